@@ -1,0 +1,100 @@
+//! The trace of a run: one vocabulary for every surface that shows progress.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::text::counted;
+use crate::{Phase, Status, Usage, Verdict};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Event {
+    /// Counts from 1 within a run, with no gaps.
+    pub seq: u64,
+    #[schemars(with = "String")]
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub kind: EventKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum EventKind {
+    Status {
+        status: Status,
+    },
+    Phase {
+        phase: Phase,
+    },
+    /// New sub-questions, from the plan or from reflection.
+    Planned {
+        questions: Vec<String>,
+    },
+    Indexed {
+        documents: usize,
+        unreadable: usize,
+    },
+    Searched {
+        query: String,
+        provider: String,
+        hits: usize,
+    },
+    Read {
+        url: String,
+        title: String,
+    },
+    Unread {
+        url: String,
+        reason: String,
+    },
+    Drafted {
+        heading: String,
+        claims: usize,
+    },
+    Checked {
+        text: String,
+        verdict: Verdict,
+    },
+    Rejected {
+        text: String,
+        reason: String,
+    },
+    /// The run's total so far.
+    Spent {
+        usage: Usage,
+    },
+    Warning {
+        message: String,
+    },
+    /// The finished run was checked again.
+    Verified {
+        live: usize,
+        not_live: usize,
+    },
+}
+
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status { status } => write!(f, "status: {status}"),
+            Self::Phase { phase } => write!(f, "phase: {phase}"),
+            Self::Planned { questions } => write!(f, "planned: {}", questions.join("; ")),
+            Self::Indexed { documents, unreadable } => {
+                write!(f, "indexed {}, {unreadable} unreadable", counted(*documents, "document"))
+            }
+            Self::Searched { query, provider, hits } => {
+                write!(f, "searched {provider} for \"{query}\": {}", counted(*hits, "hit"))
+            }
+            Self::Read { url, .. } => write!(f, "read {url}"),
+            Self::Unread { url, reason } => write!(f, "could not read {url}: {reason}"),
+            Self::Drafted { heading, claims } => write!(f, "drafted \"{heading}\": {}", counted(*claims, "claim")),
+            Self::Checked { text, verdict } => write!(f, "{verdict}: {text}"),
+            Self::Rejected { text, reason } => write!(f, "rejected \"{text}\": {reason}"),
+            Self::Spent { usage } => write!(f, "spent {} tokens in {} calls so far", usage.tokens(), usage.model_calls),
+            Self::Warning { message } => write!(f, "warning: {message}"),
+            Self::Verified { live, not_live } => write!(f, "checked again: {live} live, {not_live} not"),
+        }
+    }
+}

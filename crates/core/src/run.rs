@@ -1,0 +1,249 @@
+//! A run as its readers see it.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::AddAssign;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::names::named_enum;
+use crate::{Claim, Dials, Disagreement, Error, Finding, Plan, Rejected, Source, Tally, Unread};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Run {
+    pub id: RunId,
+    pub question: String,
+    pub method: String,
+    pub dials: Dials,
+    pub status: Status,
+    pub phase: Phase,
+    pub outcome: Option<Outcome>,
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
+    /// When `verify` last checked the run again.
+    #[schemars(with = "Option<String>")]
+    pub verified_at: Option<Timestamp>,
+    pub plan: Option<Plan>,
+    /// The report as Markdown. Empty until the run ends.
+    pub report: String,
+    pub summary: String,
+    pub writer: Writer,
+    pub findings: Vec<Finding>,
+    /// In report order.
+    pub claims: Vec<Claim>,
+    pub tally: Tally,
+    pub rejected: Vec<Rejected>,
+    pub disagreements: Vec<Disagreement>,
+    /// In an audit, the sentences that state a fact and cite nothing.
+    pub uncited: Vec<String>,
+    /// All that was read, cited or not.
+    pub sources: Vec<Source>,
+    pub unread: Vec<Unread>,
+    /// Every query that was searched.
+    pub queries: Vec<String>,
+    pub usage: Usage,
+    pub provenance: Provenance,
+    pub warnings: Vec<String>,
+    pub error: Option<Error>,
+}
+
+impl Run {
+    /// A run that has done nothing yet.
+    pub fn queued(id: RunId, question: String, method: String, dials: Dials, created_at: Timestamp) -> Self {
+        Self {
+            id,
+            question,
+            method,
+            dials,
+            status: Status::Queued,
+            phase: Phase::Planning,
+            outcome: None,
+            created_at,
+            verified_at: None,
+            plan: None,
+            report: String::new(),
+            summary: String::new(),
+            writer: Writer::Extractive,
+            findings: Vec::new(),
+            claims: Vec::new(),
+            tally: Tally::default(),
+            rejected: Vec::new(),
+            disagreements: Vec::new(),
+            uncited: Vec::new(),
+            sources: Vec::new(),
+            unread: Vec::new(),
+            queries: Vec::new(),
+            usage: Usage::default(),
+            provenance: Provenance::default(),
+            warnings: Vec::new(),
+            error: None,
+        }
+    }
+
+    pub fn source(&self, id: &str) -> Option<&Source> {
+        self.sources.iter().find(|source| source.id == id)
+    }
+
+    pub fn claim(&self, id: &str) -> Option<&Claim> {
+        self.claims.iter().find(|claim| claim.id == id)
+    }
+
+    /// The sources that the report quotes, in the order of their first citation.
+    pub fn cited_sources(&self) -> Vec<&Source> {
+        let disputed = self.disagreements.iter().flat_map(|pair| [&pair.first, &pair.second]);
+        let mut seen = std::collections::HashSet::new();
+        let citations = self.claims.iter().flat_map(|claim| &claim.citations).chain(disputed);
+        citations.filter(|citation| seen.insert(&citation.source)).filter_map(|c| self.source(&c.source)).collect()
+    }
+}
+
+/// One line of a list of runs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RunSummary {
+    pub id: RunId,
+    pub question: String,
+    pub method: String,
+    pub status: Status,
+    pub phase: Phase,
+    pub outcome: Option<Outcome>,
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
+    pub usage: Usage,
+}
+
+/// Lower-case letters and digits only, and so always safe as a file name.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct RunId(String);
+
+impl RunId {
+    /// Spells 40 bits of `random` in an alphabet without look-alike characters.
+    pub fn from_random(random: u64) -> Self {
+        const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+        Self((0..8).map(|place| char::from(ALPHABET[(random >> (5 * place)) as usize % 32])).collect())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for RunId {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        if (1..=32).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            Ok(Self(text.to_ascii_lowercase()))
+        } else {
+            Err(Error::invalid(format!("`{text}` is not a run id"), "`researchx runs list` shows the ids."))
+        }
+    }
+}
+
+impl fmt::Display for RunId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+named_enum! {
+    pub enum Status {
+        Queued = "queued",
+        Running = "running",
+        AwaitingInput = "awaiting_input",
+        AwaitingApproval = "awaiting_approval",
+        Paused = "paused",
+        Cancelling = "cancelling",
+        Cancelled = "cancelled",
+        RetryWaiting = "retry_waiting",
+        Completed = "completed",
+        Failed = "failed",
+        TimedOut = "timed_out",
+        RetryExhausted = "retry_exhausted",
+    }
+}
+
+impl Status {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Cancelled | Self::Completed | Self::Failed | Self::TimedOut | Self::RetryExhausted)
+    }
+}
+
+named_enum! {
+    /// The earliest stage that still has work.
+    pub enum Phase {
+        Planning = "planning",
+        AwaitingApproval = "awaiting_approval",
+        Searching = "searching",
+        Extracting = "extracting",
+        Reflecting = "reflecting",
+        Synthesizing = "synthesizing",
+        Verifying = "verifying",
+        Done = "done",
+    }
+}
+
+named_enum! {
+    pub enum Outcome {
+        Answered = "answered",
+        /// The run was stopped or ran out of budget, and reports what it had.
+        Partial = "partial",
+        NoEvidence = "no_evidence",
+    }
+}
+
+named_enum! {
+    /// Whose words the claims are.
+    pub enum Writer {
+        /// The sources' own sentences.
+        Extractive = "extractive",
+        Model = "model",
+        /// A model's prose, with the sources' own sentences where that failed.
+        Mixed = "mixed",
+        /// Someone else's report, under audit.
+        Audited = "audited",
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Usage {
+    pub model_calls: u64,
+    pub prompt_tokens: u64,
+    pub completion_tokens: u64,
+    pub searches: u64,
+    pub pages: u64,
+    /// In the currency of the configured prices; 0 without them.
+    pub money: f64,
+}
+
+impl Usage {
+    pub fn tokens(&self) -> u64 {
+        self.prompt_tokens.saturating_add(self.completion_tokens)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.model_calls += more.model_calls;
+        self.prompt_tokens = self.prompt_tokens.saturating_add(more.prompt_tokens);
+        self.completion_tokens = self.completion_tokens.saturating_add(more.completion_tokens);
+        self.searches += more.searches;
+        self.pages += more.pages;
+        self.money += more.money;
+    }
+}
+
+/// What made a run, so that it can be traced to its configuration.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Provenance {
+    /// The version of ResearchX.
+    pub version: String,
+    /// The model's name for each role that had one.
+    pub models: BTreeMap<String, String>,
+    /// A hash of each prompt template.
+    pub prompts: BTreeMap<String, String>,
+}

@@ -1,0 +1,1 @@
+//! The run state machine, its executor, methodologies and prompts.

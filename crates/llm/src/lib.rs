@@ -1,0 +1,1 @@
+//! The OpenAI-compatible chat client and typed model output.

@@ -1,0 +1,1 @@
+//! The embedder, reranker and entailment model, in process.

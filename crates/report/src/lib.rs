@@ -1,0 +1,1 @@
+//! A run as Markdown, ledger, checklist or bundle.

@@ -1,0 +1,1 @@
+//! Passages, keyword ranking and sentence selection.

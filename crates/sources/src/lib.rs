@@ -1,0 +1,1 @@
+//! Search providers, the polite fetcher and the standing of sources.

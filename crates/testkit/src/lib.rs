@@ -1,0 +1,8 @@
+//! Fakes of everything outside ResearchX, served over real HTTP on loopback. Only tests and benchmarks use them.
+
+pub mod model;
+pub mod pdf;
+mod server;
+pub mod web;
+
+pub use server::Server;

@@ -1,0 +1,1 @@
+//! Anchoring, guards, entailment and verdicts.
