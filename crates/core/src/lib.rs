@@ -3,6 +3,7 @@
 //! Nothing here does I/O. The serialised form of [`Run`], [`Event`] and [`Error`] is the public JSON contract:
 //! fields may be added, but never renamed or removed.
 
+mod access;
 mod dials;
 mod digest;
 mod document;
@@ -15,6 +16,7 @@ mod run;
 mod source;
 pub mod text;
 
+pub use access::Role;
 pub use dials::{
     Budget, CounterEvidence, Dials, Oversight, QualityFloor, Recency, ReportFormat, SourceClass, Verification,
 };

@@ -118,4 +118,12 @@ named_enum! {
 pub struct Unread {
     pub url: String,
     pub reason: String,
+    /// `dead` when the page is gone, otherwise `unknown`.
+    pub liveness: Liveness,
+}
+
+impl Unread {
+    pub fn new(url: impl Into<String>, reason: impl Into<String>) -> Self {
+        Self { url: url.into(), reason: reason.into(), liveness: Liveness::Unknown }
+    }
 }
