@@ -1,0 +1,204 @@
+//! The DeBERTa-v3-base sequence classifier (He, Gao and Chen, 2021), on rten's kernels.
+//!
+//! It is written out, and not loaded as a graph, to do three things that the graph cannot: quantise the published
+//! weights while loading, leave the 197 MB of word vectors on disk, and attend only to the distances that a sequence has.
+//! States are matrices with a row of `WIDTH` values for each token.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use researchx_core::{Error, Result};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::{Layout, NdTensorView};
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
+
+use crate::linear::Linear;
+use crate::safetensors::Safetensors;
+
+pub(crate) const MAX_TOKENS: usize = 512;
+const LAYERS: usize = 12;
+const WIDTH: usize = 768;
+const HEAD_WIDTH: usize = 64;
+/// Distances between tokens fall into this many buckets in each direction.
+const BUCKETS: usize = 256;
+const NORM_EPSILON: f32 = 1e-7;
+
+type Matrix<'a> = NdTensorView<'a, f32, 2>;
+
+pub(crate) struct Deberta {
+    file: Safetensors,
+    word_norm: Norm,
+    layers: Vec<Layer>,
+    pooler: Linear,
+    classifier: Linear,
+}
+
+impl Deberta {
+    pub(crate) fn load(weights: &Path) -> Result<Self> {
+        let file = Safetensors::open(weights)?;
+        let mut distances = file.tensor("deberta.encoder.rel_embeddings.weight")?;
+        Norm::load(&file, "deberta.encoder.LayerNorm")?.apply(&mut distances);
+        let layers = (0..LAYERS).into_par_iter().map(|index| Layer::load(&file, index, &distances));
+        Ok(Self {
+            layers: layers.collect::<Result<_>>()?,
+            word_norm: Norm::load(&file, "deberta.embeddings.LayerNorm")?,
+            pooler: Linear::load(&file, "pooler.dense")?,
+            classifier: Linear::load(&file, "classifier")?,
+            file,
+        })
+    }
+
+    /// The logits for a sequence of 1 to [`MAX_TOKENS`] ids.
+    pub(crate) fn classify(&self, ids: &[u32]) -> Result<Vec<f32>> {
+        let mut states = Vec::with_capacity(ids.len() * WIDTH);
+        for &id in ids {
+            states.extend(self.file.row("deberta.embeddings.word_embeddings.weight", id as usize, WIDTH)?);
+        }
+        self.word_norm.apply(&mut states);
+        let buckets = buckets(ids.len());
+        for (index, layer) in self.layers.iter().enumerate() {
+            // The classifier reads only the first token, so the last layer need not compute the others.
+            let wanted = if index + 1 == LAYERS { 1 } else { ids.len() };
+            states = layer.apply(&states, wanted, &buckets)?;
+        }
+        let mut pooled = self.pooler.apply(&states)?;
+        Gelu {}.map_mut(&mut pooled);
+        self.classifier.apply(&pooled)
+    }
+}
+
+struct Layer {
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    /// A row for each bucket of distance.
+    distance_queries: Vec<f32>,
+    distance_keys: Vec<f32>,
+    merge: Linear,
+    attention_norm: Norm,
+    expand: Linear,
+    contract: Linear,
+    output_norm: Norm,
+}
+
+impl Layer {
+    fn load(file: &Safetensors, index: usize, distances: &[f32]) -> Result<Self> {
+        let linear = |part: &str| Linear::load(file, &format!("deberta.encoder.layer.{index}.{part}"));
+        let norm = |part: &str| Norm::load(file, &format!("deberta.encoder.layer.{index}.{part}.LayerNorm"));
+        let (query, key) = (linear("attention.self.query_proj")?, linear("attention.self.key_proj")?);
+        Ok(Self {
+            distance_queries: query.apply(distances)?,
+            distance_keys: key.apply(distances)?,
+            query,
+            key,
+            value: linear("attention.self.value_proj")?,
+            merge: linear("attention.output.dense")?,
+            attention_norm: norm("attention.output")?,
+            expand: linear("intermediate.dense")?,
+            contract: linear("output.dense")?,
+            output_norm: norm("output")?,
+        })
+    }
+
+    /// The next states of the first `wanted` tokens.
+    fn apply(&self, states: &[f32], wanted: usize, buckets: &[usize]) -> Result<Vec<f32>> {
+        let mut attended = self.merge.apply(&self.attend(states, wanted, buckets)?)?;
+        add(&mut attended, states);
+        self.attention_norm.apply(&mut attended);
+
+        let mut expanded = self.expand.apply(&attended)?;
+        Gelu {}.map_mut(&mut expanded);
+        let mut output = self.contract.apply(&expanded)?;
+        add(&mut output, &attended);
+        self.output_norm.apply(&mut output);
+        Ok(output)
+    }
+
+    /// Disentangled attention: a score is the sum of content to content, content to distance and distance to content.
+    fn attend(&self, states: &[f32], wanted: usize, buckets: &[usize]) -> Result<Vec<f32>> {
+        let tokens = states.len() / WIDTH;
+        let queries = self.query.apply(&states[..wanted * WIDTH])?;
+        let (keys, values) = (self.key.apply(states)?, self.value.apply(states)?);
+        let (lowest, highest) = (buckets[0], buckets[buckets.len() - 1]);
+        let (reach, used) = (highest - lowest + 1, lowest * WIDTH..(highest + 1) * WIDTH);
+        let scale = ((3 * HEAD_WIDTH) as f32).sqrt().recip();
+
+        let mut mixed = vec![0.0; wanted * WIDTH];
+        for offset in (0..WIDTH).step_by(HEAD_WIDTH) {
+            let (queries, keys) = (head(&queries, offset)?, head(&keys, offset)?);
+            let mut scores = product(queries, keys.transposed())?;
+            let by_query = product(queries, head(&self.distance_keys[used.clone()], offset)?.transposed())?;
+            let by_key = product(keys, head(&self.distance_queries[used.clone()], offset)?.transposed())?;
+            for (query, (row, by_query)) in
+                scores.chunks_exact_mut(tokens).zip(by_query.chunks_exact(reach)).enumerate()
+            {
+                let buckets = buckets[query..query + tokens].iter().rev();
+                for ((score, by_key), bucket) in row.iter_mut().zip(by_key.chunks_exact(reach)).zip(buckets) {
+                    *score = (*score + by_query[bucket - lowest] + by_key[bucket - lowest]) * scale;
+                }
+                Softmax::new_mut(row).dispatch();
+            }
+            let part = product(Matrix::from_data([wanted, tokens], scores.as_slice()), head(&values, offset)?)?;
+            for (row, part) in mixed.chunks_exact_mut(WIDTH).zip(part.chunks_exact(HEAD_WIDTH)) {
+                row[offset..offset + HEAD_WIDTH].copy_from_slice(part);
+            }
+        }
+        Ok(mixed)
+    }
+}
+
+struct Norm {
+    scale: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl Norm {
+    fn load(file: &Safetensors, name: &str) -> Result<Self> {
+        Ok(Self { scale: file.tensor(&format!("{name}.weight"))?, bias: file.tensor(&format!("{name}.bias"))? })
+    }
+
+    fn apply(&self, states: &mut [f32]) {
+        for row in states.chunks_exact_mut(WIDTH) {
+            let mean = Sum::new(row).dispatch() / WIDTH as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / WIDTH as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + NORM_EPSILON).sqrt().recip(),
+                element_scale: Some(&self.scale),
+                bias: 0.0,
+                element_bias: Some(&self.bias),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+    }
+}
+
+/// The bucket of each distance from `1 - tokens` to `tokens - 1`. Near distances have one each; far ones share.
+fn buckets(tokens: usize) -> Vec<usize> {
+    let near = (BUCKETS / 2) as f32;
+    let bucket = |index: usize| {
+        let distance = index as f32 - (tokens - 1) as f32;
+        let far = (distance.abs() / near).ln() / ((MAX_TOKENS - 1) as f32 / near).ln();
+        let size = if distance.abs() <= near { distance.abs() } else { (far * (near - 1.0)).ceil() + near };
+        ((BUCKETS as f32 + size.copysign(distance)) as usize).min(2 * BUCKETS - 1)
+    };
+    (0..2 * tokens - 1).map(bucket).collect()
+}
+
+/// The columns of `states` that belong to the attention head at `offset`.
+fn head(states: &[f32], offset: usize) -> Result<Matrix<'_>> {
+    let shape = [states.len() / WIDTH, HEAD_WIDTH];
+    Matrix::from_slice_with_strides(shape, &states[offset..], [WIDTH, 1]).map_err(Error::internal)
+}
+
+fn product(left: Matrix<'_>, right: Matrix<'_>) -> Result<Vec<f32>> {
+    let mut output = vec![0.0; left.size(0) * right.size(1)];
+    let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+    GemmExecutor::new().gemm(&mut output, left, right, GemmOptions::default()).map_err(Error::internal)?;
+    Ok(output)
+}
+
+fn add(sums: &mut [f32], values: &[f32]) {
+    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+}

@@ -1,0 +1,129 @@
+//! The models of one process: each is fetched on first use and loaded once.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use researchx_core::{Error, Result};
+use serde::Serialize;
+use tokio::sync::OnceCell;
+
+use crate::hub::{Files, Hub};
+use crate::{Download, Embedder, Entailment, HubSettings, Reranker, Role};
+
+/// How long a failure is repeated without trying again: a run pays for being offline once, yet a server recovers.
+const FAILURE_MEMORY: Duration = Duration::from_secs(600);
+
+/// A handle to the embedded models. Its clones share them.
+#[derive(Clone)]
+pub struct Models(Arc<Shared>);
+
+struct Shared {
+    hub: Hub,
+    embedder: Slot<Embedder>,
+    reranker: Slot<Reranker>,
+    entailment: Slot<Entailment>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ModelInfo {
+    pub role: Role,
+    pub name: String,
+    /// Of the weights.
+    pub sha256: String,
+    /// Of the weights and the tokenizer together.
+    pub bytes: u64,
+    /// Where the weights are, or will be.
+    pub path: PathBuf,
+    pub present: bool,
+}
+
+impl Models {
+    /// Does no I/O. Downloads go to `models` under `cache`.
+    pub fn new(cache: PathBuf, settings: HubSettings, on_progress: Arc<dyn Fn(Download) + Send + Sync>) -> Self {
+        let hub = Hub { cache, settings, on_progress };
+        Self(Arc::new(Shared { hub, embedder: Slot::new(), reranker: Slot::new(), entailment: Slot::new() }))
+    }
+
+    pub fn list(&self) -> Vec<ModelInfo> {
+        let describe = |&role: &Role| {
+            let (hub, release) = (&self.0.hub, role.release());
+            let found = hub.copies(role, &release.weights).into_iter().next();
+            ModelInfo {
+                role,
+                name: release.name.to_owned(),
+                sha256: release.weights.sha256.to_owned(),
+                bytes: release.bytes(),
+                path: found.unwrap_or_else(|| hub.cached(role, &release.weights)),
+                present: self.is_present(role),
+            }
+        };
+        Role::ALL.iter().map(describe).collect()
+    }
+
+    /// Whether the model's files are on disk at their full size. Hashes are checked by `pull` and on loading.
+    pub fn is_present(&self, role: Role) -> bool {
+        role.release().files().iter().all(|file| !self.0.hub.copies(role, file).is_empty())
+    }
+
+    /// Downloads whatever is missing or damaged. It may be cancelled, or called by several processes at once.
+    pub async fn pull(&self, role: Role) -> Result<()> {
+        self.0.hub.obtain(role).await?;
+        let mut failure = match role {
+            Role::Embedder => self.0.embedder.failure(),
+            Role::Reranker => self.0.reranker.failure(),
+            Role::Entailment => self.0.entailment.failure(),
+        };
+        *failure = None;
+        Ok(())
+    }
+
+    pub async fn embedder(&self) -> Result<Arc<Embedder>> {
+        self.0.embedder.get(&self.0.hub, Role::Embedder, Embedder::load).await
+    }
+
+    pub async fn reranker(&self) -> Result<Arc<Reranker>> {
+        self.0.reranker.get(&self.0.hub, Role::Reranker, Reranker::load).await
+    }
+
+    pub async fn entailment(&self) -> Result<Arc<Entailment>> {
+        self.0.entailment.get(&self.0.hub, Role::Entailment, Entailment::load).await
+    }
+}
+
+impl fmt::Debug for Models {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Models").field("cache", &self.0.hub.cache).finish_non_exhaustive()
+    }
+}
+
+struct Slot<M> {
+    model: OnceCell<Arc<M>>,
+    failure: Mutex<Option<(Instant, Error)>>,
+}
+
+impl<M: Send + 'static> Slot<M> {
+    fn new() -> Self {
+        Self { model: OnceCell::new(), failure: Mutex::new(None) }
+    }
+
+    fn failure(&self) -> MutexGuard<'_, Option<(Instant, Error)>> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    async fn get(&self, hub: &Hub, role: Role, load: fn(&Files) -> Result<M>) -> Result<Arc<M>> {
+        let attempt = || async {
+            let recent = self.failure().clone().filter(|(when, _)| when.elapsed() < FAILURE_MEMORY);
+            if let Some((_, error)) = recent {
+                return Err(error);
+            }
+            let loaded = async {
+                let files = hub.obtain(role).await?;
+                tokio::task::spawn_blocking(move || load(&files)).await.map_err(Error::internal)?
+            };
+            loaded.await.map(Arc::new).inspect_err(|error| *self.failure() = Some((Instant::now(), error.clone())))
+        };
+        self.model.get_or_try_init(attempt).await.cloned()
+    }
+}

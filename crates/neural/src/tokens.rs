@@ -1,0 +1,37 @@
+//! Text to token ids, in bounded time however long the text is.
+
+use std::path::Path;
+
+use researchx_core::{Error, Result};
+use tokenizers::{Encoding, Tokenizer, TruncationParams};
+
+/// More bytes than this to a token are not prose, so text beyond them is dropped before it is tokenized.
+const BYTES_PER_TOKEN: usize = 16;
+
+pub(crate) struct Tokens {
+    tokenizer: Tokenizer,
+    limit: usize,
+}
+
+impl Tokens {
+    /// A sequence is cut to `limit` tokens. Of a pair, the longer text is cut first.
+    pub(crate) fn load(path: &Path, limit: usize) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
+        let mut tokenizer = Tokenizer::from_bytes(bytes).map_err(Error::internal)?;
+        let truncation = TruncationParams { max_length: limit, ..TruncationParams::default() };
+        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(Error::internal)?;
+        Ok(Self { tokenizer, limit })
+    }
+
+    pub(crate) fn single(&self, text: &str) -> Result<Encoding> {
+        self.tokenizer.encode_fast(self.head(text), true).map_err(Error::internal)
+    }
+
+    pub(crate) fn pair(&self, first: &str, second: &str) -> Result<Encoding> {
+        self.tokenizer.encode_fast((self.head(first), self.head(second)), true).map_err(Error::internal)
+    }
+
+    fn head<'a>(&self, text: &'a str) -> &'a str {
+        &text[..text.floor_char_boundary(self.limit * BYTES_PER_TOKEN)]
+    }
+}
