@@ -1,1 +1,17 @@
-//! The OpenAI-compatible chat client and typed model output.
+//! The model slot, its adapter for OpenAI-compatible servers, and typed answers on top of any model.
+//!
+//! Callers use [`ask`], which returns a validated value or a [`Failure`] shaped by what they can do about it, and
+//! always what it cost. Every quirk of a server ends at [`OpenAiCompatible`]. Nothing here knows about research.
+
+mod ask;
+mod model;
+mod openai;
+mod repair;
+mod schema;
+mod tokens;
+
+pub use ask::{Answer, Ask, Failure, MAX_ATTEMPTS, ask, overhead_tokens};
+pub use model::{CallError, Completion, Finish, Model, Recourse, Request, Schema, Tokens};
+pub use openai::{Endpoint, OpenAiCompatible};
+pub use schema::schema_for;
+pub use tokens::estimate_tokens;

@@ -1,1 +1,170 @@
-//! A fake model.
+//! A scripted model behind OpenAI's chat completions API, which records what it is asked.
+
+use std::convert::Infallible;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::{HeaderMap, header};
+use axum::response::Response;
+use axum::routing::post;
+use axum::{Json, Router};
+use futures::stream::{self, Stream, StreamExt};
+use serde_json::{Value, json};
+
+use crate::Server;
+
+/// Small enough to split every tag and most words.
+const CHUNK_CHARS: usize = 5;
+
+const DONE: &str = "data: [DONE]\n\n";
+
+#[derive(Debug)]
+pub struct FakeModel {
+    server: Server,
+    calls: Arc<Mutex<Vec<Call>>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub model: String,
+    /// The schema's name, or empty if the request had none.
+    pub schema: String,
+    pub system: String,
+    /// The last message.
+    pub user: String,
+    /// From 0, among the calls with this schema.
+    pub nth: usize,
+    pub authorization: Option<String>,
+    pub body: Value,
+}
+
+#[derive(Debug, Clone)]
+pub enum Reply {
+    Json(Value),
+    Text(String),
+    /// This status and body. With 200, it is a reply that is not streamed.
+    Status(u16, String),
+    /// As `Status`, with one header.
+    WithHeader {
+        status: u16,
+        header: (&'static str, String),
+        body: String,
+    },
+    /// Never answers.
+    Hang,
+    /// This text, which stops with the finish reason `length`.
+    Length(String),
+    /// This text, and then the stream ends with no finish reason.
+    Cut(String),
+    /// `start`, and then `repeated` for ever.
+    Endless {
+        start: String,
+        repeated: String,
+    },
+    /// This text, from a server that read only `prompt_tokens` of the prompt.
+    Truncated {
+        text: String,
+        prompt_tokens: usize,
+    },
+    /// Another reply, after a delay that holds up no other call.
+    After(Duration, Box<Reply>),
+}
+
+impl FakeModel {
+    /// Answers each call as `script` says. Replies are streamed in small chunks, and count four bytes as a token.
+    pub fn start(script: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> Self {
+        let calls = Arc::new(Mutex::new(Vec::new()));
+        let (script, log) = (Arc::new(script), Arc::clone(&calls));
+        let chat = move |headers: HeaderMap, Json(body): Json<Value>| async move {
+            let call = record(&log, &headers, body);
+            respond(&call, script(&call)).await
+        };
+        Self { server: Server::start(Router::new().route("/v1/chat/completions", post(chat))), calls }
+    }
+
+    pub fn base_url(&self) -> String {
+        self.server.url("/v1")
+    }
+
+    /// In order of arrival.
+    pub fn calls(&self) -> Vec<Call> {
+        self.calls.lock().expect("the calls").clone()
+    }
+
+    pub fn calls_to(&self, schema: &str) -> Vec<Call> {
+        self.calls().into_iter().filter(|call| call.schema == schema).collect()
+    }
+}
+
+fn record(log: &Mutex<Vec<Call>>, headers: &HeaderMap, body: Value) -> Call {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let content = |message: Option<&Value>| message.map(|message| text(&message["content"])).unwrap_or_default();
+    let messages = body["messages"].as_array().map(Vec::as_slice).unwrap_or_default();
+    let schema = text(&body["response_format"]["json_schema"]["name"]);
+    let mut calls = log.lock().expect("the calls");
+    let call = Call {
+        model: text(&body["model"]),
+        system: content(messages.iter().find(|message| message["role"] == "system")),
+        user: content(messages.last()),
+        nth: calls.iter().filter(|call| call.schema == schema).count(),
+        schema,
+        authorization: headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()).map(str::to_owned),
+        body,
+    };
+    calls.push(call.clone());
+    call
+}
+
+async fn respond(call: &Call, reply: Reply) -> Response {
+    let prompt_tokens = (call.system.len() + call.user.len()).div_ceil(4);
+    let plain = |status: u16| Response::builder().status(status).header(header::CONTENT_TYPE, "application/json");
+    match reply {
+        Reply::Json(value) => finished(&value.to_string(), "stop", prompt_tokens),
+        Reply::Text(text) => finished(&text, "stop", prompt_tokens),
+        Reply::Length(text) => finished(&text, "length", prompt_tokens),
+        Reply::Truncated { text, prompt_tokens } => finished(&text, "stop", prompt_tokens),
+        Reply::Cut(text) => streamed(stream::iter(deltas(&text))),
+        Reply::Endless { start, repeated } => {
+            let rounds = stream::iter(deltas(&repeated).into_iter().cycle()).then(|event| async {
+                tokio::task::yield_now().await;
+                event
+            });
+            streamed(stream::iter(deltas(&start)).chain(rounds))
+        }
+        Reply::Status(status, body) => plain(status).body(body.into()).expect("a valid status"),
+        Reply::WithHeader { status, header: (name, value), body } => {
+            plain(status).header(name, value).body(body.into()).expect("a valid status and header")
+        }
+        Reply::Hang => std::future::pending().await,
+        Reply::After(delay, reply) => {
+            tokio::time::sleep(delay).await;
+            Box::pin(respond(call, *reply)).await
+        }
+    }
+}
+
+fn finished(text: &str, reason: &str, prompt_tokens: usize) -> Response {
+    let usage = json!({"prompt_tokens": prompt_tokens, "completion_tokens": text.len().div_ceil(4)});
+    let ending = [
+        event(&json!({"choices": [{"index": 0, "delta": {}, "finish_reason": reason}]})),
+        event(&json!({"choices": [], "usage": usage})),
+        DONE.to_owned(),
+    ];
+    streamed(stream::iter(deltas(text).into_iter().chain(ending)))
+}
+
+fn deltas(text: &str) -> Vec<String> {
+    let delta = |piece: String| json!({"choices": [{"index": 0, "delta": {"content": piece}, "finish_reason": null}]});
+    let chars: Vec<char> = text.chars().collect();
+    chars.chunks(CHUNK_CHARS).map(|piece| event(&delta(piece.iter().collect()))).collect()
+}
+
+fn event(data: &Value) -> String {
+    format!("data: {data}\n\n")
+}
+
+fn streamed(events: impl Stream<Item = String> + Send + 'static) -> Response {
+    let body = Body::from_stream(events.map(Ok::<_, Infallible>));
+    Response::builder().header(header::CONTENT_TYPE, "text/event-stream").body(body).expect("a valid response")
+}

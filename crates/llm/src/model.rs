@@ -1,0 +1,99 @@
+//! The model slot: one prompt in, one completion out.
+
+use std::fmt::Debug;
+
+use async_trait::async_trait;
+use researchx_core::Error;
+use serde_json::Value;
+
+/// A chat model.
+///
+/// An implementation promises that:
+///
+/// - A call pays for at most one generation. It may wait and resend a request that was turned away unprocessed, but
+///   whether to pay again is the caller's decision.
+/// - A call ends in bounded time with bounded text, whatever the model does.
+/// - [`Finish::Stop`] means that the model ended its answer. A reply that breaks off is an error.
+/// - The text holds the answer alone, without the model's reasoning.
+/// - No error holds a credential.
+/// - Calls may overlap, and dropping a call's future abandons it.
+///
+/// It does not promise that the text obeys the request's schema: [`ask`](crate::ask) sees to that.
+#[async_trait]
+pub trait Model: Debug + Send + Sync {
+    /// The name that a run records.
+    fn name(&self) -> &str;
+
+    /// How a message refers to this model.
+    fn describe(&self) -> String {
+        format!("the model `{}`", self.name())
+    }
+
+    async fn complete(&self, request: &Request) -> Result<Completion, CallError>;
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Request {
+    pub system: String,
+    pub user: String,
+    pub max_tokens: u32,
+    /// A preference, which some models do not take.
+    pub temperature: f64,
+    /// The form of the answer, for models that can be held to one.
+    pub schema: Option<Schema>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Schema {
+    /// At most 64 letters, digits, `_` or `-`.
+    pub name: String,
+    pub definition: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Completion {
+    pub text: String,
+    pub finish: Finish,
+    pub tokens: Tokens,
+}
+
+/// Why a model stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    Stop,
+    /// The answer ran into the request's `max_tokens` or the end of the context.
+    Length,
+    /// The model was stopped because it kept repeating itself.
+    Repetition,
+    /// The model never got from its reasoning to an answer. The text is empty.
+    Reasoning,
+    /// The model or a content filter declined to answer.
+    Refusal,
+}
+
+/// What a call cost: the server's counts, or else estimates.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Tokens {
+    pub prompt: u32,
+    /// Includes reasoning.
+    pub completion: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CallError {
+    pub recourse: Recourse,
+    pub error: Error,
+    /// Zero if the request was turned away unprocessed.
+    pub tokens: Tokens,
+}
+
+/// What the caller can do about a failed call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recourse {
+    /// Send less: `context_tokens` is the most that one request may hold, if the server said.
+    Shrink { context_tokens: Option<u32> },
+    /// The reply broke off, and the same request may well succeed.
+    Retry,
+    /// Someone has to mend something first.
+    GiveUp,
+}

@@ -1,0 +1,101 @@
+//! The request body, and the plainer forms of it for servers that refuse a field.
+//!
+//! Each field only ever moves down its list of forms, so a negotiation always ends.
+
+use serde_json::{Value, json};
+
+use crate::model::Request;
+
+/// A part of the request that some server is known to refuse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    Format,
+    Cap,
+    Temperature,
+    Streaming,
+    Effort,
+}
+
+impl Field {
+    /// The field that a server's complaint, in lower case, is about.
+    pub(super) fn named_in(complaint: &str) -> Option<Self> {
+        const NAMES: &[(Field, &[&str])] = &[
+            (Field::Format, &["response_format", "json_schema", "json_object"]),
+            (Field::Cap, &["max_tokens", "max_completion_tokens"]),
+            (Field::Temperature, &["temperature"]),
+            (Field::Effort, &["reasoning_effort", "reasoning effort", "thinking", "think value"]),
+            (Field::Streaming, &["stream_options", "include_usage", "streaming", "to stream", "'stream'"]),
+            (Field::Format, &["schema", "grammar", "structured output", "json mode"]),
+        ];
+        NAMES.iter().find(|(_, names)| names.iter().any(|name| complaint.contains(name))).map(|&(field, _)| field)
+    }
+
+    /// How many forms the field has in [`Dialect::body`].
+    fn forms(self) -> u8 {
+        match self {
+            Self::Temperature => 2,
+            Self::Format | Self::Cap | Self::Streaming => 3,
+            Self::Effort => 4,
+        }
+    }
+}
+
+/// The form in use for each [`Field`], counted from the one preferred.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Dialect([u8; 5]);
+
+impl Dialect {
+    pub(super) fn body(self, model: &str, request: &Request) -> Value {
+        let messages =
+            [json!({"role": "system", "content": request.system}), json!({"role": "user", "content": request.user})];
+        let mut body = json!({"model": model, "messages": messages, "stream": self.form(Field::Streaming) < 2});
+        if self.form(Field::Streaming) == 0 {
+            body["stream_options"] = json!({"include_usage": true});
+        }
+        // The older name comes first because Ollama drops the newer one without a word.
+        if let Some(name) = ["max_tokens", "max_completion_tokens"].get(self.form(Field::Cap)) {
+            body[name] = request.max_tokens.into();
+        }
+        if self.form(Field::Temperature) == 0 {
+            body["temperature"] = request.temperature.into();
+        }
+        if let Some(Some(effort)) = [None, Some("none"), Some("low")].get(self.form(Field::Effort)) {
+            body["reasoning_effort"] = (*effort).into();
+        }
+        match (&request.schema, self.form(Field::Format)) {
+            (Some(schema), 0) => {
+                let schema = json!({"name": schema.name, "strict": true, "schema": schema.definition});
+                body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+            }
+            (Some(_), 1) => body["response_format"] = json!({"type": "json_object"}),
+            _ => {}
+        }
+        body
+    }
+
+    /// The next dialect to try after a refusal of `field`, if there is one. A refusal that names no field is most
+    /// often about the format.
+    pub(super) fn without(mut self, field: Option<Field>, request: &Request) -> Option<Self> {
+        let field = field.unwrap_or(Field::Format);
+        let was_sent = match field {
+            Field::Format => request.schema.is_some(),
+            Field::Effort => self.form(field) > 0,
+            _ => true,
+        };
+        self.0[field as usize] += 1;
+        (was_sent && self.0[field as usize] < field.forms()).then_some(self)
+    }
+
+    /// Keeps what one call found out, without undoing what overlapping calls did. A model that spent the whole
+    /// reply on reasoning is from now on asked for none, or if that had no effect, for little.
+    pub(super) fn learn(&mut self, mut accepted: Self, only_reasoned: bool) {
+        if only_reasoned && accepted.form(Field::Effort) < 2 {
+            accepted.0[Field::Effort as usize] += 1;
+        }
+        self.0 = std::array::from_fn(|field| self.0[field].max(accepted.0[field]));
+    }
+
+    fn form(self, field: Field) -> usize {
+        self.0[field as usize].into()
+    }
+}

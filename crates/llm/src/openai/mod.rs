@@ -1,0 +1,166 @@
+//! The adapter for any server that speaks OpenAI's chat completions.
+//!
+//! A request that is turned away unprocessed is sent again within the call's deadline: in a plainer [`Dialect`] if a
+//! field was refused, or after a wait if the server was busy. The key goes to the configured address and nowhere else.
+
+mod dialect;
+mod endpoint;
+mod fault;
+mod reasoning;
+mod refusal;
+mod sse;
+mod transcript;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use reqwest::{Client, Response};
+use researchx_core::{Error, Result};
+use tokio::sync::{OnceCell, Semaphore};
+use tokio::time::{Instant, sleep, timeout};
+
+use self::dialect::Dialect;
+pub use self::endpoint::Endpoint;
+use self::endpoint::Target;
+use self::fault::{Cause, Fault};
+use self::transcript::Transcript;
+use crate::model::{CallError, Completion, Finish, Model, Recourse, Request, Tokens};
+
+/// The pauses before each resend, where the server does not name its own.
+const PAUSES_WHEN_BUSY: [Duration; 4] =
+    [Duration::from_secs(1), Duration::from_secs(2), Duration::from_secs(4), Duration::from_secs(8)];
+const PAUSES_WHEN_FAILING: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
+
+/// Per-minute limits clear within this. A longer wait is the user's decision.
+const MAX_PAUSE: Duration = Duration::from_secs(60);
+
+/// How long a finished stream may take over its token counts.
+const USAGE_GRACE: Duration = Duration::from_secs(2);
+
+const MAX_ERROR_BYTES: usize = 64 << 10;
+
+#[derive(Debug)]
+pub struct OpenAiCompatible {
+    target: Target,
+    client: OnceCell<Client>,
+    slots: Semaphore,
+    /// What the server has been found to accept.
+    dialect: Mutex<Dialect>,
+}
+
+impl OpenAiCompatible {
+    /// Checks the endpoint's settings, without any I/O.
+    pub fn new(endpoint: Endpoint) -> Result<Self> {
+        let slots = Semaphore::new(endpoint.concurrency.min(Semaphore::MAX_PERMITS));
+        Ok(Self { target: Target::new(endpoint)?, client: OnceCell::new(), slots, dialect: Mutex::default() })
+    }
+
+    fn dialect(&self) -> MutexGuard<'_, Dialect> {
+        self.dialect.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Sends the request until the server takes it up or it is clear that it will not.
+    async fn negotiate(&self, client: &Client, request: &Request, transcript: &mut Transcript) -> Result<(), Fault> {
+        let started = Instant::now();
+        let mut dialect = *self.dialect();
+        let mut pauses = 0;
+        loop {
+            let Err(fault) = self.exchange(client, request, dialect, transcript).await else {
+                // Only now is it known that the fields given up were the trouble.
+                self.dialect().learn(dialect, transcript.finish() == Some(Finish::Reasoning));
+                return Ok(());
+            };
+            if transcript.has_output() {
+                return Err(fault);
+            }
+            if let Cause::Rejected { field } = fault.cause {
+                dialect = dialect.without(field, request).ok_or(fault)?;
+            } else {
+                let time_left = self.target.timeout.saturating_sub(started.elapsed());
+                sleep(pause(&fault, pauses).filter(|pause| *pause < time_left).ok_or(fault)?).await;
+                pauses += 1;
+            }
+            *transcript = Transcript::new(request.max_tokens);
+        }
+    }
+
+    async fn exchange(
+        &self,
+        client: &Client,
+        request: &Request,
+        dialect: Dialect,
+        transcript: &mut Transcript,
+    ) -> Result<(), Fault> {
+        let body = dialect.body(&self.target.model, request);
+        let mut response = self.target.post(client).json(&body).send().await.map_err(Fault::unsent)?;
+        if !response.status().is_success() {
+            let body = error_body(&mut response).await;
+            return Err(refusal::of_response(response.status().as_u16(), response.headers(), &body));
+        }
+        while !transcript.is_closed() {
+            let chunk = if transcript.has_finished() {
+                timeout(USAGE_GRACE, response.chunk()).await.unwrap_or(Ok(None))
+            } else {
+                response.chunk().await
+            };
+            // Whether the connection ended well or badly, only the reply itself can say that it is complete.
+            let Ok(Some(chunk)) = chunk else { break };
+            transcript.read(&chunk)?;
+        }
+        transcript.end()
+    }
+}
+
+#[async_trait]
+impl Model for OpenAiCompatible {
+    fn name(&self) -> &str {
+        &self.target.model
+    }
+
+    fn describe(&self) -> String {
+        self.target.to_string()
+    }
+
+    async fn complete(&self, request: &Request) -> Result<Completion, CallError> {
+        let unsent = |error| CallError { recourse: Recourse::GiveUp, error, tokens: Tokens::default() };
+        let client = self.client.get_or_try_init(|| async { self.target.client() }).await.map_err(unsent)?;
+        // The slot is kept through pauses too, so that a busy server is not pressed by the calls behind this one.
+        let _slot = self.slots.acquire().await.map_err(|closed| unsent(Error::internal(closed)))?;
+        let mut transcript = Transcript::new(request.max_tokens);
+        let fault = match timeout(self.target.timeout, self.negotiate(client, request, &mut transcript)).await {
+            Ok(outcome) => outcome.err(),
+            Err(_) => Some(Fault::new(Cause::Timeout, "")),
+        };
+        let tokens = transcript.tokens(request);
+        match (transcript.finish(), fault) {
+            (Some(finish), None | Some(Fault { cause: Cause::Timeout, .. })) => {
+                Ok(Completion { text: self.target.redact_answer(transcript.answer()), finish, tokens })
+            }
+            (_, fault) => {
+                let fault = fault.unwrap_or_else(|| Fault::new(Cause::BrokeOff, ""));
+                Err(fault.into_call_error(&self.target, tokens, transcript.has_output()))
+            }
+        }
+    }
+}
+
+/// How long to wait before sending again, if waiting can help and `earlier` pauses have not used up the allowance.
+fn pause(fault: &Fault, earlier: usize) -> Option<Duration> {
+    let usual = match fault.cause {
+        Cause::RateLimit | Cause::Loading => PAUSES_WHEN_BUSY.get(earlier)?,
+        Cause::Failing => PAUSES_WHEN_FAILING.get(earlier)?,
+        _ => return None,
+    };
+    Some(fault.retry_after.unwrap_or(*usual)).filter(|pause| *pause <= MAX_PAUSE)
+}
+
+async fn error_body(response: &mut Response) -> Vec<u8> {
+    let mut body = Vec::new();
+    while body.len() < MAX_ERROR_BYTES
+        && let Ok(Some(chunk)) = response.chunk().await
+    {
+        body.extend_from_slice(&chunk);
+    }
+    body
+}
