@@ -197,7 +197,7 @@ fn unusable(model: &dyn Model, name: &str, attempts: usize, finish: Finish, prob
         ),
         _ => (
             ErrorCode::RetryExhausted,
-            "Set `model.name` to a stronger model, and check that `model.context_tokens` is within the server's context.",
+            "Set `model.name` to a stronger model, and keep `model.context_tokens` within the server's context.",
         ),
     };
     let (model, attempts) = (model.describe(), counted(attempts, "attempt"));

@@ -61,7 +61,7 @@ impl Target {
 
     pub(super) fn client(&self) -> Result<Client> {
         // This fails only if a provider is already installed, which serves as well.
-        #[allow(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds far faster")]
+        #[expect(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds far faster")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut builder = Client::builder()
             .user_agent(concat!("ResearchX/", env!("CARGO_PKG_VERSION")))
@@ -129,7 +129,7 @@ fn chat_url(base_url: &str) -> Result<Url> {
     if shown.split('/').take(3).any(|part| part.contains('@')) {
         return Err(Error::invalid(
             "the model's address holds a user name or password",
-            "Take it out of `model.base_url`. The key comes from the environment variable that `model.api_key_env` names.",
+            "Take it out of `model.base_url`. A key goes in the environment variable that `model.api_key_env` names.",
         ));
     }
     let mut url =

@@ -115,7 +115,7 @@ impl Fault {
             Cause::NotFound => (
                 NonRetryableProviderError,
                 "was not found",
-                "Check that the server offers `model.name`, and that `model.base_url` is whole: it usually ends in /v1.",
+                "Check that the server offers `model.name`, and check `model.base_url`, which usually ends in /v1.",
             ),
             Cause::Quota => (
                 NonRetryableProviderError,

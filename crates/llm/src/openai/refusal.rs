@@ -41,7 +41,6 @@ const OVERFLOW: &[&str] = &[
     "prompt is too long",
     "prompt too long",
     "reduce the length",
-    "request too large",
     "request_too_large",
 ];
 
@@ -124,7 +123,7 @@ impl Complaint {
             _ if says(OUT_OF_MEMORY) => Cause::OutOfMemory,
             _ if says(OUT_OF_CREDIT) => Cause::Quota,
             // A limit per minute may also advise a shorter prompt, but then says when the same one will do.
-            _ if status == 413 || says(&["too large for"]) || (says(OVERFLOW) && !says(&["rate limit"])) => {
+            _ if status == 413 || says(&["request too large"]) || (says(OVERFLOW) && !says(&["rate limit"])) => {
                 let limit = TOKEN_LIMIT.captures(&text).and_then(|found| found[1].replace(',', "").parse().ok());
                 Cause::Overflow { context_tokens: limit.filter(|_| says(&["token", "n_ctx", "context", "length"])) }
             }

@@ -92,7 +92,8 @@ mod tests {
             let events: Vec<_> = texts.iter().map(|text| format!(": ping\n\nevent: x\ndata: {text}")).collect();
             let body = events.join("\n\n").replace('\n', &newline);
             let mut frames = Frames::default();
-            let mut found: Vec<_> = body.as_bytes().chunks(size).flat_map(|chunk| frames.push(chunk).unwrap()).collect();
+            let chunks = body.as_bytes().chunks(size);
+            let mut found: Vec<_> = chunks.flat_map(|chunk| frames.push(chunk).unwrap()).collect();
             found.extend(frames.end().unwrap());
             prop_assert_eq!(found, texts.into_iter().map(String::into_bytes).collect::<Vec<_>>());
         }
