@@ -1,0 +1,134 @@
+//! The sole right to change a run.
+//!
+//! A lease is an operating-system lock, which dies with its process, and a fencing number, which turns away the
+//! commits of a former holder even where locks cannot be trusted.
+
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use researchx_core::{Error, ErrorCode, Event, EventKind, Phase, Result, Run, RunId, Status, Usage};
+use serde::Serialize;
+
+use crate::Workspace;
+use crate::database::{encode, failure};
+use crate::runs::no_such_run;
+
+/// Someone who only looks at a lock holds it for a moment, so a busy one is tried this many more times.
+const LOCK_RETRIES: u32 = 10;
+const LOCK_RETRY_WAIT: Duration = Duration::from_millis(10);
+
+#[derive(Debug)]
+pub struct Lease {
+    workspace: Workspace,
+    run: RunId,
+    fence: i64,
+    _lock: File,
+}
+
+/// What one transaction adds to a run, and where the run then stands.
+#[derive(Debug)]
+pub struct Commit<'a, E> {
+    pub entries: &'a [E],
+    pub events: Vec<EventKind>,
+    pub status: Status,
+    pub phase: Phase,
+    pub usage: Usage,
+    /// The whole run, when it has ended.
+    pub result: Option<&'a Run>,
+}
+
+impl Workspace {
+    /// Takes the run over and withdraws any request to pause it, or returns none if a live process holds it.
+    pub async fn lease(&self, id: &RunId) -> Result<Option<Lease>> {
+        self.run(id).await?;
+        let path = self.lock_path(id);
+        let lock = File::create(&path).map_err(|cause| Error::io("create", &path, &cause))?;
+        for attempt in 0.. {
+            match lock.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) if attempt < LOCK_RETRIES => tokio::time::sleep(LOCK_RETRY_WAIT).await,
+                Err(TryLockError::WouldBlock) => return Ok(None),
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path, &cause)),
+            }
+        }
+        let sql = "UPDATE runs SET fence = fence + 1, request = NULLIF(request, 'pause')
+                   WHERE workspace_id = $1 AND id = $2 RETURNING fence";
+        let query = sqlx::query_scalar(sql).bind(&self.id).bind(id.as_str());
+        let fences: Vec<i64> = query.fetch_all(&self.pool).await.map_err(failure)?;
+        let fence = *fences.first().ok_or_else(|| no_such_run(id))?;
+        Ok(Some(Lease { workspace: self.clone(), run: id.clone(), fence, _lock: lock }))
+    }
+
+    pub(crate) fn is_leased(&self, id: &RunId) -> bool {
+        File::open(self.lock_path(id)).is_ok_and(|lock| lock.try_lock_shared().is_err())
+    }
+
+    fn lock_path(&self, id: &RunId) -> PathBuf {
+        self.locks.join(format!("run-{id}.lock"))
+    }
+}
+
+impl Lease {
+    /// Writes journal entries, events, spend and state together, or none of them.
+    pub async fn commit<E: Serialize>(&self, commit: Commit<'_, E>) -> Result<()> {
+        let (workspace, run) = (self.workspace.id.as_str(), self.run.as_str());
+        let mut transaction = self.workspace.pool.begin().await.map_err(failure)?;
+        // Writing first makes SQLite wait for the write lock; a transaction that read first could not.
+        let counts: Vec<(i64, i64)> = sqlx::query_as(
+            "UPDATE runs SET status = $3, phase = $4, usage = $5, outcome = $6,
+                 entry_count = entry_count + $7, event_count = event_count + $8
+             WHERE id = $1 AND fence = $2 RETURNING entry_count - $7, event_count - $8",
+        )
+        .bind(run)
+        .bind(self.fence)
+        .bind(commit.status.as_str())
+        .bind(commit.phase.as_str())
+        .bind(encode(&commit.usage)?)
+        .bind(commit.result.and_then(|result| result.outcome).map(|outcome| outcome.to_string()))
+        .bind(commit.entries.len() as i64)
+        .bind(commit.events.len() as i64)
+        .fetch_all(&mut *transaction)
+        .await
+        .map_err(failure)?;
+        let Some(&(entries_before, events_before)) = counts.first() else {
+            let message = format!("run {run} was taken over or deleted by another process");
+            return Err(Error::new(
+                ErrorCode::InvalidTransition,
+                message,
+                "`researchx runs list` shows where it stands.",
+            ));
+        };
+
+        let mut rows = Vec::new();
+        for (entry, seq) in commit.entries.iter().zip(entries_before + 1..) {
+            let sql = "INSERT INTO journal (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
+            rows.push((sql, seq, encode(entry)?));
+        }
+        for (kind, seq) in commit.events.into_iter().zip(events_before + 1..) {
+            let sql = "INSERT INTO events (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
+            rows.push((sql, seq, encode(&Event { seq: seq.unsigned_abs(), at: Timestamp::now(), kind })?));
+        }
+        for (sql, seq, body) in rows {
+            let query = sqlx::query(sql).bind(run).bind(workspace).bind(seq).bind(body);
+            query.execute(&mut *transaction).await.map_err(failure)?;
+        }
+        if let Some(result) = commit.result {
+            let query =
+                sqlx::query("UPDATE run_bodies SET result = $2 WHERE run_id = $1").bind(run).bind(encode(result)?);
+            query.execute(&mut *transaction).await.map_err(failure)?;
+        }
+        transaction.commit().await.map_err(failure)
+    }
+
+    /// Deletes the run with its journal and events. Snapshots stay, since other runs may cite them.
+    pub async fn delete(self) -> Result<()> {
+        let query =
+            sqlx::query("DELETE FROM runs WHERE id = $1 AND fence = $2").bind(self.run.as_str()).bind(self.fence);
+        query.execute(&self.workspace.pool).await.map_err(failure)?;
+        // An empty lock file that is left behind does no harm.
+        let _ = std::fs::remove_file(self.workspace.lock_path(&self.run));
+        Ok(())
+    }
+}

@@ -1,0 +1,5 @@
+//! The store against real SQLite files and folders.
+#![allow(clippy::unwrap_used)]
+
+mod runs;
+mod slots;
