@@ -18,6 +18,8 @@ pub struct Claim {
     /// Why, in words for the reader.
     pub reason: String,
     pub citations: Vec<Citation>,
+    /// Whether the text is a source's own wording.
+    pub verbatim: bool,
     /// For an inference, the ids of the supported claims that it is drawn from.
     #[serde(default)]
     pub premises: Vec<String>,
