@@ -1,0 +1,81 @@
+//! The main text of a web page: parse it, cut it into blocks, then keep those that are not the site's furniture.
+
+mod content;
+mod labels;
+mod outline;
+mod record;
+
+use std::time::{Duration, Instant};
+
+use html5ever::driver::{ParseOpts, parse_document};
+use html5ever::tendril::TendrilSink;
+use researchx_core::{BlockKind, Error, Result};
+use scraper::{Html, HtmlTreeSink};
+
+use crate::flow::{Draft, Flow};
+
+/// The HTML algorithm takes time in proportion to depth for each tag, so depth must be bounded.
+const MAX_DEPTH: usize = 1024;
+const MAX_NODES: usize = 2_000_000;
+/// The last resort against other quadratic corners, such as one tag with a million attributes.
+const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
+/// The limits are checked after each chunk of this many bytes.
+const CHUNK_BYTES: usize = 4096;
+
+pub(crate) fn read(text: &str) -> Result<Draft> {
+    read_with(text, content::main_text)
+}
+
+/// Reads a page that is all content, such as a report: only what the markup itself calls navigation is dropped.
+pub(crate) fn read_whole(text: &str) -> Result<Draft> {
+    read_with(text, content::whole_text)
+}
+
+fn read_with(text: &str, select: content::Selector) -> Result<Draft> {
+    let html = parse(text)?;
+    let record = record::Record::of(&html);
+    let mut flow = Flow::new();
+    let outline = outline::write(&html, &mut flow);
+    let mut pieces = flow.finish();
+    let title = record.title(&pieces);
+    if let Some(piece) = pieces.iter_mut().find(|piece| piece.text == title && piece.links().next().is_none())
+        && piece.kind == BlockKind::Paragraph
+        && !crate::flow::ends_sentence(&title)
+    {
+        piece.kind = BlockKind::Heading(1);
+    }
+    let kept = select(&outline, &pieces, &record);
+    let pieces = pieces.into_iter().zip(kept).filter_map(|(piece, kept)| kept.then_some(piece)).collect();
+    Ok(Draft { title, pieces, metadata: record.metadata() })
+}
+
+/// Writes all the text of some HTML that is embedded in another format.
+pub(crate) fn write_fragment(markup: &str, flow: &mut Flow) -> Result<()> {
+    outline::write(&parse(markup)?, flow);
+    Ok(())
+}
+
+fn parse(text: &str) -> Result<Html> {
+    let mut options = ParseOpts::default();
+    // Some sites keep all their text in <noscript>, which is only parsed as markup when scripting is off.
+    options.tree_builder.scripting_enabled = false;
+    let mut parser = parse_document(HtmlTreeSink::new(Html::new_document()), options);
+    let (started, mut rest) = (Instant::now(), text);
+    while !rest.is_empty() {
+        let (chunk, after) = rest.split_at(rest.ceil_char_boundary(CHUNK_BYTES));
+        parser.process(chunk.into());
+        rest = after;
+        let html = parser.tokenizer.sink.sink.0.borrow();
+        let excess = if html.tree.nodes().next_back().is_some_and(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+            format!("nests elements deeper than the limit of {MAX_DEPTH}")
+        } else if html.tree.nodes().len() > MAX_NODES {
+            format!("has more elements and texts than the limit of {MAX_NODES}")
+        } else if started.elapsed() > MAX_PARSE_TIME {
+            format!("takes longer to parse than the limit of {} s", MAX_PARSE_TIME.as_secs())
+        } else {
+            continue;
+        };
+        return Err(Error::limit(format!("the page {excess}"), "Save it from a browser as text or PDF."));
+    }
+    Ok(parser.finish())
+}

@@ -1,0 +1,217 @@
+//! Walks a page once, without recursion, writing its text as blocks and noting which element holds each block.
+
+use ego_tree::NodeRef;
+use researchx_core::BlockKind;
+use scraper::node::Element;
+use scraper::{Html, Node};
+
+use super::labels::{self, Label};
+use crate::flow::{Flow, Mark};
+
+/// A table row with more text than this is page layout, or prose that happens to be set in a table.
+const MAX_ROW_BYTES: usize = 1200;
+
+/// The elements of a page in document order, so that a parent always comes before its children.
+#[derive(Debug)]
+pub(super) struct Outline<'a> {
+    pub(super) regions: Vec<Region<'a>>,
+    /// For each piece, the innermost region that holds all of its text.
+    pub(super) owners: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub(super) struct Region<'a> {
+    pub(super) element: &'a Element,
+    /// The root is its own parent.
+    pub(super) parent: usize,
+    pub(super) label: Label,
+}
+
+/// What to undo on leaving an element.
+#[derive(Debug, Clone, Copy)]
+enum Exit {
+    Nothing,
+    Mark,
+    Space,
+    Cell,
+    /// Go back to writing this kind of block.
+    Block(BlockKind),
+}
+
+struct Walker<'a, 'f> {
+    flow: &'f mut Flow,
+    outline: Outline<'a>,
+    first_piece: usize,
+    /// The open regions, each with its exit and how many list items it has had.
+    open: Vec<(usize, Exit, usize)>,
+}
+
+pub(super) fn write<'a>(html: &'a Html, flow: &mut Flow) -> Outline<'a> {
+    let outline = Outline { regions: Vec::new(), owners: Vec::new() };
+    let mut walker = Walker { first_piece: flow.index(), flow, outline, open: Vec::new() };
+    let mut node = html.tree.root();
+    loop {
+        if walker.enter(node) {
+            if let Some(child) = node.first_child() {
+                node = child;
+                continue;
+            }
+            walker.leave();
+        }
+        node = loop {
+            match (node.next_sibling(), node.parent()) {
+                (Some(sibling), _) => break sibling,
+                (None, Some(parent)) => node = parent,
+                (None, None) => return walker.outline,
+            }
+            walker.leave();
+        };
+    }
+}
+
+impl<'a> Walker<'a, '_> {
+    /// Tells whether the node's children are to be walked, after which it must be left.
+    fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
+        let element = match node.value() {
+            Node::Element(element) => element,
+            Node::Text(text) => {
+                self.text(text);
+                return false;
+            }
+            other => return other.is_document(),
+        };
+        let (name, kind) = (element.name(), self.flow.kind());
+        let block = block_kind(node, name, kind);
+        if name == "br" {
+            self.flow.line_break();
+            return false;
+        } else if let Some(formula) = formula(element) {
+            self.text(formula);
+            return false;
+        } else if labels::is_textless(element) || (block.is_none() && labels::is_inline_noise(element)) {
+            return false;
+        }
+        let exit = match (block, kind) {
+            (Some(_), BlockKind::TableRow) if matches!(name, "td" | "th") => Exit::Cell,
+            (Some(_), BlockKind::TableRow) => Exit::Space,
+            (Some(_), BlockKind::Code) => Exit::Space,
+            (Some(block), _) => {
+                self.flow.start(block);
+                Exit::Block(kind)
+            }
+            (None, _) => mark(element).map_or(Exit::Nothing, |mark| {
+                self.flow.open(mark);
+                Exit::Mark
+            }),
+        };
+        if matches!(exit, Exit::Space) && kind != BlockKind::Code {
+            self.flow.text(" ");
+        }
+        if let Some(anchor) = labels::attribute(element, "id").or(labels::attribute(element, "name")) {
+            self.flow.anchor(anchor);
+        }
+        if name == "li" {
+            self.number_item(element);
+        }
+        let parent = self.open.last().map_or(0, |open| open.0);
+        self.open.push((self.outline.regions.len(), exit, 0));
+        self.outline.regions.push(Region { element, parent, label: labels::of(element) });
+        true
+    }
+
+    fn leave(&mut self) {
+        match self.open.pop().map_or(Exit::Nothing, |open| open.1) {
+            Exit::Nothing => {}
+            Exit::Mark => self.flow.close(),
+            Exit::Space => self.flow.line_break(),
+            Exit::Cell => self.flow.end_cell(),
+            Exit::Block(kind) => self.flow.start(kind),
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        if !self.flow.text(text) {
+            return;
+        }
+        let here = self.open.last().map_or(0, |open| open.0);
+        match self.outline.owners.get_mut(self.flow.index() - self.first_piece) {
+            // An open region that began no later than the owner holds both it and this text.
+            Some(owner) => *owner = self.open[self.open.partition_point(|open| open.0 <= *owner).saturating_sub(1)].0,
+            None => self.outline.owners.push(here),
+        }
+    }
+
+    fn number_item(&mut self, item: &Element) {
+        let Some((list, _, count)) = self.open.last_mut() else { return };
+        let list = self.outline.regions[*list].element;
+        if list.name() == "ol" {
+            let stated = |element, name| labels::attribute(element, name)?.parse::<u32>().ok();
+            let first = stated(list, "start").filter(|_| *count == 0);
+            *count = stated(item, "value").or(first).map_or(*count + 1, |number| number as usize);
+            self.flow.label(*count);
+        }
+    }
+}
+
+/// The kind of block that an element starts inside a block of kind `around`, unless it is inline.
+fn block_kind(node: NodeRef<'_, Node>, name: &str, around: BlockKind) -> Option<BlockKind> {
+    Some(match name {
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => BlockKind::Heading(name.as_bytes()[1] - b'0'),
+        // A term heads its definition, which often never repeats it.
+        "dt" | "summary" | "caption" if text_within(node, 200, |_| true) => BlockKind::Heading(6),
+        "li" => BlockKind::ListItem,
+        "pre" | "xmp" | "listing" => BlockKind::Code,
+        "tr" if is_data_row(node) => BlockKind::TableRow,
+        // A heading that was never closed must not swallow the paragraphs after it.
+        "p" | "div" if matches!(around, BlockKind::Heading(_)) && text_within(node, 150, |_| true) => around,
+        "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd" | "details"
+        | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "form" | "header"
+        | "hgroup" | "hr" | "legend" | "main" | "menu" | "nav" | "noscript" | "ol" | "p" | "section" | "summary"
+        | "table" | "td" | "th" | "tr" | "ul" => {
+            if around == BlockKind::ListItem {
+                around
+            } else {
+                BlockKind::Paragraph
+            }
+        }
+        _ => return None,
+    })
+}
+
+fn is_data_row(row: NodeRef<'_, Node>) -> bool {
+    row.children().filter(|cell| cell.value().is_element()).nth(1).is_some()
+        && text_within(row, MAX_ROW_BYTES, |name| !matches!(name, "table" | "h1" | "h2" | "h3" | "pre" | "form"))
+}
+
+/// Whether `node` holds at most `limit` bytes of text, and only elements that are `allowed`. The look is bounded.
+fn text_within(node: NodeRef<'_, Node>, limit: usize, allowed: fn(&str) -> bool) -> bool {
+    let mut bytes = 0;
+    node.descendants().take(limit).all(|inner| match inner.value() {
+        Node::Text(text) => {
+            bytes += text.split_ascii_whitespace().take(limit).map(|word| word.len() + 1).sum::<usize>();
+            bytes <= limit
+        }
+        Node::Element(element) => allowed(element.name()),
+        _ => true,
+    })
+}
+
+fn mark(element: &Element) -> Option<Mark> {
+    match element.name() {
+        "a" => labels::attribute(element, "href").map(|target| Mark::Link(target.trim().into())),
+        "b" | "strong" => Some(Mark::Strong),
+        "code" | "tt" | "kbd" | "samp" => Some(Mark::Code),
+        "sup" => Some(Mark::Superscript),
+        _ => None,
+    }
+}
+
+/// The written form of a formula that is shown as MathML or as a picture.
+fn formula(element: &Element) -> Option<&str> {
+    let is_math = |class: &str| class.contains("math") || class.contains("latex");
+    match element.name() {
+        "math" => labels::attribute(element, "alttext"),
+        "img" if labels::attribute(element, "class").is_some_and(is_math) => labels::attribute(element, "alt"),
+        _ => None,
+    }
+}

@@ -1,0 +1,107 @@
+//! What a page says of itself, in meta tags and JSON-LD. Its text and links are never consulted for an identifier,
+//! since a DOI there is likelier to be that of a work it cites.
+
+use researchx_core::Metadata;
+use researchx_core::text::one_line;
+use scraper::{ElementRef, Html};
+use serde_json::Value;
+
+use super::labels::attribute;
+use crate::flow::Piece;
+use crate::metadata;
+
+const TITLE_SEPARATORS: [&str; 7] = [" | ", " - ", " – ", " — ", " :: ", " · ", " » "];
+
+/// Lower-case keys with their values, in page order. Keys from JSON-LD start with `ld.`.
+#[derive(Debug, Default)]
+pub(super) struct Record {
+    fields: Vec<(String, String)>,
+}
+
+impl Record {
+    pub(super) fn of(html: &Html) -> Self {
+        let mut record = Self::default();
+        for node in html.tree.nodes().filter_map(ElementRef::wrap) {
+            let get = |name| attribute(node.value(), name);
+            match node.value().name() {
+                "html" => record.add("lang", get("lang").or(get("xml:lang"))),
+                "title" if node.value().name.ns.ends_with("xhtml") => record.add("title", node.text().next()),
+                "meta" => {
+                    // In the body, microdata may describe a cited work, a comment or an advertisement.
+                    let in_head = node.parent().and_then(ElementRef::wrap).is_some_and(|p| p.value().name() == "head");
+                    let item = get("itemprop").filter(|&key| in_head || key == "datePublished");
+                    for key in [get("name"), get("property"), get("http-equiv"), item].into_iter().flatten() {
+                        record.add(key, get("content"));
+                    }
+                }
+                "script" if get("type") == Some("application/ld+json") => {
+                    if let Ok(value) = serde_json::from_str(&one_line(&node.text().collect::<String>())) {
+                        record.add_linked_data(&value);
+                    }
+                }
+                _ => record.add("ld.type", get("itemtype").and_then(|url| url.rsplit('/').next())),
+            }
+        }
+        record
+    }
+
+    fn add(&mut self, key: &str, value: Option<&str>) {
+        if let Some(value) = value.and_then(metadata::field) {
+            self.fields.push((key.to_ascii_lowercase(), value));
+        }
+    }
+
+    /// Takes only top-level works: those under `citation` and the like are other people's.
+    fn add_linked_data(&mut self, data: &Value) {
+        let items = each(data).iter().flat_map(|item| each(item.get("@graph").unwrap_or(item)));
+        for item in items.map(|item| item.get("mainEntity").filter(|_| item["@type"] == "WebPage").unwrap_or(item)) {
+            let types = || each(&item["@type"]).iter().filter_map(Value::as_str);
+            types().for_each(|name| self.add("ld.type", Some(name)));
+            let is_work = |name: &str| ["Article", "Posting", "Report", "Page"].iter().any(|end| name.ends_with(end));
+            if !types().any(is_work) || self.values("ld.headline").next().is_some() {
+                continue;
+            }
+            for key in ["headline", "author", "datePublished", "publisher"] {
+                for value in each(&item[key]) {
+                    self.add(&format!("ld.{key}"), value.as_str().or(value["name"].as_str()));
+                }
+            }
+            for value in ["identifier", "sameAs", "@id"].into_iter().flat_map(|key| each(&item[key])) {
+                let id = value.as_str().or(value["value"].as_str());
+                self.add("ld.doi", id.filter(|id| !id.contains("://") || id.contains("doi.org/")));
+            }
+        }
+    }
+
+    fn values(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.fields.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub(super) fn metadata(&self) -> Metadata {
+        metadata::from_keys(|key| self.values(key).collect())
+    }
+
+    /// Whether the page calls itself a forum thread or a question with answers.
+    pub(super) fn is_discussion(&self) -> bool {
+        self.values("ld.type").any(|name| matches!(name, "DiscussionForumPosting" | "QAPage"))
+    }
+
+    /// The stated title without the site's name, or failing that the first heading.
+    pub(super) fn title(&self, pieces: &[Piece]) -> String {
+        let mut headings = pieces.iter().filter(|piece| piece.is_heading()).map(|piece| piece.text.as_str());
+        let keys = ["citation_title", "dc.title", "og:title", "title", "ld.headline"];
+        let Some(stated) = keys.into_iter().find_map(|key| self.values(key).next()) else {
+            return headings.next().unwrap_or_default().to_owned();
+        };
+        let site = self.values("og:site_name").next();
+        let is_main_part = |part: &str| part.len() * 2 > stated.len() && headings.clone().any(|text| text == part);
+        let cuts = TITLE_SEPARATORS.iter().filter_map(|separator| stated.rsplit_once(separator));
+        let mut shorter = cuts.filter(|&(main, rest)| Some(rest) == site || is_main_part(main));
+        shorter.next().map_or(stated, |(main, _)| main).to_owned()
+    }
+}
+
+/// The items of an array, or a lone value as one item.
+fn each(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}

@@ -1,0 +1,111 @@
+//! Reads a report that anyone wrote as sentences, each with the sources that it cites.
+//!
+//! Nothing is fetched or resolved: links come back as they were written.
+
+mod factual;
+mod markers;
+mod references;
+
+use std::ops::Range;
+
+use researchx_core::text::sentences;
+use researchx_core::{BlockKind, Error, Format, Result};
+use serde::{Deserialize, Serialize};
+
+use self::markers::Marker;
+use self::references::References;
+use crate::flow::Piece;
+use crate::{Hints, decode, html, markdown, metadata, plain, sniff};
+
+/// A report is far smaller than the largest source, and its citations cost more to read.
+const MAX_BYTES: usize = 8 << 20;
+
+/// Further citations of one sentence are ignored.
+const MAX_CITATIONS: usize = 100;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manuscript {
+    /// Empty when the report has none.
+    pub title: String,
+    /// In order. Headings, code, images and the reference list are not sentences; a table row is one.
+    pub sentences: Vec<Sentence>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sentence {
+    /// Without its citation markers. The text of a link stays when it is part of the sentence.
+    pub text: String,
+    /// The nearest heading above it.
+    pub heading: String,
+    /// Absolute URLs or relative paths, as written. A DOI becomes `https://doi.org/...`.
+    pub links: Vec<String>,
+    /// Markers such as `[7]` that have no reference, or whose reference has no URL or DOI.
+    pub unresolved: Vec<String>,
+    /// Whether it states a checkable fact, as opposed to a question, a transition or an opinion.
+    pub factual: bool,
+}
+
+/// Reads a report in Markdown, HTML or text.
+pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
+    let format = sniff::format(bytes, hints)?;
+    if format == Format::Pdf {
+        return Err(Error::invalid("a report in PDF cannot be audited", "Save it as Markdown, HTML or text."));
+    }
+    if bytes.len() > MAX_BYTES {
+        let message = format!("the report has {} bytes, over the limit of {} MiB", bytes.len(), MAX_BYTES >> 20);
+        return Err(Error::limit(message, "Audit it in parts."));
+    }
+    let text = decode::decode(bytes, hints, format)?;
+    // A report pasted from a chat is Markdown, whatever its file is called.
+    let is_markdown = format == Format::Markdown || ["](", "]: ", "```"].iter().any(|sign| text.contains(sign));
+    let (draft, definitions) = match format {
+        Format::Html => (html::read_whole(&text)?, Vec::new()),
+        _ if is_markdown => (markdown::read(&text)?, markdown::definitions(&text)),
+        _ => (plain::read(&text), Vec::new()),
+    };
+    let (references, body) = References::split_off(&draft.pieces, definitions);
+
+    let (mut found, mut heading) = (Vec::new(), String::new());
+    for piece in body.into_iter().filter(|piece| piece.kind != BlockKind::Code) {
+        let (text, markers) = markers::strip(piece, &references);
+        if piece.is_heading() {
+            heading = text;
+        } else {
+            add_sentences(&mut found, piece, &text, markers, &heading);
+        }
+    }
+    if found.is_empty() {
+        return Err(Error::invalid("the report has no sentences", "Check that it is the file you meant."));
+    }
+    Ok(Manuscript { title: metadata::field(&draft.title).unwrap_or_default(), sentences: found })
+}
+
+fn add_sentences(found: &mut Vec<Sentence>, piece: &Piece, text: &str, markers: Vec<Marker>, heading: &str) {
+    let is_row = piece.kind == BlockKind::TableRow;
+    let mut ranges: Vec<Range<usize>> = if is_row { std::iter::once(0..text.len()).collect() } else { sentences(text) };
+    ranges.retain(|range| text[range.clone()].contains(char::is_alphanumeric));
+    let first = found.len();
+    for range in &ranges {
+        let text = text[range.clone()].trim_matches(['|', ' ']).to_owned();
+        let (heading, factual) = (metadata::field(heading).unwrap_or_default(), factual::is_factual(&text, is_row));
+        found.push(Sentence { text, heading, links: Vec::new(), unresolved: Vec::new(), factual });
+    }
+    for marker in markers {
+        // A marker belongs to the sentence that began before it, even when it follows the full stop or stands alone
+        // in the next paragraph. A link whose text stays belongs to every sentence that it touches.
+        let last = first + ranges.partition_point(|range| range.start < marker.range.end.max(1));
+        let touched = first + ranges.partition_point(|range| range.end <= marker.range.start);
+        for sentence in &mut found[touched.min(last.saturating_sub(1))..last] {
+            extend_distinct(&mut sentence.links, &marker.cited.links);
+            extend_distinct(&mut sentence.unresolved, &marker.cited.unresolved);
+        }
+    }
+}
+
+fn extend_distinct(list: &mut Vec<String>, more: &[String]) {
+    for item in more {
+        if list.len() < MAX_CITATIONS && !list.contains(item) {
+            list.push(item.clone());
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Reading order from geometry alone, since a PDF may draw its text in any order.
+//!
+//! Lines that cross a gutter cut the page into bands. In each band, the left of the gutter is read before the right.
+
+use std::collections::BTreeMap;
+
+use super::glyphs::Line;
+use crate::flow::weight;
+use crate::plain::list_item;
+
+/// How often a region may be cut again, and how many left edges are tried as its gutter.
+const MAX_CUTS: usize = 4;
+const MAX_GUTTERS: usize = 12;
+
+/// A line this long is running text, and not a cell of a table.
+const PROSE_LENGTH: usize = 24;
+
+/// Lines that are read from top to bottom.
+pub(super) type Column = Vec<Line>;
+
+pub(super) fn in_reading_order(mut lines: Vec<Line>) -> Vec<Column> {
+    lines.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let mut columns = Vec::new();
+    cut(lines.iter().collect(), MAX_CUTS, &mut columns);
+    columns
+}
+
+fn cut(lines: Vec<&Line>, cuts_left: usize, columns: &mut Vec<Column>) {
+    let text_in_columns = |gutter: f64| -> usize {
+        let sides = bands(&lines, gutter).filter_map(|band| sides(band, gutter));
+        sides.map(|[left, right]| length(&left) + length(&right)).sum()
+    };
+    let scored = gutters(&lines).into_iter().map(|gutter| (text_in_columns(gutter), gutter));
+    let best = scored.filter(|&(text, _)| text > 0).max_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+    let Some((_, gutter)) = best.filter(|_| cuts_left > 0) else {
+        columns.extend((!lines.is_empty()).then(|| rows(&lines)));
+        return;
+    };
+    let mut spanning = Vec::new();
+    for band in bands(&lines, gutter) {
+        match sides(band, gutter) {
+            Some([left, right]) => {
+                for region in [std::mem::take(&mut spanning), left, right] {
+                    cut(region, cuts_left - 1, columns);
+                }
+            }
+            None => spanning.extend(band),
+        }
+    }
+    cut(spanning, cuts_left - 1, columns);
+}
+
+/// The positions just left of where most text starts.
+fn gutters(lines: &[&Line]) -> Vec<f64> {
+    let mut starts = BTreeMap::<i64, usize>::new();
+    for line in lines {
+        *starts.entry(line.left as i64).or_default() += line.text.len();
+    }
+    let mut starts: Vec<_> = starts.into_iter().collect();
+    starts.sort_by_key(|&(_, text)| std::cmp::Reverse(text));
+    starts.into_iter().take(MAX_GUTTERS).map(|(left, _)| left as f64 - 2.0).collect()
+}
+
+fn crosses(line: &Line, gutter: f64) -> bool {
+    line.left < gutter && gutter < line.right
+}
+
+fn bands<'a, 'l>(lines: &'a [&'l Line], gutter: f64) -> impl Iterator<Item = &'a [&'l Line]> {
+    lines.chunk_by(move |above, below| {
+        // The short last line of a wide paragraph stays with that paragraph, as does text above a clear strip.
+        let is_clear_strip = below.baseline - above.baseline > 3.0 * above.size.max(below.size);
+        crosses(above, gutter) == crosses(below, gutter) && !is_clear_strip
+    })
+}
+
+/// The two sides of a band, if they are columns and not the cells of a table or the bullets of a list.
+fn sides<'l>(band: &[&'l Line], gutter: f64) -> Option<[Vec<&'l Line>; 2]> {
+    let (left, right): (Vec<&Line>, Vec<&Line>) = band.iter().partition(|line| line.left < gutter);
+    let is_prose = |side: &[&Line]| {
+        let long = side.iter().map(|line| weight(&line.text)).filter(|&length| length >= PROSE_LENGTH);
+        side.len() >= 2 && long.sum::<usize>() * 10 >= length(side) * 7
+    };
+    let is_beside = |side: &[&Line], prose: &[&Line]| {
+        let is_level = |line: &Line| {
+            let next = prose.partition_point(|other| other.baseline < line.baseline - 0.5);
+            prose.get(next).is_some_and(|other| other.baseline < line.baseline + 0.5)
+        };
+        prose.len() >= 4 && is_prose(prose) && side.iter().filter(|line| is_level(line)).count() * 3 < side.len() * 2
+    };
+    let (top, bottom) = (right.first()?.baseline, right.last()?.baseline);
+    let side_by_side = left.first()?.baseline <= bottom + 1.0 && top <= left.last()?.baseline + 1.0;
+    let are_columns = (is_prose(&left) && is_prose(&right)) || is_beside(&left, &right) || is_beside(&right, &left);
+    (!crosses(band[0], gutter) && side_by_side && are_columns).then_some([left, right])
+}
+
+fn length(lines: &[&Line]) -> usize {
+    lines.iter().map(|line| weight(&line.text)).sum()
+}
+
+/// Joins the stretches of text that share a baseline.
+fn rows(lines: &[&Line]) -> Column {
+    let level =
+        |a: &&Line, b: &&Line| b.baseline - a.baseline < 0.45 * a.size.min(b.size).max(0.8 * a.size.max(b.size));
+    let join = |row: &[&Line]| {
+        let mut cells = row.to_vec();
+        cells.sort_by(|a, b| a.left.total_cmp(&b.left));
+        cells.dedup_by(|a, b| a.text == b.text && a.left - b.left < 0.3 * a.size);
+        let longest = cells.iter().max_by_key(|cell| cell.text.len())?;
+        let mut joined = Line { text: String::new(), left: cells[0].left, right: cells[0].left, ..(*longest).clone() };
+        for cell in &cells {
+            let gap = (cell.left - joined.right) / joined.size;
+            if gap > 1.5 && !is_marker(&joined.text) && !joined.monospaced {
+                joined.text.push_str(" | ");
+                joined.is_row = true;
+            } else if gap.abs() > 0.1 && !joined.text.is_empty() {
+                joined.text.push(' ');
+            }
+            joined.text.push_str(&cell.text);
+            joined.right = joined.right.max(cell.right);
+        }
+        Some(joined)
+    };
+    lines.chunk_by(level).filter_map(join).collect()
+}
+
+/// Whether `text` is only a bullet, or the number of an item, a section or a reference.
+fn is_marker(text: &str) -> bool {
+    let is_number =
+        || text.contains(['.', '[', '(']) && text.chars().all(|c| c.is_ascii_digit() || ".[]()".contains(c));
+    text.len() <= 8 && (list_item(&format!("{text} ")).is_some() || is_number())
+}

@@ -1,0 +1,259 @@
+//! Runs a page's drawing instructions, and gathers its glyphs into stretches of text that share a baseline.
+
+use std::collections::HashMap;
+
+use hayro_interpret::font::{Glyph, GlyphRun};
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::page::Page as PdfPage;
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Shape};
+use hayro_interpret::{
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
+    InterpreterSettings, SoftMask, TransformExt, interpret_page,
+};
+
+use crate::flow::{is_wide, superscript_fences};
+
+/// Gaps in ems: one wider than the first separates words, and one wider than the second may separate columns.
+const WORD_GAP: f64 = 0.11;
+const COLUMN_GAP: f64 = 0.9;
+
+/// Less sideways text than this is a stamp in the margin or the label of an axis.
+const MIN_SIDEWAYS_GLYPHS: usize = 200;
+
+/// The stroke thickness of each glyph seen so far.
+pub(super) type Weights = HashMap<u128, f64>;
+
+#[derive(Debug, Default)]
+pub(super) struct Page {
+    pub(super) lines: Vec<Line>,
+    pub(super) height: f64,
+    pub(super) damaged: bool,
+    has_picture: bool,
+    glyphs: usize,
+    unmapped: usize,
+}
+
+/// Text on one baseline. Positions are in points, from the top left.
+#[derive(Debug, Clone)]
+pub(super) struct Line {
+    pub(super) text: String,
+    pub(super) left: f64,
+    pub(super) right: f64,
+    pub(super) baseline: f64,
+    pub(super) size: f64,
+    /// The thickness of its letters' strokes in thousandths of an em, which tells bold in a font of any name.
+    pub(super) weight: f64,
+    pub(super) monospaced: bool,
+    /// Whether it was put together from cells that lie far apart.
+    pub(super) is_row: bool,
+}
+
+impl Page {
+    pub(super) fn damaged() -> Self {
+        Self { damaged: true, ..Self::default() }
+    }
+
+    pub(super) fn is_scan(&self) -> bool {
+        self.has_picture && self.glyphs == 0
+    }
+
+    pub(super) fn is_garbled(&self) -> bool {
+        self.unmapped * 2 > self.glyphs
+    }
+}
+
+pub(super) fn read<'a>(source: &PdfPage<'a>, cache: &InterpreterCache<'a>, weights: &mut Weights) -> Page {
+    let (width, height) = source.render_dimensions();
+    let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
+    let transform = source.initial_transform(true).to_kurbo();
+    let mut context = Context::new(transform, bounds, cache, source.xref(), InterpreterSettings::default());
+    let page = Page { height: bounds.height(), ..Page::default() };
+    let mut collector = Collector { page, bounds, weights, by_direction: Default::default() };
+    interpret_page(source, &mut context, &mut collector);
+
+    let Collector { mut page, mut by_direction, .. } = collector;
+    page.damaged = source.raw().contains_key("Contents") && source.page_stream().is_none();
+    if page.is_garbled() {
+        return page;
+    }
+    by_direction.sort_by_key(|letters| std::cmp::Reverse(letters.len()));
+    for (rank, letters) in (0u8..).zip(&by_direction) {
+        if rank == 0 || letters.len() >= MIN_SIDEWAYS_GLYPHS {
+            // Text in another direction is read as if it lay below the page.
+            let shift = f64::from(rank) * 2.0 * bounds.size().max_side();
+            page.lines.extend(lines(letters).into_iter().map(|line| Line { baseline: line.baseline + shift, ..line }));
+        }
+    }
+    page
+}
+
+/// One glyph, on a page that is turned so that it reads from left to right.
+#[derive(Debug)]
+struct Letter {
+    text: String,
+    at: Point,
+    width: f64,
+    size: f64,
+    weight: f64,
+}
+
+struct Collector<'w> {
+    page: Page,
+    bounds: Rect,
+    weights: &'w mut Weights,
+    by_direction: [Vec<Letter>; 4],
+}
+
+impl Collector<'_> {
+    fn add(&mut self, glyph: &Glyph<'_>, transform: Affine) {
+        let origin = transform * Point::ZERO;
+        // Glyphs are drawn on a grid of 1000 units to the em.
+        let (along, up) = (transform * Point::new(1000.0, 0.0) - origin, transform * Point::new(0.0, 1000.0) - origin);
+        let turns = along.atan2() / std::f64::consts::FRAC_PI_2;
+        let is_watermark = (turns - turns.round()).abs() > 0.2;
+        if is_watermark || !self.bounds.contains(origin) || !along.is_finite() || !up.is_finite() {
+            return;
+        }
+        self.page.glyphs += 1;
+        let text = match glyph.as_unicode() {
+            Some(BfString::Char(c)) if !c.is_control() || c.is_whitespace() => c.to_string(),
+            Some(BfString::String(text)) => text,
+            _ => char::REPLACEMENT_CHARACTER.to_string(),
+        };
+        self.page.unmapped += usize::from(text.starts_with(|c| matches!(c, '\u{fffd}' | '\u{e000}'..='\u{f8ff}')));
+        let (advance, weight) = match glyph {
+            Glyph::Outline(glyph) => {
+                let weight = self.weights.entry(glyph.identifier().cache_key());
+                (glyph.advance_width(), *weight.or_insert_with(|| stroke_thickness(&glyph.outline())))
+            }
+            Glyph::Type3(glyph) => (glyph.advance_width(), 0.0),
+        };
+        let (direction, Rect { x1: right, y1: bottom, .. }) = ((turns.round() as i8).rem_euclid(4), self.bounds);
+        let at = match direction {
+            0 => origin,
+            1 => Point::new(origin.y, right - origin.x),
+            2 => Point::new(right - origin.x, bottom - origin.y),
+            _ => Point::new(bottom - origin.y, origin.x),
+        };
+        let width = f64::from(advance.unwrap_or(500.0)) / 1000.0 * along.hypot();
+        let size = (along.cross(up).abs() / along.hypot()).max(1.0);
+        self.by_direction[direction as usize].push(Letter { text, at, width, size, weight });
+    }
+}
+
+impl<'a> Device<'a> for Collector<'_> {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        for glyph in run.glyphs() {
+            self.add(glyph, props.transform * glyph.transform());
+        }
+    }
+
+    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {
+        self.page.has_picture = true;
+    }
+
+    fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {}
+    fn pop_clip(&mut self) {}
+    fn pop_transparency_group(&mut self) {}
+}
+
+/// A thin shape's area is its thickness times half its perimeter.
+fn stroke_thickness(outline: &BezPath) -> f64 {
+    2.0 * outline.area().abs() / outline.perimeter(10.0).max(1.0)
+}
+
+fn lines(letters: &[Letter]) -> Vec<Line> {
+    let follows = |a: &Letter, b: &Letter| {
+        let em = a.size.max(b.size);
+        (b.at.y - a.at.y).abs() < 0.7 * em && b.at.x > a.at.x - em && b.at.x - a.at.x - a.width < COLUMN_GAP * em
+    };
+    letters.chunk_by(follows).filter_map(line).collect()
+}
+
+fn line(letters: &[Letter]) -> Option<Line> {
+    let is_ink = |letter: &&Letter| !letter.text.trim().is_empty();
+    let ink: Vec<_> = letters.iter().filter(is_ink).collect();
+    let (first, last) = (ink.first()?, ink.last()?);
+    let size = median(ink.iter().map(|letter| letter.size))?;
+    let baseline = median(ink.iter().filter(|letter| letter.size >= size).map(|letter| letter.at.y))?;
+    let is_raised = |letter: &Letter| letter.size < 0.9 * size && letter.at.y < baseline - 0.2 * size;
+    // Letter-spaced text has a gap after every letter, and only a wider one ends a word.
+    let gaps = letters.windows(2).map(|pair| pair[1].at.x - pair[0].at.x - pair[0].width);
+    let tracking = median(gaps).filter(|_| letters.len() >= 6).unwrap_or(0.0).clamp(0.0, 0.2 * size);
+
+    let (mut text, mut previous) = (String::new(), None);
+    for run in letters.chunk_by(|a, b| is_raised(a) == is_raised(b)) {
+        let start = text.len();
+        for letter in run {
+            append(&mut text, previous, letter, tracking + WORD_GAP * size);
+            previous = Some(letter);
+        }
+        if is_raised(&run[0]) && text.is_char_boundary(start) {
+            let (before, after) = superscript_fences(&text[..start], &text[start..], false);
+            text.insert_str(start, before);
+            text.push_str(after);
+        }
+    }
+    let latin: Vec<_> =
+        ink.iter().filter(|letter| letter.text.starts_with(|c: char| c.is_ascii_alphabetic())).collect();
+    let mut weights: Vec<_> = latin.iter().map(|letter| letter.weight).collect();
+    weights.sort_by(f64::total_cmp);
+    Some(Line {
+        text: text.trim().to_owned(),
+        left: first.at.x,
+        right: (last.at.x + last.width).max(first.at.x),
+        baseline,
+        size,
+        // A low quantile, so that a line is bold only if nearly all of it is.
+        weight: weights.get(weights.len() / 5).copied().unwrap_or(0.0),
+        monospaced: latin.len() >= 5 && ink.iter().all(|letter| (letter.width - first.width).abs() < 0.001 * size),
+        is_row: false,
+    })
+}
+
+fn append(text: &mut String, previous: Option<&Letter>, letter: &Letter, word_gap: f64) {
+    let Some(previous) = previous else { return text.push_str(&letter.text) };
+    let gap = letter.at.x - previous.at.x - previous.width;
+    let overlaps = gap < -0.5 * previous.width.min(letter.width).max(0.1);
+    match (combining(&previous.text), combining(&letter.text)) {
+        // A poor man's bold draws each glyph twice.
+        _ if overlaps && letter.text == previous.text => {}
+        (Some(accent), None) if overlaps => {
+            text.pop();
+            text.push_str(if letter.text == "ı" { "i" } else { &letter.text });
+            text.push(accent);
+        }
+        (None, Some(accent)) if overlaps => text.push(accent),
+        _ if letter.text.trim().is_empty() => text.push_str(if text.ends_with(' ') { "" } else { " " }),
+        _ => {
+            if gap > word_gap && !text.ends_with(' ') && !(text.ends_with(is_wide) && letter.text.starts_with(is_wide))
+            {
+                text.push(' ');
+            }
+            text.push_str(&letter.text);
+        }
+    }
+}
+
+/// The combining form of an accent that TeX draws as a glyph of its own.
+fn combining(accent: &str) -> Option<char> {
+    Some(match accent {
+        "`" => '\u{300}',
+        "´" => '\u{301}',
+        "ˆ" => '\u{302}',
+        "˜" => '\u{303}',
+        "¨" => '\u{308}',
+        "˚" => '\u{30a}',
+        "ˇ" => '\u{30c}',
+        "¸" => '\u{327}',
+        _ => return None,
+    })
+}
+
+pub(super) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.collect();
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}

@@ -1,0 +1,123 @@
+//! What kind of source some bytes are: by the bytes first, then the HTTP header, then the name.
+
+use std::path::Path;
+
+use researchx_core::{Error, Format, Result};
+use url::Url;
+
+use crate::{Hints, MAX_BYTES, decode};
+
+/// How far into a source its signature is sought.
+const HEAD_BYTES: usize = 4096;
+
+const SIGNATURES: &[(&[u8], &str)] = &[
+    (b"PK\x03\x04", "a ZIP archive, or an Office or EPUB file"),
+    (b"\xD0\xCF\x11\xE0", "an old Microsoft Office file"),
+    (b"\x1F\x8B", "a gzip archive"),
+    (b"7z\xBC\xAF", "a 7-Zip archive"),
+    (b"\x89PNG", "a PNG image"),
+    (b"\xFF\xD8\xFF", "a JPEG image"),
+    (b"GIF87a", "a GIF image"),
+    (b"GIF89a", "a GIF image"),
+    (b"II*\0", "a TIFF image"),
+    (b"MM\0*", "a TIFF image"),
+    (b"\x7FELF", "a program"),
+    (b"SQLite format 3\0", "an SQLite database"),
+    (b"{\\rtf", "an RTF file"),
+    (b"%!PS", "a PostScript file"),
+];
+
+/// Whether a scan of a folder should pick up `path`, going by its extension in any letter case.
+pub fn is_readable(path: &Path) -> bool {
+    by_extension(path).is_some()
+}
+
+pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
+    check_size(bytes)?;
+    if bytes.is_empty() {
+        return Err(Error::invalid("the source is empty", "Check that it was saved or downloaded in full."));
+    }
+    if is_pdf(bytes) {
+        return Ok(Format::Pdf);
+    }
+    if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+        return Err(unsupported(kind));
+    }
+    let media_type = hints.content_type.as_deref().and_then(|header| header.split(';').next()).unwrap_or_default();
+    let media_type = media_type.trim().to_ascii_lowercase();
+    let named = hints.name.as_deref().and_then(by_name);
+    let head = decode::glimpse(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_lowercase();
+    let tag = first_tag(&head).unwrap_or_default();
+    let is_page = matches!(tag, "html" | "head" | "body" | "title") || media_type.contains("html");
+
+    if named == Some(Format::Pdf) || media_type.ends_with("pdf") {
+        return Err(if is_page || !tag.is_empty() {
+            Error::invalid(
+                "the source is an HTML page, not the PDF that its name or type promises: probably a login or error page",
+                "Download the PDF in a browser, then give the file to ResearchX.",
+            )
+        } else {
+            Error::invalid("the source is not a PDF, despite its name or type", "Download or export the file again.")
+        });
+    }
+    match media_type.split_once('/').unwrap_or_default() {
+        _ if is_page => Ok(Format::Html),
+        ("text", "markdown" | "x-markdown") => Ok(Format::Markdown),
+        ("text", "plain") => Ok(named.filter(|&named| named == Format::Markdown).unwrap_or(Format::Text)),
+        ("image" | "audio" | "video" | "font", _) => Err(unsupported(&format!("of type {media_type}"))),
+        _ if tag == "svg" => Err(unsupported("an SVG image")),
+        _ => Ok(named.unwrap_or(if tag.is_empty() { Format::Text } else { Format::Html })),
+    }
+}
+
+pub(crate) fn check_size(bytes: &[u8]) -> Result<()> {
+    if bytes.len() as u64 <= MAX_BYTES {
+        return Ok(());
+    }
+    let message = format!("the source has {} bytes, over the limit of {} MiB", bytes.len(), MAX_BYTES >> 20);
+    Err(Error::limit(message, "Split it into smaller files."))
+}
+
+pub(crate) fn unsupported(kind: &str) -> Error {
+    Error::invalid(format!("the source is {kind}, which cannot be read"), "Save it as PDF, HTML, Markdown or text.")
+}
+
+/// The position of the last `needle` in `bytes`.
+pub(crate) fn rfind(bytes: &[u8], needle: &[u8]) -> Option<usize> {
+    bytes.windows(needle.len()).rposition(|window| window == needle)
+}
+
+/// A PDF may have junk before its signature, but a text that merely mentions the signature is no PDF.
+fn is_pdf(bytes: &[u8]) -> bool {
+    let (head, tail) = (&bytes[..bytes.len().min(1024)], &bytes[bytes.len().saturating_sub(64)..]);
+    head.trim_ascii_start().starts_with(b"%PDF-")
+        || (rfind(head, b"%PDF-").is_some() && rfind(tail, b"startxref").is_some())
+}
+
+/// The name of the tag or document type with which `head` opens, after any comments and XML declaration.
+fn first_tag(head: &str) -> Option<&str> {
+    let mut rest = head.trim_start();
+    while let Some((_, end)) = [("<!--", "-->"), ("<?", ">")].into_iter().find(|(start, _)| rest.starts_with(start)) {
+        rest = rest.split_once(end)?.1.trim_start();
+    }
+    let rest = rest.strip_prefix("<!doctype").map(str::trim_start).or_else(|| rest.strip_prefix('<'))?;
+    let (name, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric())?);
+    after.starts_with([' ', '\t', '\r', '\n', '>', '/']).then_some(name)
+}
+
+fn by_name(name: &str) -> Option<Format> {
+    match Url::parse(name) {
+        Ok(url) if matches!(url.scheme(), "http" | "https" | "file") => by_extension(Path::new(url.path())),
+        _ => by_extension(Path::new(name)),
+    }
+}
+
+fn by_extension(path: &Path) -> Option<Format> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "html" | "htm" | "xhtml" => Some(Format::Html),
+        "pdf" => Some(Format::Pdf),
+        "md" | "markdown" | "mdown" | "mdx" => Some(Format::Markdown),
+        "txt" | "text" | "rst" => Some(Format::Text),
+        _ => None,
+    }
+}
