@@ -1,1 +1,26 @@
-//! Search providers, the polite fetcher and the standing of sources.
+//! Everything that reaches out for sources: search providers, the polite fetcher, and the registries that know
+//! whether a source is archived or retracted.
+//!
+//! There are two levels of trust. The address of a page comes from strangers, so [`Fetcher`] guards it. The address
+//! of a service comes from the configuration, so it may be private. Either way each request has a deadline and a
+//! size cap, and waits its turn. Constructors do no I/O, and clones share their pacing.
+
+mod canonical;
+mod endpoint;
+mod fetch;
+mod guard;
+mod http;
+mod pace;
+mod quality;
+mod registries;
+mod search;
+mod service;
+
+pub use canonical::canonical;
+pub use endpoint::Endpoint;
+pub use fetch::{FetchError, FetchFailure, FetchSettings, Fetched, Fetcher, Page, Validators};
+pub use quality::quality;
+pub use registries::{LivenessSettings, Registries};
+pub use search::{
+    DuckDuckGoSettings, Hit, Search, SearchProvider, SearchSettings, Searched, SearxngSettings, WikipediaSettings,
+};

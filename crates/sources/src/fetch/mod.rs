@@ -1,0 +1,257 @@
+//! The polite fetcher, for addresses that strangers chose.
+//!
+//! Each hop of a fetch passes the address guard, then the site's robots.txt, then waits its turn at that site. All
+//! time on the network counts against the page's one deadline. Time in the queue does not, and has its own limit.
+
+mod reply;
+mod robots;
+mod sites;
+mod transport;
+
+use std::fmt;
+use std::num::NonZeroU8;
+use std::sync::Arc;
+use std::time::Duration;
+
+use ipnet::IpNet;
+use reqwest::StatusCode;
+use reqwest::header::{HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH};
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+use url::Url;
+
+use self::sites::{Site, Sites};
+use self::transport::Transport;
+use crate::http;
+use crate::pace::{NoTurn, Rate, SHORT_REST};
+
+const MAX_REDIRECTS: usize = 10;
+/// How long a request may wait for its turn at a site.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// The `[fetch]` table of `config.toml`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FetchSettings {
+    /// Networks that may be fetched from although they are not public.
+    pub allow_private: Vec<IpNet>,
+    /// For one page in all: its robots.txt, its redirects and its last byte.
+    pub timeout_seconds: u64,
+    /// Of one page, after decompression.
+    pub max_bytes: u64,
+    /// How many requests may be open at one site.
+    pub per_host: NonZeroU8,
+    /// The mean time between requests to one site, after a first burst of `per_host`.
+    pub interval_ms: u16,
+    /// An email address or URL for the User-Agent, at which a site's owner can reach you.
+    pub contact: Option<String>,
+    /// Fetch through the proxy that the environment names, trusting it to resolve names as this machine does.
+    pub use_proxy: bool,
+}
+
+impl Default for FetchSettings {
+    fn default() -> Self {
+        Self {
+            allow_private: Vec::new(),
+            timeout_seconds: 10,
+            max_bytes: 25 << 20,
+            per_host: const { NonZeroU8::new(6).expect("six is not zero") },
+            interval_ms: 100,
+            contact: None,
+            use_proxy: false,
+        }
+    }
+}
+
+/// What a server gave to tell one version of a page from the next.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Validators {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Page {
+    /// After redirects.
+    pub url: Url,
+    /// The whole header, with its charset. It may be wrong.
+    pub content_type: Option<String>,
+    pub body: Vec<u8>,
+    pub validators: Validators,
+    /// How long the server lets it be reused without asking again, if it said.
+    pub fresh_for: Option<Duration>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fetched {
+    Page(Page),
+    /// The page is still the version that the given validators name.
+    NotModified,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FetchError {
+    pub kind: FetchFailure,
+    /// For a reader. It names any limit that was met.
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FetchFailure {
+    /// 404, 410, or a host that does not exist. Never the result of being offline.
+    Gone,
+    /// The site will not let us in: by its status, its robots.txt or a bot check.
+    Blocked,
+    /// We will not go there: the address is private, or not HTTP(S).
+    Refused,
+    TimedOut,
+    TooLarge,
+    Failed,
+}
+
+impl FetchError {
+    fn new(kind: FetchFailure, reason: impl Into<String>) -> Self {
+        Self { kind, reason: reason.into() }
+    }
+}
+
+impl fmt::Display for FetchError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for FetchError {}
+
+/// Clones share their connections, pacing and robots.txt files.
+#[derive(Debug, Clone)]
+pub struct Fetcher {
+    settings: Arc<FetchSettings>,
+    transport: Arc<Transport>,
+    sites: Arc<Sites>,
+}
+
+/// What one request led to.
+enum Hop {
+    Arrived(Fetched),
+    Moved(Url),
+}
+
+impl Fetcher {
+    pub fn new(settings: FetchSettings) -> Self {
+        Self {
+            transport: Arc::new(Transport::new(&settings)),
+            sites: Arc::new(Sites::new(settings.per_host.get())),
+            settings: Arc::new(settings),
+        }
+    }
+
+    /// Reads the page at `url`, unless it is still the version that `known` names. Dropping the future cancels it.
+    pub async fn fetch(&self, url: &str, known: &Validators) -> Result<Fetched, FetchError> {
+        let parsed = Url::parse(url).map_err(|why| FetchError::new(FetchFailure::Refused, format!("not a URL: {why}")));
+        let mut url = parsed?;
+        let mut deadline = Deadline::new(self.settings.timeout_seconds);
+        let mut conditions = conditions(known);
+        for redirects in 0..=MAX_REDIRECTS {
+            match self.hop(&url, &conditions, &mut deadline).await {
+                Ok(Hop::Arrived(fetched)) => return Ok(fetched),
+                Ok(Hop::Moved(next)) => url = next,
+                Err(error) if redirects == 0 => return Err(error),
+                Err(error) => {
+                    let place = url.host_str().unwrap_or("another address");
+                    return Err(FetchError::new(error.kind, format!("after a redirect to {place}: {error}")));
+                }
+            }
+            // The target may be another page than last time, and its being older would not make it the same.
+            conditions.remove(IF_MODIFIED_SINCE);
+        }
+        Err(FetchError::new(FetchFailure::Failed, format!("more than the limit of {MAX_REDIRECTS} redirects")))
+    }
+
+    async fn hop(&self, url: &Url, conditions: &HeaderMap, deadline: &mut Deadline) -> Result<Hop, FetchError> {
+        let url = &self.transport.admit(url)?;
+        self.transport.prepare().await?;
+        let site = self.sites.of(url);
+        let robots_limit = deadline.whole / 2;
+        let rules = deadline.spend(site.robots.rules(&self.transport, url, robots_limit)).await?;
+        rules.permit(url)?;
+        let rate = self.rate(rules.crawl_delay());
+
+        let mut may_retry = true;
+        loop {
+            let _turn = site.pacer.turn(rate, PATIENCE).await.map_err(no_turn)?;
+            let response = deadline.spend(self.transport.get(url, conditions.clone())).await?;
+            if asks_for_short_rest(&site, &response) && std::mem::take(&mut may_retry) {
+                continue;
+            }
+            if let Some(next) = reply::redirect(&response)? {
+                return Ok(Hop::Moved(next));
+            }
+            if response.status() == StatusCode::NOT_MODIFIED && !conditions.is_empty() {
+                return Ok(Hop::Arrived(Fetched::NotModified));
+            }
+            let page = deadline.spend(reply::page(response, self.settings.max_bytes)).await?;
+            return Ok(Hop::Arrived(Fetched::Page(page)));
+        }
+    }
+
+    fn rate(&self, crawl_delay: Option<Duration>) -> Rate {
+        let (burst, interval) = (self.settings.per_host.get(), Duration::from_millis(self.settings.interval_ms.into()));
+        match crawl_delay {
+            Some(delay) if delay > interval => Rate { starts: 1, per: delay },
+            _ => Rate { starts: burst.into(), per: interval * burst.into() },
+        }
+    }
+}
+
+/// Gives the site any rest that `response` asks for, and says whether it is short enough to wait out.
+fn asks_for_short_rest(site: &Site, response: &reqwest::Response) -> bool {
+    let is_overloaded = matches!(response.status().as_u16(), 429 | 503);
+    let Some(rest) = http::retry_after(response.headers()).filter(|_| is_overloaded) else { return false };
+    site.pacer.rest(rest, response.status());
+    rest <= SHORT_REST
+}
+
+fn no_turn(refusal: NoTurn<StatusCode>) -> FetchError {
+    match refusal {
+        NoTurn::Crowded => {
+            let reason = format!("no turn at this site within the {} s limit (fetch.per_host)", PATIENCE.as_secs());
+            FetchError::new(FetchFailure::TimedOut, reason)
+        }
+        NoTurn::Resting { seconds_left, why } => {
+            let reason =
+                format!("the site asked to be left alone for another {seconds_left} s ({})", http::status_line(why));
+            FetchError::new(FetchFailure::Blocked, reason)
+        }
+    }
+}
+
+fn conditions(known: &Validators) -> HeaderMap {
+    let headers = [(IF_NONE_MATCH, &known.etag), (IF_MODIFIED_SINCE, &known.last_modified)];
+    headers.into_iter().filter_map(|(name, value)| Some((name, value.as_ref()?.parse().ok()?))).collect()
+}
+
+/// A page's allowance of time, which runs only during [`Deadline::spend`].
+struct Deadline {
+    whole: Duration,
+    left: Duration,
+}
+
+impl Deadline {
+    fn new(seconds: u64) -> Self {
+        let whole = Duration::from_secs(seconds);
+        Self { whole, left: whole }
+    }
+
+    async fn spend<T>(&mut self, work: impl Future<Output = Result<T, FetchError>>) -> Result<T, FetchError> {
+        let start = Instant::now();
+        let outcome = tokio::time::timeout(self.left, work).await;
+        self.left = self.left.saturating_sub(start.elapsed());
+        outcome.unwrap_or_else(|_| {
+            let reason = format!("no answer within the {} s limit (fetch.timeout_seconds)", self.whole.as_secs());
+            Err(FetchError::new(FetchFailure::TimedOut, reason))
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Crossref, which lists on each paper the notices that publishers and Retraction Watch have issued about it.
+
+use reqwest::{Client, StatusCode};
+use researchx_core::{Result, Retraction, RetractionStatus};
+use serde::Deserialize;
+
+use super::{LivenessSettings, finding, is_doi, manners};
+use crate::quality::is_titled_retracted;
+use crate::service::{Failure, Reply, Service};
+
+pub(super) fn service(settings: &LivenessSettings) -> Service {
+    let contact = settings.contact.as_deref();
+    let manners = if contact.is_some_and(|contact| contact.contains('@')) { manners(3, 10) } else { manners(1, 5) };
+    Service::new("crossref", "liveness.crossref_url", settings.crossref_url.clone(), contact, manners)
+}
+
+/// `None` if Crossref does not know `doi`, as with those of other agencies.
+pub(super) async fn status(service: &Service, doi: &str) -> Result<Option<Retraction>> {
+    let work = service.endpoint().join(&format!("works/{doi}"));
+    service.call(|client: &Client| client.get(work.url().clone()), read).await
+}
+
+#[derive(Deserialize)]
+struct Answer {
+    message: Work,
+}
+
+#[derive(Deserialize)]
+struct Work {
+    title: Option<Vec<String>>,
+    /// Not `update-to`, which marks the notice itself.
+    #[serde(rename = "updated-by")]
+    notices: Option<Vec<Notice>>,
+}
+
+#[derive(Deserialize)]
+struct Notice {
+    #[serde(rename = "DOI")]
+    doi: Option<String>,
+    #[serde(rename = "type", default)]
+    kind: String,
+}
+
+fn read(reply: &Reply) -> Result<Option<Retraction>, Failure> {
+    if reply.status == StatusCode::NOT_FOUND {
+        return Ok(None);
+    }
+    let work = reply.json::<Answer>()?.message;
+    let notices = work.notices.unwrap_or_default();
+    if notices.iter().any(|notice| notice.kind == "reinstatement") {
+        let detail = "Crossref lists a retraction and a reinstatement".to_owned();
+        return Ok(Some(Retraction { status: RetractionStatus::Concern, detail: Some(detail) }));
+    }
+    let noticed = notices.iter().filter_map(|notice| Some((notice.status()?, notice.doi.as_deref())));
+    // Some publishers only change the title.
+    let is_titled = work.title.iter().flatten().any(|title| is_titled_retracted(title));
+    let gravest = noticed.chain(is_titled.then_some((RetractionStatus::Retracted, None))).max();
+    let (status, notice) = gravest.unwrap_or((RetractionStatus::Clear, None));
+    let notice = notice.filter(|doi| is_doi(doi)).map(|doi| format!("doi:{doi}"));
+    Ok(Some(finding("Crossref", status, notice.as_deref())))
+}
+
+impl Notice {
+    fn status(&self) -> Option<RetractionStatus> {
+        match self.kind.to_ascii_lowercase().replace(['-', ' '], "_").as_str() {
+            "retraction" | "partial_retraction" | "withdrawal" | "removal" => Some(RetractionStatus::Retracted),
+            "expression_of_concern" => Some(RetractionStatus::Concern),
+            "correction" | "corrigendum" | "erratum" => Some(RetractionStatus::Corrected),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Making a query plain text.
+//!
+//! Queries are written by models and drawn from fetched pages. Search engines read some characters as commands: to
+//! leave for another site (`!bang`, `\`), to switch engine or language (`!`, `:`), or to filter (`site:`, `-`, `OR`).
+
+use researchx_core::{Error, Result};
+
+/// These can be operators anywhere in a word.
+const OPERATORS: &[char] = &['!', '"', '“', '”', '„', '*', '\\', '^', '|', '~', '<', '>', ':', '(', ')'];
+/// These are operators only at its start.
+const PREFIXES: &[char] = &['-', '+', '?', '&'];
+
+/// The words of `query`, with no operator left, cut at a word to at most `max_chars` characters.
+pub(super) fn plain(query: &str, max_chars: usize) -> Result<String> {
+    let pieces = query.split(|c: char| c.is_whitespace() || c.is_control() || OPERATORS.contains(&c));
+    let words = pieces.map(|word| word.trim_start_matches(PREFIXES));
+    let (mut text, mut room) = (String::new(), max_chars);
+    for word in words.filter(|word| word.contains(char::is_alphanumeric)) {
+        let kept: String = word.chars().take(room).collect();
+        // Half a word would be noise. A whole phrase in a script without spaces is better cut than lost.
+        if kept.len() < word.len() && text.chars().count() > max_chars / 2 {
+            break;
+        }
+        room = room.saturating_sub(kept.chars().count() + 1);
+        text += &if matches!(kept.as_str(), "AND" | "OR" | "NOT") { kept.to_lowercase() } else { kept };
+        text.push(' ');
+    }
+    text.pop();
+    if text.is_empty() {
+        return Err(Error::invalid("the search query has no words", "Give some words to search for."));
+    }
+    Ok(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn operators_go_and_words_stay() {
+        for (given, expected) in [
+            ("!!g :de <3 rust!", "g de 3 rust"),
+            ("\\cats site:a.example -dogs OR \"mice\" insource:/x*/", "cats site a.example dogs or mice insource /x"),
+            ("Is C++ 3.5% faster than C# (or F#)?", "Is C++ 3.5% faster than C# or F#"),
+            ("pg_dump  --jobs\nwrite-ahead AT&T", "pg_dump jobs write-ahead AT&T"),
+        ] {
+            assert_eq!(plain(given, 100).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn a_long_query_is_cut_between_words_where_it_has_any() {
+        assert_eq!(plain("one two three", 10).unwrap(), "one two");
+        assert_eq!(plain("AI 研究研究研究研究研究", 8).unwrap(), "AI 研究研究研");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn what_is_sent_is_bounded_and_free_of_commands(query in "(OR|[ab !:<?\n-]|\\PC){0,60}", limit in 1..40_usize) {
+            if let Ok(text) = plain(&query, limit) {
+                prop_assert!(text.chars().count() <= limit && !text.contains(OPERATORS));
+                prop_assert!(text.split(' ').all(|word| !word.is_empty() && !word.starts_with(PREFIXES) && word != "OR"));
+            }
+        }
+    }
+}
