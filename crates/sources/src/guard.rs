@@ -7,6 +7,7 @@ use std::fmt;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -16,6 +17,9 @@ use url::{Host, Url};
 
 /// A name that is certain to exist. It is only ever resolved, to tell a vanished host from a vanished network.
 const CONTROL_NAME: &str = "example.com";
+
+/// A name that takes longer to resolve is not known to be public.
+const PRIVACY_LOOKUP: Duration = Duration::from_secs(4);
 
 /// Endings of names that mean something only inside one network.
 const LOCAL_SUFFIXES: &[&str] =
@@ -60,11 +64,13 @@ impl Guard {
         self.addresses(name).await?.into_iter().try_for_each(|address| self.check(address))
     }
 
-    /// Whether `url` belongs to a private network, by its look or by what its name resolves to.
+    /// Whether `url` may belong to a private network, by its look or by what its name resolves to.
     pub(crate) async fn is_private(&self, url: &Url) -> bool {
         let Some(name) = url.domain().filter(|_| !looks_local(url)) else { return looks_local(url) };
-        let addresses = (self.lookup)(name.to_owned()).await.unwrap_or_default();
-        addresses.into_iter().any(|address| self.check(address).is_err())
+        let Ok(addresses) = tokio::time::timeout(PRIVACY_LOOKUP, (self.lookup)(name.to_owned())).await else {
+            return true;
+        };
+        addresses.unwrap_or_default().into_iter().any(|address| self.check(address).is_err())
     }
 
     fn check(&self, address: IpAddr) -> Result<(), Unreachable> {

@@ -15,7 +15,7 @@ pub(crate) const PRODUCT: &str = "ResearchX";
 /// Builds a client off the async threads, since it reads the system's certificates from disk.
 pub(crate) async fn build(builder: ClientBuilder, contact: Option<&str>) -> Result<Client, String> {
     // This fails only if a provider is installed already, which serves as well.
-    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time")]
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let builder = builder.user_agent(user_agent(contact));
     let built = tokio::task::spawn_blocking(|| builder.build()).await.map_err(|error| error.to_string())?;

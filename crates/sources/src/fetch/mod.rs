@@ -9,6 +9,7 @@ mod sites;
 mod transport;
 
 use std::fmt;
+use std::net::IpAddr;
 use std::num::NonZeroU8;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +17,7 @@ use std::time::Duration;
 use ipnet::IpNet;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 use tokio::time::Instant;
 use url::Url;
 
@@ -33,7 +34,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FetchSettings {
-    /// Networks that may be fetched from although they are not public.
+    /// Networks that may be fetched from although they are not public. A bare address is a network of one.
+    #[serde(deserialize_with = "networks")]
     pub allow_private: Vec<IpNet>,
     /// For one page in all: its robots.txt, its redirects and its last byte.
     pub timeout_seconds: u64,
@@ -61,6 +63,15 @@ impl Default for FetchSettings {
             use_proxy: false,
         }
     }
+}
+
+fn networks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<IpNet>, D::Error> {
+    let parse = |text: &String| {
+        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        network
+            .map_err(|_| de::Error::custom(format!("`{text}` is not an IP address, or a network such as 10.0.0.0/8")))
+    };
+    Vec::deserialize(deserializer)?.iter().map(parse).collect()
 }
 
 /// What a server gave to tell one version of a page from the next.

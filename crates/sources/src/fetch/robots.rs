@@ -18,6 +18,8 @@ use crate::http::{self, Body, PRODUCT};
 /// The least that the RFC lets a reader parse, and the least number of redirects that it must follow.
 const MAX_BYTES: u64 = 500 << 10;
 const MAX_REDIRECTS: usize = 5;
+/// Each rule that ends in `$` is compiled to a regular expression, at a cost of kilobytes.
+const MAX_ANCHORED_RULES: usize = 500;
 const KEEP_RULES: Duration = Duration::from_secs(60 * 60);
 const KEEP_FAILURE: Duration = Duration::from_secs(10);
 /// Longer delays are meant for crawlers that take whole sites. Here a person is waiting for a few pages.
@@ -89,11 +91,9 @@ impl Rules {
             lines.pop();
         }
         let compile = |lines: &[&[u8]]| Robot::new(PRODUCT, &lines.join(&b'\n')).ok();
-        let robot = compile(&lines).or_else(|| {
-            // One rule that is too complex must not void the others.
-            lines.retain(|&line| compile(&[line]).is_some());
-            compile(&lines)
-        });
+        let is_affordable = lines.iter().filter(|line| line.contains(&b'$')).count() <= MAX_ANCHORED_RULES;
+        let exact = is_affordable.then(|| compile(&lines)).flatten();
+        let robot = exact.or_else(|| compile(&lines.iter().copied().filter_map(unanchored).collect::<Vec<_>>()));
         Self(robot.map(Arc::new))
     }
 
@@ -107,6 +107,13 @@ impl Rules {
     pub(super) fn crawl_delay(&self) -> Option<Duration> {
         Duration::try_from_secs_f32(self.0.as_ref()?.delay?.min(MAX_CRAWL_DELAY.as_secs_f32())).ok()
     }
+}
+
+/// `line` in a form that needs no regular expression, and that allows no more than it did.
+fn unanchored(line: &[u8]) -> Option<&[u8]> {
+    let Some(anchor) = line.iter().position(|&byte| byte == b'$') else { return Some(line) };
+    let allows = line.trim_ascii_start().get(..5).is_some_and(|key| key.eq_ignore_ascii_case(b"allow"));
+    (!allows).then_some(&line[..anchor])
 }
 
 #[cfg(test)]
@@ -126,6 +133,15 @@ mod tests {
         let rules =
             rules(&format!("\u{feff}User-agent: *\r\nDisallow: /{}$\r\nDisallow: /drafts", "a*".repeat(5000)), false);
         assert!(!allows(&rules, "/drafts/1") && allows(&rules, "/news"));
+    }
+
+    #[test]
+    fn too_many_anchored_rules_are_read_on_the_strict_side() {
+        let file =
+            |count| format!("User-agent: *\nDisallow: /d\nAllow: /d/open$\n{}", "Disallow: /*.pdf$\n".repeat(count));
+        let verdicts = |rules: Rules| ["/a.pdf", "/a.pdf.html", "/d/open", "/news"].map(|path| allows(&rules, path));
+        assert_eq!(verdicts(rules(&file(1), false)), [false, true, true, true]);
+        assert_eq!(verdicts(rules(&file(MAX_ANCHORED_RULES), false)), [false, false, false, true]);
     }
 
     #[test]

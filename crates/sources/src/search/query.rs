@@ -64,7 +64,8 @@ mod tests {
         fn what_is_sent_is_bounded_and_free_of_commands(query in "(OR|[ab !:<?\n-]|\\PC){0,60}", limit in 1..40_usize) {
             if let Ok(text) = plain(&query, limit) {
                 prop_assert!(text.chars().count() <= limit && !text.contains(OPERATORS));
-                prop_assert!(text.split(' ').all(|word| !word.is_empty() && !word.starts_with(PREFIXES) && word != "OR"));
+                let is_plain = |word: &str| !word.is_empty() && !word.starts_with(PREFIXES) && word != "OR";
+                prop_assert!(text.split(' ').all(is_plain));
             }
         }
     }

@@ -34,7 +34,10 @@ fn wayback(url: &str, is_archived: bool) -> Value {
 fn crossref(doi: &str, is_retracted: bool) -> Value {
     let mut work = json!({ "DOI": doi, "type": "journal-article", "title": ["A paper"] });
     if is_retracted {
-        let notice = |kind: &str, year: u32| json!({ "DOI": format!("{doi}.{kind}"), "type": kind, "updated": { "date-parts": [[year, 2, 6]] } });
+        let notice = |kind: &str, year: u32| {
+            let updated = json!({ "date-parts": [[year, 2, 6]] });
+            json!({ "DOI": format!("{doi}.{kind}"), "type": kind, "updated": updated })
+        };
         work["updated-by"] = json!([notice("correction", 2021), notice("retraction", 2023)]);
     }
     json!({ "status": "ok", "message-type": "work", "message": work })

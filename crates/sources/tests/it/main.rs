@@ -1,0 +1,52 @@
+//! The crate against a fake web, over real HTTP on loopback.
+
+mod contract;
+mod fetch;
+mod guard;
+mod manners;
+mod registries;
+mod search;
+
+use researchx_sources::{
+    FetchError, FetchSettings, Fetched, Fetcher, LivenessSettings, Page, SearchSettings, Validators,
+};
+use researchx_testkit::web::FakeWeb;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Config {
+    search: SearchSettings,
+    fetch: FetchSettings,
+    liveness: LivenessSettings,
+}
+
+/// Settings in which every endpoint is `web`.
+fn config(web: &FakeWeb) -> Config {
+    toml::from_str(&web.config()).expect("a valid configuration")
+}
+
+fn fetcher(web: &FakeWeb) -> Fetcher {
+    Fetcher::new(config(web).fetch)
+}
+
+/// Fetches a page of which no version is known.
+async fn read(fetcher: &Fetcher, url: &str) -> Result<Page, FetchError> {
+    match fetcher.fetch(url, &Validators::default()).await? {
+        Fetched::Page(page) => Ok(page),
+        Fetched::NotModified => unreachable!("no validators were sent"),
+    }
+}
+
+#[track_caller]
+fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "`{text}` lacks `{part}`");
+}
+
+/// A server of the test's own that accepts each connection and closes it unanswered.
+fn hanging_up() -> String {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").expect("a free port");
+    let address = listener.local_addr().expect("the listener's address");
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    format!("http://{address}")
+}
