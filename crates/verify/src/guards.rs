@@ -1,0 +1,220 @@
+//! The hard failures: a link, quotation, figure or name that the source does not have, or a value or direction that
+//! it plainly has otherwise. No model can overrule one, so each rule fires only where no fair reading is left.
+
+use std::cell::OnceCell;
+
+use researchx_core::Verdict;
+use researchx_core::text::{one_line, shortened};
+
+use crate::Assessment;
+use crate::figure::Figure;
+use crate::fold::{Case, Folded};
+use crate::marks::{has_link, has_quotation, links, quotations};
+use crate::names::{Name, Presence, Vocabulary, names};
+use crate::numerals::figures;
+use crate::polarity::{Reversal, is_near_copy, reversal};
+use crate::statement::Statement;
+use crate::words::tokens;
+
+/// The most characters of a claim. Comparing one with a sentence takes time in the product of their lengths.
+pub(crate) const MAX_CLAIM_CHARS: usize = 2000;
+/// A rival figure is a conflict only in a sentence that has this share of the claim's terms.
+const SAME_STATEMENT: f32 = 0.7;
+
+/// Checks a heading or other label that a model wrote. It may have no link, and no domain, figure, name or quotation
+/// that is in none of `known`. The error is a sentence for the reader.
+pub fn guard_label(text: &str, known: &[&str]) -> Result<(), String> {
+    let check = || {
+        within_limit(text)?;
+        if links(text).any(|link| !link.is_bare_domain) {
+            return Err(Fault::Link);
+        }
+        Known::new(known.to_vec()).has_all_of(&Statement::new(text))
+    };
+    check().map_err(|fault| fault.reason("the material that it is based on"))
+}
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Length,
+    Link,
+    Quotation(String),
+    Figure(String),
+    Name(String),
+    Conflict { claimed: String, found: String },
+    Negation,
+}
+
+impl Fault {
+    /// `basis` is what the text was checked against, such as "the source".
+    fn reason(&self, basis: &str) -> String {
+        match self {
+            Self::Length => format!("It is longer than the limit of {MAX_CLAIM_CHARS} characters for one statement."),
+            // The address is left out, so that a report that shows the reason does not pass it on.
+            Self::Link => format!("It has a link that does not come from {basis}."),
+            Self::Quotation(words) => format!("The quoted words “{words}” are not in {basis}."),
+            Self::Figure(figure) => format!("The figure “{figure}” is not in {basis}."),
+            Self::Name(name) => format!("The name “{name}” is not in {basis}."),
+            Self::Conflict { claimed, found } => format!("It says “{claimed}” where {basis} says “{found}”."),
+            Self::Negation => format!("It says the opposite of {basis}: one of the two is negated."),
+        }
+    }
+
+    pub(crate) fn assessment(&self, basis: &str) -> Assessment {
+        let conflicts = matches!(self, Self::Conflict { .. } | Self::Negation);
+        Assessment::certain(if conflicts { Verdict::Contradicted } else { Verdict::Unsupported }, self.reason(basis))
+    }
+}
+
+pub(crate) fn excerpt(text: &str) -> String {
+    shortened(&one_line(text), 80)
+}
+
+pub(crate) fn within_limit(text: &str) -> Result<(), Fault> {
+    text.chars().nth(MAX_CLAIM_CHARS).map_or(Ok(()), |_| Err(Fault::Length))
+}
+
+/// All the texts that a claim may draw on. Each index is built only if a guard needs it.
+pub(crate) struct Known<'a> {
+    texts: Vec<&'a str>,
+    figures: OnceCell<Vec<Figure>>,
+    vocabulary: OnceCell<Vocabulary>,
+}
+
+impl<'a> Known<'a> {
+    pub(crate) fn new(texts: Vec<&'a str>) -> Self {
+        Self { texts, figures: OnceCell::new(), vocabulary: OnceCell::new() }
+    }
+
+    /// The strictest check, for text that has no quote of its own.
+    pub(crate) fn has_all_of(&self, statement: &Statement<'_>) -> Result<(), Fault> {
+        self.has_links_of(statement.text)?;
+        self.has_quotations_of(statement.text)?;
+        let is_count = |figure: &Figure| figure.unit.is_none() && figure.is_inferable();
+        if let Some(figure) = statement.firm_figures().find(|figure| !is_count(figure) && !self.has_figure(figure)) {
+            return Err(Fault::Figure(excerpt(statement.spelling(figure))));
+        }
+        let unknown = names(statement).into_iter().find(|name| self.presence(name) == Presence::Absent);
+        unknown.map_or(Ok(()), |name| Err(Fault::Name(excerpt(name.text))))
+    }
+
+    pub(crate) fn has_links_of(&self, claim: &str) -> Result<(), Fault> {
+        let unknown = links(claim).find(|link| !self.texts.iter().any(|text| has_link(text, link)));
+        unknown.map_or(Ok(()), |_| Err(Fault::Link))
+    }
+
+    pub(crate) fn has_quotations_of(&self, claim: &str) -> Result<(), Fault> {
+        let mut unfound: Vec<&str> = quotations(claim).collect();
+        for text in &self.texts {
+            if !unfound.is_empty() {
+                let folded = Folded::new(text, Case::Ignore);
+                unfound.retain(|quotation| !has_quotation(&folded, quotation));
+            }
+        }
+        unfound.first().map_or(Ok(()), |quotation| Err(Fault::Quotation(excerpt(quotation))))
+    }
+
+    pub(crate) fn figures(&self) -> &[Figure] {
+        self.figures.get_or_init(|| self.texts.iter().flat_map(|text| figures(&tokens(text))).collect())
+    }
+
+    /// A bound such as "over 600" is met only by a figure for the same thing, since any long text has a larger number.
+    pub(crate) fn has_figure(&self, figure: &Figure) -> bool {
+        self.figures()
+            .iter()
+            .any(|known| figure.is_stated_by(known) || (figure.is_rivalled_by(known) && figure.is_met_by(known)))
+    }
+
+    pub(crate) fn presence(&self, name: &Name<'_>) -> Presence {
+        self.vocabulary.get_or_init(|| Vocabulary::of(self.texts.iter().copied())).presence(name)
+    }
+}
+
+/// Mismatches that are no hard failure, and only lower confidence.
+#[derive(Debug, Default)]
+pub(crate) struct Doubts {
+    /// Figures that the quote does not state, but that are elsewhere in the source or may follow from it.
+    pub(crate) figures: Vec<String>,
+    /// Whether the quote has a different figure of the same kind in place of one of them.
+    pub(crate) has_rival: bool,
+    /// Names that the source has only in part, or leaves to a pronoun.
+    pub(crate) names: Vec<String>,
+    /// How many names are in the source but not in the quote.
+    pub(crate) distant_names: usize,
+}
+
+/// The guards for one clause. `quoted` is its evidence, with the nearest sentence first.
+pub(crate) struct Guards<'a> {
+    pub(crate) claim: &'a Statement<'a>,
+    pub(crate) quoted: Vec<&'a Statement<'a>>,
+    pub(crate) known: &'a Known<'a>,
+}
+
+impl Guards<'_> {
+    pub(crate) fn figures(&self, doubts: &mut Doubts) -> Result<(), Fault> {
+        let nearest = self.quoted[0];
+        let quoted: Vec<&Figure> = self.quoted.iter().flat_map(|sentence| &sentence.figures).collect();
+        let is_same_statement = self.claim.share_in(nearest) >= SAME_STATEMENT;
+        for figure in self.claim.firm_figures() {
+            if nearest.figures.iter().any(|found| figure.is_met_by(found)) {
+                continue;
+            }
+            let spelling = excerpt(self.claim.spelling(figure));
+            let is_unclaimed = |found: &Figure| !self.claim.figures.iter().any(|other| other.is_stated_by(found));
+            let rival = nearest.figures.iter().find(|found| figure.is_rivalled_by(found) && is_unclaimed(found));
+            let is_quoted = quoted.iter().any(|found| figure.is_met_by(found));
+            let follows = figure.follows_from(&quoted);
+            let is_absent = !is_quoted && !follows && !self.known.has_figure(figure);
+            // The same words around a different figure leave no room for a second sentence to explain it.
+            let is_in_place =
+                |rival: &Figure| is_same_statement && rival.before == figure.before && rival.after == figure.after;
+            match rival {
+                Some(rival) if !follows && (is_in_place(rival) || (is_same_statement && is_absent)) => {
+                    return Err(Fault::Conflict { claimed: spelling, found: excerpt(nearest.spelling(rival)) });
+                }
+                _ if is_absent && !figure.is_inferable() => return Err(Fault::Figure(spelling)),
+                _ if is_quoted => {}
+                _ => {
+                    doubts.has_rival |= rival.is_some() && !follows;
+                    doubts.figures.push(spelling);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Across languages only digits can be compared, and small numbers are often spelled out.
+    pub(crate) fn digits(&self) -> Result<(), Fault> {
+        let is_spellable =
+            |figure: &Figure| figure.is_inferable() || (figure.value.fract() == 0.0 && figure.value <= 20.0);
+        let is_known = |figure: &Figure| {
+            self.known.figures().iter().any(|known| figure.is_stated_by(known) || figure.has_digits_of(known))
+        };
+        let unknown = self.claim.firm_figures().find(|figure| !is_spellable(figure) && !is_known(figure));
+        unknown.map_or(Ok(()), |figure| Err(Fault::Figure(excerpt(self.claim.spelling(figure)))))
+    }
+
+    /// `is_excerpt` says that the evidence is too short to be sure of naming what it speaks of.
+    pub(crate) fn names(&self, is_excerpt: bool, doubts: &mut Doubts) -> Result<(), Fault> {
+        let nearby = Vocabulary::of(self.quoted.iter().map(|sentence| sentence.text));
+        for name in names(self.claim).iter().filter(|name| nearby.presence(name) != Presence::Whole) {
+            match self.known.presence(name) {
+                Presence::Whole => doubts.distant_names += 1,
+                Presence::Absent if !is_excerpt => return Err(Fault::Name(excerpt(name.text))),
+                _ => doubts.names.push(excerpt(name.text)),
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn polarity(&self) -> Result<(), Fault> {
+        let nearest = self.quoted[0];
+        match reversal(self.claim, nearest).filter(|_| is_near_copy(self.claim, nearest)) {
+            None => Ok(()),
+            Some(Reversal::Negation) => Err(Fault::Negation),
+            Some(Reversal::Direction { claimed, found }) => {
+                Err(Fault::Conflict { claimed: excerpt(claimed), found: excerpt(found) })
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Tells English, which the entailment model reads, from other languages.
+
+use whatlang::{Lang, Script};
+
+use crate::lexicon;
+use crate::words::{Kind, tokens};
+
+/// English function words that are also common in its neighbours.
+const SHARED: &str = "a i e g s in an on as so do me was also her am is of for die per via us may will";
+/// The commonest words of those neighbours. A single sentence is often too short for statistics on letters.
+const FOREIGN: &str = "der das und ist nicht mit von zu den dem ein eine wurde auf bei um im sich le la les des une du \
+    est et dans pour qui que sur aux el los las del por con una para se y es en de il di che della gli sono uma não \
+    com dos het een van zijn och att är og på się nie jest";
+
+/// The language of `text`, if there is good reason to think that it is not English.
+pub(crate) fn foreign(text: &str) -> Option<Lang> {
+    let guess = whatlang::detect(text).filter(|guess| guess.lang() != Lang::Eng)?;
+    let words: Vec<_> = tokens(text).into_iter().filter(|token| token.kind == Kind::Word).collect();
+    let lower_case = || words.iter().filter(|word| !word.is_capitalised());
+    let english =
+        words.iter().filter(|word| !word.is_in(SHARED) && lexicon::is_function_word(&word.text.to_lowercase())).count();
+    let other =
+        lower_case().filter(|word| word.is_in(FOREIGN) || !word.text.chars().all(|c| c.is_ascii() || c == '’')).count();
+    let is_foreign = (guess.script() != Script::Latin && english * 5 < words.len())
+        || other > (2 * english).max(usize::from(guess.confidence() < 0.5))
+        || (english == 0
+            && guess.is_reliable()
+            && lower_case().count() >= 6
+            && !words.iter().any(|word| word.is_in("of in is for was")));
+    is_foreign.then(|| guess.lang())
+}

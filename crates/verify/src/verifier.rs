@@ -1,0 +1,241 @@
+//! The check of one claim, from anchoring to verdict.
+
+use std::fmt;
+use std::sync::Arc;
+
+use researchx_core::{Result, Verdict};
+use researchx_neural::{Entailment, Relation};
+use whatlang::Lang;
+
+use crate::anchor::{Anchor, Sentences, verbatim};
+use crate::calibration::Odds;
+use crate::clauses::clauses;
+use crate::guards::{Doubts, Fault, Guards, Known, excerpt, within_limit};
+use crate::lexicon::PRONOUNS;
+use crate::reading::{Reader, Reading};
+use crate::statement::Statement;
+use crate::{Assessment, Evidence, Features, Quote, conflict, inference, language};
+
+/// Below this confidence a verdict is worth a judge's time.
+const SURE: f32 = 0.8;
+/// With no model, a claim with less of its terms in the evidence is about something else.
+const LEAST_SHARED: f32 = 0.2;
+/// Evidence of up to so many bytes, with no metadata, may be an excerpt that never names its subject.
+const LONGEST_EXCERPT: usize = 500;
+const MAX_CONTEXT_BYTES: usize = 1000;
+
+/// Judges how premises relate to hypotheses. [`Entailment`] does, and so can a cache in front of it.
+pub trait Entails: Send + Sync {
+    /// One relation for each pair of a premise and a hypothesis, in order.
+    fn relate(&self, pairs: &[(&str, &str)]) -> Result<Vec<Relation>>;
+}
+
+impl Entails for Entailment {
+    fn relate(&self, pairs: &[(&str, &str)]) -> Result<Vec<Relation>> {
+        Entailment::relate(self, pairs)
+    }
+}
+
+#[derive(Clone)]
+pub struct Verifier {
+    model: Option<Arc<dyn Entails>>,
+}
+
+impl Verifier {
+    /// With no model, only the source's own sentences are `supported`, and a paraphrase is at best `unchecked`.
+    pub fn new(entailment: Option<Arc<Entailment>>) -> Self {
+        Self { model: entailment.map(|model| model as _) }
+    }
+
+    pub fn with_model(model: Arc<dyn Entails>) -> Self {
+        Self { model: Some(model) }
+    }
+
+    /// Whether the evidence says what `claim` does. If the model fails, the verdict is `unchecked` and says why.
+    pub fn check(&self, claim: &str, evidence: &[Evidence<'_>]) -> Assessment {
+        self.check_with_features(claim, evidence).0
+    }
+
+    /// Also gives the features of each clause, if the verdict came from the calibration and not from a rule.
+    pub fn check_with_features(&self, claim: &str, evidence: &[Evidence<'_>]) -> (Assessment, Vec<Features>) {
+        let copied = |(index, source)| Some(Quote { evidence: index, range: verbatim(claim, source)? });
+        let quotes: Vec<Quote> = evidence.iter().enumerate().filter_map(copied).collect();
+        if !quotes.is_empty() {
+            let reason = "The source says this word for word.";
+            return (Assessment { quotes, ..Assessment::certain(Verdict::Supported, reason) }, Vec::new());
+        }
+
+        let sentences = Sentences::of(evidence);
+        let limit = within_limit(claim);
+        let head =
+            if limit.is_ok() { claim } else { &claim[..claim.floor_char_boundary(crate::guards::MAX_CLAIM_CHARS)] };
+        let texts = Some(clauses(head)).filter(|texts| !texts.is_empty()).unwrap_or_else(|| vec![head]);
+        let Some(mut parts) = texts.into_iter().map(|text| Part::new(text, &sentences)).collect::<Option<Vec<_>>>()
+        else {
+            return (
+                Assessment::certain(Verdict::Unsupported, "There is no source text to check it against."),
+                Vec::new(),
+            );
+        };
+
+        let obstacle = match limit.and_then(|()| guard(claim, &mut parts, evidence)) {
+            Err(fault) => fault.assessment("the source"),
+            Ok(Some(language)) => Assessment::unchecked(&format!(
+                "the checker reads English, and this seems to be {}",
+                language.eng_name()
+            )),
+            Ok(None) if !claim.contains(char::is_alphanumeric) => {
+                Assessment::certain(Verdict::Unsupported, "It says nothing.")
+            }
+            Ok(None) => match self.model.as_deref().map(|model| weigh(model, &parts, &sentences)) {
+                Some(Ok(weighed)) => return weighed,
+                Some(Err(error)) => Assessment::unchecked(&error.message),
+                None => by_wording(&parts),
+            },
+        };
+        // A failed claim shows the sentence that it comes nearest to, and one left to a judge all that bears on it.
+        let shown = if obstacle.guard_failed { 1 } else { usize::MAX };
+        let nearest = parts.iter().flat_map(|part| part.anchor.cover().take(shown).map(|sentence| sentence.index));
+        (Assessment { quotes: sentences.quotes(nearest), ..obstacle }, Vec::new())
+    }
+
+    /// Whether `claim` may stand as the writer's own reasoning from `premises`: it adds no link, figure, name or
+    /// quotation to them, and neither they nor the texts of `evidence` contradict it. It has no quotes.
+    pub fn check_inference(&self, claim: &str, premises: &[&str], evidence: &[&str]) -> Assessment {
+        inference::check(self.model.as_deref(), claim, premises, evidence)
+    }
+
+    /// Why two sentences disagree about the same thing, if they plainly do. Most pairs cost no inference.
+    pub fn conflict(&self, first: &str, second: &str) -> Option<String> {
+        conflict::between(self.model.as_deref(), first, second)
+    }
+}
+
+impl fmt::Debug for Verifier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Verifier").field("has_model", &self.model.is_some()).finish()
+    }
+}
+
+/// A clause of the claim, with its evidence.
+struct Part<'a> {
+    claim: Statement<'a>,
+    anchor: Anchor<'a>,
+    context: Statement<'a>,
+    doubts: Doubts,
+}
+
+impl<'a> Part<'a> {
+    fn new(text: &'a str, sentences: &Sentences<'a>) -> Option<Self> {
+        let claim = Statement::new(text);
+        let anchor = Anchor::find(&claim, sentences)?;
+        let context = sentences.context(anchor.best().index);
+        let context = Statement::new(&context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)]);
+        Some(Self { claim, anchor, context, doubts: Doubts::default() })
+    }
+
+    /// The words of the clause that the evidence has in no form.
+    fn unfound_words(&self) -> Vec<&'a str> {
+        let is_found = |stem: &String| self.anchor.found.contains(stem) || self.context.has(stem);
+        self.claim.terms.iter().filter(|term| !is_found(&term.stem)).map(|term| term.word.text).collect()
+    }
+}
+
+/// Applies the guards that suit the languages at hand, and gives the language if it is not English.
+fn guard(claim: &str, parts: &mut [Part<'_>], evidence: &[Evidence<'_>]) -> Result<Option<Lang>, Fault> {
+    let known = Known::new(evidence.iter().flat_map(|source| [source.text, source.context]).collect());
+    let quoted: Vec<&str> =
+        parts.iter().flat_map(|part| part.anchor.cover()).map(|found| found.statement.text).collect();
+    let (own, theirs) = (language::foreign(claim), language::foreign(&quoted.join(" ")));
+    let is_short = evidence.iter().all(|source| source.text.len() <= LONGEST_EXCERPT && source.context.is_empty());
+
+    known.has_links_of(claim)?;
+    if own == theirs {
+        known.has_quotations_of(claim)?;
+    }
+    for Part { claim, anchor, doubts, .. } in parts {
+        let guards = Guards { claim, quoted: anchor.cover().map(|found| &found.statement).collect(), known: &known };
+        if own.or(theirs).is_some() {
+            guards.digits()?;
+            // German capitalises every noun.
+            if own == theirs && own != Some(Lang::Deu) {
+                guards.names(is_short, doubts)?;
+            }
+        } else {
+            guards.figures(doubts)?;
+            guards.names(is_short && anchor.cover().any(|found| found.statement.uses(PRONOUNS)), doubts)?;
+            guards.polarity()?;
+        }
+    }
+    Ok(own.or(theirs))
+}
+
+fn by_wording(parts: &[Part<'_>]) -> Assessment {
+    let terms: usize = parts.iter().map(|part| part.claim.terms.len()).sum();
+    let unfound: usize = parts.iter().map(|part| part.unfound_words().len()).sum();
+    let shared = 1.0 - unfound as f32 / terms.max(1) as f32;
+    if shared > LEAST_SHARED + f32::EPSILON {
+        return Assessment::unchecked("the entailment model is not in use");
+    }
+    let verdict = Assessment::certain(Verdict::Unsupported, "It has next to nothing in common with the source.");
+    Assessment { confidence: 1.0 - shared, score: shared, guard_failed: false, doubtful: true, ..verdict }
+}
+
+/// The verdict of the weakest clause, with the quotes of all.
+fn weigh(model: &dyn Entails, parts: &[Part<'_>], sentences: &Sentences<'_>) -> Result<(Assessment, Vec<Features>)> {
+    let (mut verdicts, mut measured, mut quoted) = (Vec::new(), Vec::new(), Vec::new());
+    for part in parts {
+        let reader = Reader { model, sentences, claim: &part.claim, anchor: &part.anchor };
+        let readings = reader.readings()?;
+        let features = Features::measure(&part.claim, &part.anchor, &part.context, &readings, &part.doubts);
+        let odds = Odds::of(&features);
+        let (verdict, confidence) = odds.verdict();
+        let telling = most_telling(&readings, verdict);
+        if verdict == Verdict::Supported {
+            quoted.extend(reader.corroborations(telling)?);
+        }
+        quoted.extend(telling);
+        measured.push(features);
+        verdicts.push(Assessment {
+            verdict,
+            confidence,
+            score: odds.supported,
+            reason: reason(verdict, part, parts.len() > 1),
+            quotes: Vec::new(),
+            guard_failed: false,
+            doubtful: verdict != Verdict::Supported && confidence < 0.95 || confidence < SURE,
+        });
+    }
+    verdicts.sort_by(|left, right| right.verdict.cmp(&left.verdict).then(left.score.total_cmp(&right.score)));
+    Ok((Assessment { quotes: sentences.quotes(quoted), ..verdicts.swap_remove(0) }, measured))
+}
+
+/// The sentences that did most to bring about the verdict.
+fn most_telling(readings: &[Reading], verdict: Verdict) -> &[usize] {
+    let force = |reading: &Reading| match verdict {
+        Verdict::Contradicted => reading.relation.contradicts,
+        // Where no premise is convincing, the reader is best served by the fullest.
+        _ => reading.relation.entails + 0.1 * reading.sentences.len() as f32,
+    };
+    readings.iter().max_by(|left, right| force(left).total_cmp(&force(right))).map_or(&[], |reading| &reading.sentences)
+}
+
+fn reason(verdict: Verdict, part: &Part<'_>, is_one_of_several: bool) -> String {
+    let subject =
+        if is_one_of_several { format!("the part “{}”", excerpt(part.claim.text)) } else { "this".to_owned() };
+    let unfound = part.unfound_words();
+    let detail = match (part.doubts.figures.first(), part.doubts.names.first()) {
+        (Some(figure), _) => format!(": the quote does not give “{figure}”"),
+        (_, Some(name)) => format!(": it does not name “{name}”"),
+        _ if !unfound.is_empty() => {
+            format!(": it never mentions “{}”", excerpt(&unfound[..unfound.len().min(3)].join("”, “")))
+        }
+        _ => String::new(),
+    };
+    match verdict {
+        Verdict::Supported => "The source says this in other words.".to_owned(),
+        Verdict::Contradicted => format!("The source says something that conflicts with {subject}."),
+        Verdict::Partial => format!("The source does not clearly say all of {subject}{detail}."),
+        _ => format!("The source does not say {subject}{detail}."),
+    }
+}

@@ -1,0 +1,1 @@
+//! The verifier, with the real entailment model.
