@@ -1,1 +1,24 @@
-//! Passages, keyword ranking and sentence selection.
+//! Which parts of which documents bear on a question?
+//!
+//! A document is cut once into passages ([`Indexed`]). [`rank`] orders documents, and [`select`] picks from a pool of
+//! them the passages for a model to read and the sentences that can stand in a report by themselves. Everything is
+//! deterministic and blocking, and every result is a byte range of a document's text.
+
+mod indexed;
+mod leads;
+mod lexicon;
+mod prose;
+mod query;
+mod question;
+mod ranking;
+mod select;
+mod sentences;
+mod terms;
+
+pub use indexed::Indexed;
+pub use prose::{readable, standalone};
+pub use query::Query;
+pub use question::{clauses, keywords};
+pub use ranking::rank;
+pub use select::{Selection, Span, select};
+pub use terms::Gist;

@@ -1,0 +1,141 @@
+//! A document cut into passages that follow its headings and sentences.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use researchx_core::text::{sentences, trimmed};
+use researchx_core::{BlockKind, Document};
+
+use crate::terms::{Bag, Stems};
+
+/// A passage closes once it is this long, in bytes: about a paragraph, and 150 to 250 tokens of a prompt.
+const FULL_PASSAGE: usize = 600;
+const LONGEST_PASSAGE: usize = 1_100;
+
+#[derive(Debug)]
+pub struct Indexed {
+    document: Arc<Document>,
+    /// The terms of the title.
+    pub(crate) title: Bag,
+    /// The terms of the address, which often names a subject that the text takes for granted.
+    pub(crate) address: Bag,
+    pub(crate) body: Bag,
+    pub(crate) passages: Vec<Passage>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Passage {
+    pub(crate) range: Range<usize>,
+    /// The nearest heading above it.
+    pub(crate) heading: Option<Range<usize>>,
+    /// The terms of all the headings that it stands under.
+    pub(crate) headings: Bag,
+    pub(crate) body: Bag,
+    pub(crate) opens_section: bool,
+}
+
+impl Indexed {
+    pub fn new(url: &str, document: Arc<Document>) -> Self {
+        let (text, mut stems) = (document.text.as_str(), Stems::default());
+        let mut outline: Vec<(u8, Range<usize>)> = Vec::new();
+        let (mut passages, mut body) = (Vec::new(), Vec::new());
+        let is_heading = |kind| matches!(kind, BlockKind::Heading(_));
+        for blocks in document.blocks.chunk_by(|a, b| !is_heading(a.kind) && !is_heading(b.kind)) {
+            if let BlockKind::Heading(level) = blocks[0].kind {
+                outline.retain(|(above, _)| *above < level);
+                outline.push((level, blocks[0].range.clone()));
+                body.extend(stems.terms(&text[blocks[0].range.clone()]));
+                continue;
+            }
+            let headings = Bag::new(outline.iter().flat_map(|(_, range)| stems.terms(&text[range.clone()])).collect());
+            let pieces = blocks.iter().flat_map(|block| pieces(text, block.range.clone()));
+            for (place, range) in joined(pieces).into_iter().enumerate() {
+                let terms = stems.terms(&text[range.clone()]);
+                body.extend(&terms);
+                let heading = outline.last().map(|(_, range)| range.clone());
+                passages.push(Passage {
+                    range,
+                    heading,
+                    headings: headings.clone(),
+                    body: Bag::new(terms),
+                    opens_section: place == 0,
+                });
+            }
+        }
+        let (title, address) = (Bag::new(stems.terms(&document.title)), Bag::new(crate::terms::terms(url)));
+        Self { title, address, body: Bag::new(body), passages, document: Arc::clone(&document) }
+    }
+
+    pub fn document(&self) -> &Arc<Document> {
+        &self.document
+    }
+
+    pub(crate) fn text(&self, range: &Range<usize>) -> &str {
+        &self.document.text[range.clone()]
+    }
+}
+
+/// A block whole, or else its sentences, or else whatever fits a passage.
+fn pieces(text: &str, block: Range<usize>) -> Vec<Range<usize>> {
+    if block.len() <= LONGEST_PASSAGE {
+        return vec![block];
+    }
+    let mut found = Vec::new();
+    for sentence in sentences(&text[block.clone()]) {
+        let (mut start, end) = (block.start + sentence.start, block.start + sentence.end);
+        while end - start > LONGEST_PASSAGE {
+            let most = text.floor_char_boundary(start + LONGEST_PASSAGE);
+            let cut =
+                text[start..most].rfind(' ').filter(|&space| space > FULL_PASSAGE).map_or(most, |space| start + space);
+            found.extend(trimmed(text, start..cut));
+            start = cut;
+        }
+        found.extend(trimmed(text, start..end));
+    }
+    found
+}
+
+fn joined(pieces: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut passages: Vec<Range<usize>> = Vec::new();
+    for piece in pieces {
+        match passages.last_mut() {
+            Some(open) if open.len() < FULL_PASSAGE && piece.end - open.start <= LONGEST_PASSAGE => {
+                open.end = piece.end
+            }
+            _ => passages.push(piece),
+        }
+    }
+    passages
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use researchx_core::Block;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), cases: 64, ..ProptestConfig::default() })]
+
+        #[test]
+        fn passages_are_bounded_and_hold_all_but_the_headings(
+            blocks in prop::collection::vec((0..4_u8, "[A研é]([a-cA研é .]{0,60}|[研é]{300,700}|[a. A]{900,2500})z"), 0..8)
+        ) {
+            let mut document = Document::default();
+            let mut prose = String::new();
+            for (level, text) in &blocks {
+                let kind = if *level == 1 { BlockKind::Heading(*level) } else { BlockKind::Paragraph };
+                let start = document.text.len();
+                document.blocks.push(Block { kind, range: start..start + text.len() });
+                document.text += &format!("{text}\n\n");
+                prose += if *level == 1 { "" } else { text };
+            }
+            let indexed = Indexed::new("", Arc::new(document));
+            prop_assert!(indexed.passages.iter().all(|passage| passage.range.len() <= LONGEST_PASSAGE));
+            let held: String = indexed.passages.iter().map(|passage| indexed.text(&passage.range)).collect();
+            prop_assert_eq!(held.replace([' ', '\n'], ""), prose.replace(' ', ""));
+        }
+    }
+}

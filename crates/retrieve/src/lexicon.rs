@@ -1,0 +1,112 @@
+//! What is known of a word before any source is read.
+//!
+//! A handful of fetched pages cannot say which words of a question matter: the subject is on all of them, and so looks
+//! as common as "the". General word lists can. They are English; in other languages only stop words are told apart.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use crate::terms::{Term, fold};
+
+const STOP_WORDS: &str = "a about above after again all also am an and any are as at be because been before being between \
+    both but by can could d did didn do does doesn doing don down during each either else ever for from further had has \
+    have having he her here him his how i if in into is isn it its itself just let ll m many may me might more most much \
+    must my no nor not of off often on once only or other our out over own please re really s same shall she should so \
+    some such t than that the their them then there these they this those through to too under until up upon us ve \
+    versus very via vs was we were what when where whether which while who whom whose why will with within without would \
+    you your";
+
+/// German, French, Spanish, Italian, Portuguese and Dutch, without the words that are English too.
+const FOREIGN_STOP_WORDS: &str = "auf aus bei das dem der des ein eine einem einen einer fur gibt im ist kann mit muss nach \
+    nicht oder oft sich sind soll und viel viele vom von wann warum welche welcher welches wer werden wie wird wo zu zum \
+    zur au aux avec ce combien dans de du elle en est et il la le les ou pourquoi qu quand que quel quelle quelles quels \
+    qui sont sur un une como cual cuales cuando cuanto del donde el es las los para por se una che della di gli perche \
+    quale quando sono dos qual quais sao uma een het hoe voor waar waarom wat welke zijn";
+
+/// Words that say what kind of answer is wanted, rather than what it is about. An answer seldom repeats them.
+const FRAME_WORDS: &str = "advantage affect approach aspect benefit best better caveat cause choose common compare \
+    comparison cons consider current describe detail differ difference disadvantage downside drawback evidence exactly \
+    example exist explain find frequently get give good handle happen help important involve kind know known limitation \
+    long main major make matter mean need one overview possible pros provide purpose recommend relate role say show \
+    summarise summarize tell thing tradeoff true tune type typical use usual way work";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rarity {
+    Frame,
+    Everyday,
+    Known,
+    /// In no general word list: most often a name or a term of art.
+    Rare,
+}
+
+static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+static FOREIGN_STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| FOREIGN_STOP_WORDS.split(' ').collect());
+static RARITIES: LazyLock<HashMap<Term, Rarity>> = LazyLock::new(|| {
+    let lists = [
+        (include_str!("../data/known.txt"), Rarity::Known),
+        (include_str!("../data/everyday.txt"), Rarity::Everyday),
+        (FRAME_WORDS, Rarity::Frame),
+    ];
+    lists.iter().flat_map(|&(list, rarity)| list.split_whitespace().map(move |word| (Term::of(word), rarity))).collect()
+});
+
+/// Capitals make an abbreviation of a stop word: "WHO", "US", "IT".
+pub(crate) fn is_stop_word(word: &str) -> bool {
+    let is_abbreviation = word.len() > 1 && word.len() <= 4 && word.chars().all(char::is_uppercase);
+    let folded = fold(word);
+    !is_abbreviation && (STOPS.contains(folded.as_str()) || FOREIGN_STOPS.contains(folded.as_str()))
+}
+
+pub(crate) fn rarity(word: &str) -> Rarity {
+    match RARITIES.get(&Term::of(word)) {
+        Some(&rarity) => rarity,
+        None if !word.contains(char::is_alphabetic) || !word.is_ascii() => Rarity::Known,
+        None => Rarity::Rare,
+    }
+}
+
+/// Whether `words` are English enough for [`rarity`] to mean anything.
+pub(crate) fn is_english(words: &[&str]) -> bool {
+    let count = |list: &HashSet<&str>| words.iter().filter(|word| list.contains(fold(word).as_str())).count();
+    let listed = words.iter().filter(|word| RARITIES.contains_key(&Term::of(word))).count() + count(&STOPS);
+    count(&FOREIGN_STOPS) <= count(&STOPS) && listed * 2 >= words.len()
+}
+
+/// The listed word of which `word` is probably a slip of one key.
+pub(crate) fn correction(word: &str) -> Option<Term> {
+    if !(6..=24).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return None;
+    }
+    let edits = (1..word.len()).flat_map(|at| {
+        let (before, after) = word.split_at(at);
+        let swapped = format!("{}{}{}{}", &before[..at - 1], &after[..1], &before[at - 1..], &after[1..]);
+        let inserted = ('a'..='z').map(move |letter| format!("{before}{letter}{after}"));
+        let replaced = ('a'..='z').map(move |letter| format!("{before}{letter}{}", &after[1..]));
+        [swapped, format!("{before}{}", &after[1..])].into_iter().chain(inserted).chain(replaced)
+    });
+    edits.map(|edit| Term::of(&edit)).filter_map(|term| Some((*RARITIES.get(&term)?, term))).min().map(|(_, term)| term)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::terms::words;
+
+    #[test]
+    fn names_are_rare_and_inflections_are_not() {
+        let found = ["differences", "reduced", "fractures", "calvitrol", "K7"].map(rarity);
+        assert_eq!(found, [Rarity::Frame, Rarity::Everyday, Rarity::Known, Rarity::Rare, Rarity::Rare]);
+    }
+
+    #[test]
+    fn a_slip_is_corrected_and_a_name_is_not() {
+        assert_eq!(correction("recomended"), Some(Term::of("recommended")));
+        assert_eq!(correction("calvitrol"), None);
+    }
+
+    #[test]
+    fn english_is_told_from_german() {
+        assert!(is_english(&words("How does SQLite's WAL mode work?")));
+        assert!(!is_english(&words("Wie oft muss die Pumpe gewartet werden?")));
+    }
+}

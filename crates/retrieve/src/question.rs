@@ -1,0 +1,150 @@
+//! Reading a question without a model: its parts, its key words and the kind of answer that it asks for.
+
+use std::collections::HashSet;
+
+use researchx_core::text::{is_unspaced, one_line, sentences};
+
+use crate::lexicon::{self, Rarity};
+use crate::terms::{Term, fold, words};
+
+const QUESTION_WORDS: &[&str] = &["how", "what", "when", "where", "which", "who", "why"];
+
+/// The separate questions in `text`: "How does A work, and when is it used?" holds two.
+pub fn clauses(text: &str) -> Vec<String> {
+    let text = one_line(text);
+    let asked: Vec<_> = sentences(&text).into_iter().map(|range| &text[range]).filter(|s| s.ends_with('?')).collect();
+    let mut found = Vec::new();
+    for sentence in if asked.is_empty() { vec![text.as_str()] } else { asked } {
+        let mut start = 0;
+        for (at, joint) in sentence.match_indices(" and ") {
+            let next = sentence[at + joint.len()..].split(' ').next().unwrap_or_default();
+            let before = sentence.get(start..at).unwrap_or_default();
+            // "When and why..." is one question.
+            if QUESTION_WORDS.contains(&next) && before.split(' ').count() >= 3 {
+                found.push(format!("{}?", before.trim_end_matches([',', ';'])));
+                start = at + joint.len();
+            }
+        }
+        found.push(sentence[start..].to_owned());
+    }
+    found.iter().map(|clause| capitalised(clause)).collect()
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let mut characters = text.chars();
+    match characters.next() {
+        Some(first) if first_word.chars().all(char::is_lowercase) => first.to_uppercase().chain(characters).collect(),
+        _ => text.to_owned(),
+    }
+}
+
+/// A search query of the `most` telling words of `text`, in their order and as they are written.
+pub fn keywords(text: &str, most: usize) -> String {
+    let mut seen = HashSet::new();
+    let mut kept: Vec<(usize, Rarity, String)> = Vec::new();
+    for token in text.split(|c: char| c.is_whitespace() || "?!,;/()\"“”，。？！、".contains(c)) {
+        let token = token.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#'));
+        let token = token.strip_suffix("'s").or(token.strip_suffix("’s")).unwrap_or(token);
+        let rarity = words(token).into_iter().filter(|word| !lexicon::is_stop_word(word)).map(lexicon::rarity).max();
+        if let Some(rarity) = rarity.filter(|_| seen.insert(fold(token))) {
+            let longest = if token.contains(is_unspaced) { 24 } else { 48 };
+            kept.push((kept.len(), rarity, token.chars().take(longest).collect()));
+        }
+    }
+    kept.sort_by_key(|&(place, rarity, _)| (std::cmp::Reverse(rarity), place));
+    kept.truncate(most);
+    kept.sort();
+    let query = if kept.is_empty() {
+        one_line(text)
+    } else {
+        kept.into_iter().map(|(.., token)| token).collect::<Vec<_>>().join(" ")
+    };
+    query.chars().take(researchx_core::Plan::MAX_QUERY_CHARS).collect()
+}
+
+/// Phrases of a question, each with words that answers to such a question tend to use.
+const CUES: &[(&[&str], &str)] = &[
+    (&["why", "cause", "causes", "reason"], "because since reason due cause therefore result"),
+    (
+        &["differ", "differs", "difference", "differences", "compare", "versus", "vs"],
+        "than unlike whereas instead contrast advantage disadvantage faster slower compared difference",
+    ),
+    (
+        &["should", "best", "choose", "recommended"],
+        "should recommended best better prefer appropriate advisable suitable well",
+    ),
+    (
+        &["tune", "tuned", "tuning", "configure", "configured"],
+        "parameter setting increase decrease adjust configuration default",
+    ),
+    (
+        &["limitations", "limits", "disadvantages", "downsides", "drawbacks", "caveats", "risks", "cons"],
+        "disadvantage limitation cannot drawback downside caveat restriction slower problem risk",
+    ),
+    (&["advantages", "benefits", "pros"], "advantage benefit faster better allows improves"),
+];
+
+const ASKS_FOR_A_FIGURE: &[&str] = &[
+    "how many",
+    "how much",
+    "how often",
+    "how long",
+    "how old",
+    "how far",
+    "how big",
+    "how large",
+    "how fast",
+    "what year",
+    "when did",
+    "when was",
+    "when were",
+    "maximum",
+    "minimum",
+    "dose",
+    "price",
+    "cost",
+    "percentage",
+];
+
+/// The kind of answer that a question asks for.
+#[derive(Debug, Default)]
+pub(crate) struct Intent {
+    pub(crate) cues: Vec<Term>,
+    pub(crate) wants_figure: bool,
+    pub(crate) wants_definition: bool,
+}
+
+impl Intent {
+    pub(crate) fn of(question: &str) -> Self {
+        let words = words(question);
+        let spaced = format!(" {} ", words.iter().map(|word| fold(word)).collect::<Vec<_>>().join(" "));
+        let has = |phrases: &[&str]| phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
+        let cues = CUES.iter().filter(|(phrases, _)| has(phrases)).flat_map(|(_, cues)| cues.split(' '));
+        Self {
+            cues: cues.map(Term::of).collect(),
+            wants_figure: has(ASKS_FOR_A_FIGURE),
+            wants_definition: has(&["what is", "what are", "who is", "who was"]) || spaced.ends_with(" work "),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_splits_only_where_a_new_one_starts() {
+        let both = clauses("How does WAL differ from the journal, and when should each be used?");
+        assert_eq!(both, ["How does WAL differ from the journal?", "When should each be used?"]);
+        assert_eq!(clauses("When and why did salt and pepper meet?").len(), 1);
+        assert_eq!(clauses("I run a lab. Is it safe? Who sells it?"), ["Is it safe?", "Who sells it?"]);
+    }
+
+    #[test]
+    fn keywords_keep_the_rarest_words_in_order() {
+        assert_eq!(keywords("How does SQLite's WAL mode differ from C++ logs?", 10), "SQLite WAL mode differ C++ logs");
+        assert_eq!(keywords("Please explain how the new calvitrol tablets work", 2), "calvitrol tablets");
+        assert_eq!(keywords("Who is he?", 5), "Who is he?");
+    }
+}

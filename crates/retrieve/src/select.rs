@@ -1,0 +1,69 @@
+//! From a pool of documents to the evidence for one question.
+
+use std::ops::Range;
+
+use researchx_core::Result;
+use researchx_neural::Reranker;
+
+use crate::lexicon::is_english;
+use crate::query::Weighed;
+use crate::terms::words;
+use crate::{Gist, Indexed, Query, leads, ranking, sentences};
+
+const PASSAGES_SEARCHED: usize = 80;
+const MOST_PASSAGES: usize = 16;
+const MOST_SENTENCES: usize = 24;
+const MOST_LEADS: usize = 12;
+
+/// Each list is best first. All but `missing` are empty when nothing in the pool bears on the question.
+#[derive(Debug, Default, PartialEq)]
+pub struct Selection {
+    /// For a model to read.
+    pub passages: Vec<Span>,
+    /// Whole sentences that can stand in a report, none repeating another.
+    pub sentences: Vec<Span>,
+    /// Subjects that the best passages raise and the question does not.
+    pub leads: Vec<String>,
+    /// Names in the question that no document mentions.
+    pub missing: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Span {
+    /// A place in the pool.
+    pub document: usize,
+    pub range: Range<usize>,
+}
+
+/// Ties go to the earlier document, so the order of `pool` should be that of rank. Only the reranker can fail.
+pub fn select(query: &Query, pool: &[&Indexed], reranker: Option<&Reranker>) -> Result<Selection> {
+    let weighed = Weighed::new(query, pool);
+    let mut scored = ranking::score(&weighed, pool);
+    scored.truncate(PASSAGES_SEARCHED);
+    let mut candidates = sentences::candidates(query, &weighed, pool, &scored);
+
+    // A passage is as good as its words are apt and its best sentence is an answer.
+    let best = candidates.first().map_or(1.0, |best| best.score);
+    let best_in = |place| candidates.iter().find(|one| one.passage == place).map_or(0.0, |one| one.score / best);
+    let mut order: Vec<_> = scored.iter().enumerate().map(|(place, one)| (one.score() + best_in(place), one)).collect();
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut passages, mut gists) = (Vec::new(), Vec::new());
+    for (_, one) in order {
+        let gist = Gist::of(pool[one.document].text(&one.passage.range));
+        if passages.len() < MOST_PASSAGES && !gists.iter().any(|earlier| gist.repeats(earlier)) {
+            passages.push(Span { document: one.document, range: one.passage.range.clone() });
+            gists.push(gist);
+        }
+    }
+
+    if let Some(reranker) = reranker.filter(|_| candidates.len() > 1 && is_english(&words(&query.topic))) {
+        sentences::rerank(reranker, &query.focus, pool, &scored, &mut candidates)?;
+    }
+    let chosen = sentences::varied(&candidates, MOST_SENTENCES);
+    Ok(Selection {
+        passages,
+        sentences: chosen.into_iter().map(|one| Span { document: one.document, range: one.range.clone() }).collect(),
+        leads: leads::leads(&weighed, pool, &scored, MOST_LEADS),
+        missing: weighed.names().filter(|name| !name.in_pool).map(|name| name.word.clone()).collect(),
+    })
+}
