@@ -129,7 +129,9 @@ fn language(tag: &str) -> Option<String> {
 /// The language of a document's prose, when it is clear. It outranks a declared one, which is often a template's.
 pub(crate) fn detect_language(document: &Document) -> Option<String> {
     let prose = document.blocks.iter().filter(|block| block.kind == BlockKind::Paragraph && block.range.len() >= 80);
-    let chars = prose.flat_map(|block| document.text[block.range.clone()].chars().chain([' ']));
+    // The opening is often names and addresses, so the sample starts a third of the way in.
+    let skipped = prose.clone().count() / 3;
+    let chars = prose.skip(skipped).flat_map(|block| document.text[block.range.clone()].chars().chain([' ']));
     let sample: String = chars.take(LANGUAGE_SAMPLE_CHARS).collect();
     whatlang::detect(&sample).filter(whatlang::Info::is_reliable).and_then(|info| language(info.lang().code()))
 }

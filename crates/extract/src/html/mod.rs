@@ -12,7 +12,7 @@ use html5ever::tendril::TendrilSink;
 use researchx_core::{BlockKind, Error, Result};
 use scraper::{Html, HtmlTreeSink};
 
-use crate::flow::{Draft, Flow};
+use crate::flow::{Draft, Flow, Piece, ends_sentence};
 
 /// The HTML algorithm takes time in proportion to depth for each tag, so depth must be bounded.
 const MAX_DEPTH: usize = 1024;
@@ -40,13 +40,25 @@ fn read_with(text: &str, select: content::Selector) -> Result<Draft> {
     let title = record.title(&pieces);
     if let Some(piece) = pieces.iter_mut().find(|piece| piece.text == title && piece.links().next().is_none())
         && piece.kind == BlockKind::Paragraph
-        && !crate::flow::ends_sentence(&title)
+        && !ends_sentence(&title)
     {
         piece.kind = BlockKind::Heading(1);
     }
     let kept = select(&outline, &pieces, &record);
-    let pieces = pieces.into_iter().zip(kept).filter_map(|(piece, kept)| kept.then_some(piece)).collect();
+    let mut pieces: Vec<_> = pieces.into_iter().zip(kept).filter_map(|(piece, kept)| kept.then_some(piece)).collect();
+    if only_asks_for_scripts(&pieces) {
+        pieces.clear();
+    }
     Ok(Draft { title, pieces, metadata: record.metadata() })
+}
+
+fn only_asks_for_scripts(pieces: &[Piece]) -> bool {
+    let asks = |piece: &Piece| {
+        let text = piece.text.to_lowercase();
+        text.len() < 200
+            && ["enable javascript", "javascript enabled", "requires javascript"].iter().any(|ask| text.contains(ask))
+    };
+    pieces.iter().filter(|piece| !piece.is_heading()).all(asks) && pieces.iter().any(asks)
 }
 
 /// Writes all the text of some HTML that is embedded in another format.

@@ -13,15 +13,14 @@ const MAX_ROW_BYTES: usize = 1200;
 
 /// The elements of a page in document order, so that a parent always comes before its children.
 #[derive(Debug)]
-pub(super) struct Outline<'a> {
-    pub(super) regions: Vec<Region<'a>>,
+pub(super) struct Outline {
+    pub(super) regions: Vec<Region>,
     /// For each piece, the innermost region that holds all of its text.
     pub(super) owners: Vec<usize>,
 }
 
 #[derive(Debug)]
-pub(super) struct Region<'a> {
-    pub(super) element: &'a Element,
+pub(super) struct Region {
     /// The root is its own parent.
     pub(super) parent: usize,
     pub(super) label: Label,
@@ -38,15 +37,22 @@ enum Exit {
     Block(BlockKind),
 }
 
-struct Walker<'a, 'f> {
+struct Walker<'f> {
     flow: &'f mut Flow,
-    outline: Outline<'a>,
+    outline: Outline,
     first_piece: usize,
-    /// The open regions, each with its exit and how many list items it has had.
-    open: Vec<(usize, Exit, usize)>,
+    open: Vec<Open>,
 }
 
-pub(super) fn write<'a>(html: &'a Html, flow: &mut Flow) -> Outline<'a> {
+/// An element that has been entered and not yet left.
+struct Open {
+    region: usize,
+    exit: Exit,
+    /// The number of its next item, if it is an ordered list.
+    next_item: Option<u32>,
+}
+
+pub(super) fn write(html: &Html, flow: &mut Flow) -> Outline {
     let outline = Outline { regions: Vec::new(), owners: Vec::new() };
     let mut walker = Walker { first_piece: flow.index(), flow, outline, open: Vec::new() };
     let mut node = html.tree.root();
@@ -69,9 +75,9 @@ pub(super) fn write<'a>(html: &'a Html, flow: &mut Flow) -> Outline<'a> {
     }
 }
 
-impl<'a> Walker<'a, '_> {
+impl Walker<'_> {
     /// Tells whether the node's children are to be walked, after which it must be left.
-    fn enter(&mut self, node: NodeRef<'a, Node>) -> bool {
+    fn enter(&mut self, node: NodeRef<'_, Node>) -> bool {
         let element = match node.value() {
             Node::Element(element) => element,
             Node::Text(text) => {
@@ -110,17 +116,20 @@ impl<'a> Walker<'a, '_> {
         if let Some(anchor) = labels::attribute(element, "id").or(labels::attribute(element, "name")) {
             self.flow.anchor(anchor);
         }
-        if name == "li" {
-            self.number_item(element);
+        if let ("li", Some(Open { next_item: Some(next), .. })) = (name, self.open.last_mut()) {
+            let item = number(element, "value").unwrap_or(*next);
+            self.flow.label(item);
+            *next = item.saturating_add(1);
         }
-        let parent = self.open.last().map_or(0, |open| open.0);
-        self.open.push((self.outline.regions.len(), exit, 0));
-        self.outline.regions.push(Region { element, parent, label: labels::of(element) });
+        let parent = self.open.last().map_or(0, |open| open.region);
+        let next_item = (name == "ol").then(|| number(element, "start").unwrap_or(1));
+        self.open.push(Open { region: self.outline.regions.len(), exit, next_item });
+        self.outline.regions.push(Region { parent, label: labels::of(element) });
         true
     }
 
     fn leave(&mut self) {
-        match self.open.pop().map_or(Exit::Nothing, |open| open.1) {
+        match self.open.pop().map_or(Exit::Nothing, |open| open.exit) {
             Exit::Nothing => {}
             Exit::Mark => self.flow.close(),
             Exit::Space => self.flow.line_break(),
@@ -133,24 +142,19 @@ impl<'a> Walker<'a, '_> {
         if !self.flow.text(text) {
             return;
         }
-        let here = self.open.last().map_or(0, |open| open.0);
+        let here = self.open.last().map_or(0, |open| open.region);
         match self.outline.owners.get_mut(self.flow.index() - self.first_piece) {
             // An open region that began no later than the owner holds both it and this text.
-            Some(owner) => *owner = self.open[self.open.partition_point(|open| open.0 <= *owner).saturating_sub(1)].0,
+            Some(owner) => {
+                *owner = self.open[self.open.partition_point(|open| open.region <= *owner).saturating_sub(1)].region
+            }
             None => self.outline.owners.push(here),
         }
     }
+}
 
-    fn number_item(&mut self, item: &Element) {
-        let Some((list, _, count)) = self.open.last_mut() else { return };
-        let list = self.outline.regions[*list].element;
-        if list.name() == "ol" {
-            let stated = |element, name| labels::attribute(element, name)?.parse::<u32>().ok();
-            let first = stated(list, "start").filter(|_| *count == 0);
-            *count = stated(item, "value").or(first).map_or(*count + 1, |number| number as usize);
-            self.flow.label(*count);
-        }
-    }
+fn number(element: &Element, attribute: &str) -> Option<u32> {
+    labels::attribute(element, attribute)?.parse().ok()
 }
 
 /// The kind of block that an element starts inside a block of kind `around`, unless it is inline.

@@ -67,7 +67,7 @@ fn crosses(line: &Line, gutter: f64) -> bool {
 
 fn bands<'a, 'l>(lines: &'a [&'l Line], gutter: f64) -> impl Iterator<Item = &'a [&'l Line]> {
     lines.chunk_by(move |above, below| {
-        // The short last line of a wide paragraph stays with that paragraph, as does text above a clear strip.
+        // A clear strip across the page ends the columns too.
         let is_clear_strip = below.baseline - above.baseline > 3.0 * above.size.max(below.size);
         crosses(above, gutter) == crosses(below, gutter) && !is_clear_strip
     })
@@ -120,7 +120,21 @@ fn rows(lines: &[&Line]) -> Column {
         }
         Some(joined)
     };
-    lines.chunk_by(level).filter_map(join).collect()
+    let mut column: Column = lines.chunk_by(level).filter_map(join).collect();
+    // A line that hangs far in from the row above it is the rest of a cell, and must not pass for prose.
+    let (mut row_left, mut above) = (None, f64::MIN);
+    for line in &mut column {
+        let hangs = row_left.is_some_and(|left| line.left - left > 4.0 * line.size);
+        if line.is_row {
+            row_left = Some(line.left);
+        } else if hangs && line.baseline - above < 1.6 * line.size {
+            line.is_row = true;
+        } else {
+            row_left = None;
+        }
+        above = line.baseline;
+    }
+    column
 }
 
 /// Whether `text` is only a bullet, or the number of an item, a section or a reference.

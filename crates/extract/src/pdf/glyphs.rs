@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::page::Page as PdfPage;
-use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Shape};
+use hayro_interpret::kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape};
 use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
     InterpreterSettings, SoftMask, TransformExt, interpret_page,
@@ -20,10 +20,18 @@ const COLUMN_GAP: f64 = 0.9;
 /// Less sideways text than this is a stamp in the margin or the label of an axis.
 const MIN_SIDEWAYS_GLYPHS: usize = 200;
 
-/// The stroke thickness of each glyph seen so far.
-pub(super) type Weights = HashMap<u128, f64>;
+/// The measurements of each glyph seen so far.
+pub(super) type Shapes = HashMap<u128, GlyphShape>;
 
-#[derive(Debug, Default)]
+/// In thousandths of an em.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct GlyphShape {
+    stroke: f64,
+    /// The sign that it looks like, if it is too flat to be a digit.
+    flat_sign: Option<char>,
+}
+
+#[derive(Debug, Clone, Default)]
 pub(super) struct Page {
     pub(super) lines: Vec<Line>,
     pub(super) height: f64,
@@ -62,13 +70,13 @@ impl Page {
     }
 }
 
-pub(super) fn read<'a>(source: &PdfPage<'a>, cache: &InterpreterCache<'a>, weights: &mut Weights) -> Page {
+pub(super) fn read<'a>(source: &PdfPage<'a>, cache: &InterpreterCache<'a>, shapes: &mut Shapes) -> Page {
     let (width, height) = source.render_dimensions();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = source.initial_transform(true).to_kurbo();
     let mut context = Context::new(transform, bounds, cache, source.xref(), InterpreterSettings::default());
     let page = Page { height: bounds.height(), ..Page::default() };
-    let mut collector = Collector { page, bounds, weights, by_direction: Default::default() };
+    let mut collector = Collector { page, bounds, shapes, by_direction: Default::default() };
     interpret_page(source, &mut context, &mut collector);
 
     let Collector { mut page, mut by_direction, .. } = collector;
@@ -100,7 +108,7 @@ struct Letter {
 struct Collector<'w> {
     page: Page,
     bounds: Rect,
-    weights: &'w mut Weights,
+    shapes: &'w mut Shapes,
     by_direction: [Vec<Letter>; 4],
 }
 
@@ -121,13 +129,16 @@ impl Collector<'_> {
             _ => char::REPLACEMENT_CHARACTER.to_string(),
         };
         self.page.unmapped += usize::from(text.starts_with(|c| matches!(c, '\u{fffd}' | '\u{e000}'..='\u{f8ff}')));
-        let (advance, weight) = match glyph {
+        let (advance, shape) = match glyph {
             Glyph::Outline(glyph) => {
-                let weight = self.weights.entry(glyph.identifier().cache_key());
-                (glyph.advance_width(), *weight.or_insert_with(|| stroke_thickness(&glyph.outline())))
+                let shape = self.shapes.entry(glyph.identifier().cache_key());
+                (glyph.advance_width(), *shape.or_insert_with(|| measure(&glyph.outline())))
             }
-            Glyph::Type3(glyph) => (glyph.advance_width(), 0.0),
+            Glyph::Type3(glyph) => (glyph.advance_width(), GlyphShape::default()),
         };
+        // Some publishers' symbol fonts call their equals sign "5" and their dash "2", which would corrupt figures.
+        let is_digit = matches!(text.as_bytes(), [b'0'..=b'9']);
+        let text = shape.flat_sign.filter(|_| is_digit).map_or(text, String::from);
         let (direction, Rect { x1: right, y1: bottom, .. }) = ((turns.round() as i8).rem_euclid(4), self.bounds);
         let at = match direction {
             0 => origin,
@@ -137,7 +148,7 @@ impl Collector<'_> {
         };
         let width = f64::from(advance.unwrap_or(500.0)) / 1000.0 * along.hypot();
         let size = (along.cross(up).abs() / along.hypot()).max(1.0);
-        self.by_direction[direction as usize].push(Letter { text, at, width, size, weight });
+        self.by_direction[direction as usize].push(Letter { text, at, width, size, weight: shape.stroke });
     }
 }
 
@@ -159,9 +170,16 @@ impl<'a> Device<'a> for Collector<'_> {
     fn pop_transparency_group(&mut self) {}
 }
 
-/// A thin shape's area is its thickness times half its perimeter.
-fn stroke_thickness(outline: &BezPath) -> f64 {
-    2.0 * outline.area().abs() / outline.perimeter(10.0).max(1.0)
+fn measure(outline: &BezPath) -> GlyphShape {
+    let bounds = outline.bounding_box();
+    let bars = outline.elements().iter().filter(|element| matches!(element, PathEl::MoveTo(_))).count();
+    let flat_sign = match bars {
+        1 if bounds.width() > 4.0 * bounds.height() => Some('−'),
+        2 if bounds.width() > 1.7 * bounds.height() => Some('='),
+        _ => None,
+    };
+    // A thin shape's area is its thickness times half its perimeter.
+    GlyphShape { stroke: 2.0 * outline.area().abs() / outline.perimeter(10.0).max(1.0), flat_sign }
 }
 
 fn lines(letters: &[Letter]) -> Vec<Line> {

@@ -16,7 +16,7 @@ use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 use researchx_core::text::shortened;
 use researchx_core::{Document, Error, Format, Result};
 
-use self::glyphs::{Page, Weights};
+use self::glyphs::{Page, Shapes};
 use self::paragraphs::Paragraph;
 use crate::flow::{Draft, Flow};
 use crate::sniff::rfind;
@@ -25,11 +25,11 @@ const MAX_PAGES: usize = 5000;
 
 pub(crate) fn read(bytes: Vec<u8>) -> Result<Document> {
     let pdf = open(bytes)?;
-    let (cache, mut weights) = (InterpreterCache::new(), Weights::new());
-    let read_page = |page| catch_unwind(AssertUnwindSafe(|| glyphs::read(page, &cache, &mut weights)));
+    let (cache, mut shapes) = (InterpreterCache::new(), Shapes::new());
+    let read_page = |page| catch_unwind(AssertUnwindSafe(|| glyphs::read(page, &cache, &mut shapes)));
     let mut pages: Vec<_> = pdf.pages().iter().map(read_page).map(|page| page.unwrap_or(Page::damaged())).collect();
     let warnings = warnings(&pages);
-    let first_page = pages.first().map(|page| page.lines.clone()).unwrap_or_default();
+    let first_page = pages.first().cloned().unwrap_or_default();
 
     margins::strip(&mut pages);
     let columns = pages.iter_mut().map(|page| columns::in_reading_order(std::mem::take(&mut page.lines)));

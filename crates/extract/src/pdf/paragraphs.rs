@@ -10,7 +10,7 @@ use crate::plain::list_item;
 
 /// How many captions, notes and table rows may come between the two halves of a paragraph.
 const MAX_INTERRUPTION: usize = 120;
-const MAX_HEADING_LENGTH: usize = 200;
+const MAX_HEADING_LENGTH: usize = 250;
 
 #[derive(Debug)]
 pub(super) struct Paragraph {
@@ -19,7 +19,7 @@ pub(super) struct Paragraph {
     pub(super) size: f64,
     /// Each page that it lies on, from 0, with the offset at which its text there starts.
     pub(super) pages: Vec<(usize, usize)>,
-    /// Whether it stops in mid-sentence at the end of a full line.
+    /// Whether its last line is full, so that it may go on elsewhere.
     unfinished: bool,
 }
 
@@ -79,8 +79,13 @@ fn first_half(paragraphs: &[Paragraph], next: &Paragraph, opens_column: bool) ->
     });
     let is_new_section =
         between.iter().any(|other| matches!(other.kind, BlockKind::Heading(_)) && other.size >= next.size);
-    let carries_on = next.text.starts_with(char::is_lowercase)
-        || (!is_new_section && (opens_column || distance > 0) && !is_caption(&next.text));
+    let is_apart = opens_column || distance > 0;
+    let carries_on = match (ends_sentence(&first.text), next.text.starts_with(char::is_lowercase)) {
+        (false, true) => true,
+        (true, true) => is_apart && !is_new_section,
+        (false, false) => is_apart && !is_new_section && !is_caption(&next.text),
+        (true, false) => false,
+    };
     (next.kind == BlockKind::Paragraph && first.unfinished && carries_on && keeps_page_order).then_some(index)
 }
 
@@ -158,8 +163,7 @@ impl Body {
         if matches!(kind, BlockKind::Heading(_)) {
             text = text.replacen(" | ", " ", 1);
         }
-        let unfinished =
-            !ends_sentence(&text) && weight(&text) >= 30 && column.len() > 1 && is_full(column, range.end - 1);
+        let unfinished = weight(&text) >= 30 && column.len() > 1 && is_full(column, range.end - 1);
         Paragraph { kind, text, size: lines[0].size, pages: vec![(page, 0)], unfinished }
     }
 

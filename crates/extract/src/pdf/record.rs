@@ -8,9 +8,17 @@ use hayro_interpret::hayro_syntax::object::{Dict, Stream};
 use regex::Regex;
 use researchx_core::{BlockKind, Metadata};
 
-use super::glyphs::Line;
+use super::glyphs::{Line, Page};
 use super::paragraphs::Paragraph;
 use crate::{decode_text, metadata};
+
+/// The share of the first page's height in which a journal names the article.
+const HEADER: f64 = 0.09;
+
+static PUBLISHED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:Published(?: online)?|First published):? (.{0,20}[12][0-9]{3}[0-9-]*)")
+        .expect("the pattern is valid")
+});
 
 /// A line that is about the DOI, as against a reference or a sentence that ends in one.
 static DOI_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,7 +26,7 @@ static DOI_LINE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-pub(super) fn read(pdf: &Pdf, first_page: &[Line], paragraphs: &[Paragraph]) -> (String, Metadata) {
+pub(super) fn read(pdf: &Pdf, first_page: &Page, paragraphs: &[Paragraph]) -> (String, Metadata) {
     let info = pdf.metadata();
     let packet = xmp_packet(pdf).unwrap_or_default();
     let mut fields = Vec::new();
@@ -29,6 +37,7 @@ pub(super) fn read(pdf: &Pdf, first_page: &[Line], paragraphs: &[Paragraph]) -> 
     let subject = info.subject.as_deref().and_then(text).filter(|subject| subject.len() < 150);
     let stated = [
         ("author", info.author.as_deref().and_then(text)),
+        ("date", first_page.lines.iter().find_map(|line| Some(PUBLISHED.captures(&line.text)?[1].to_owned()))),
         ("date", info.creation_date.map(|date| format!("{}-{}-{}", date.year, date.month, date.day))),
         ("doi", subject),
         ("doi", own_doi(first_page)),
@@ -53,16 +62,18 @@ fn title(stated: impl Iterator<Item = String>, paragraphs: &[Paragraph]) -> Opti
     confirmed.or(largest.map(|heading| &heading.text)).or(stated.first()).cloned()
 }
 
-/// The DOI that the first page gives on a line of its own, if there is just one and no bibliography precedes it.
-fn own_doi(lines: &[Line]) -> Option<String> {
+/// The DOI that the first page gives in its header or on a line of its own, if there is just one.
+/// Nothing after the start of a bibliography counts.
+fn own_doi(Page { lines, height, .. }: &Page) -> Option<String> {
     let opens_references = |line: &&Line| {
         let text = line.text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
         matches!(text.as_str(), "references" | "bibliography" | "works cited" | "literature cited" | "sources")
             || line.text.starts_with("[1]")
     };
     let end = lines.iter().filter(opens_references).map(|line| line.baseline).fold(f64::MAX, f64::min);
-    let cells = lines.iter().filter(|line| line.baseline < end).flat_map(|line| line.text.split(" | "));
-    let dois: HashSet<_> = cells.filter(|cell| DOI_LINE.is_match(cell.trim())).filter_map(metadata::doi).collect();
+    let is_own = |line: &&Line| line.baseline < HEADER * height || DOI_LINE.is_match(&line.text);
+    let own = lines.iter().filter(|line| line.baseline < end).filter(is_own);
+    let dois: HashSet<_> = own.filter_map(|line| metadata::doi(&line.text)).collect();
     (dois.len() == 1).then(|| dois.into_iter().next()).flatten()
 }
 
