@@ -7,7 +7,7 @@ use researchx_core::{Error, Result};
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
-use rten_vecmath::{ExtendInit, MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use crate::safetensors::Safetensors;
 
@@ -75,7 +75,10 @@ fn executor() -> GemmExecutor<u8, i8, i32> {
 }
 
 fn quantise(values: &[f32], scale: f32, zero: u8, levels: &mut Vec<u8>) {
-    levels.extend_init(|spare| Quantize::new(values, &mut spare[..values.len()], scale.recip(), zero).dispatch());
+    // Adding 2^23 leaves the rounded value in the lowest bits, and unlike `round` it compiles to vector instructions.
+    const SHIFT: f32 = 8_388_608.0;
+    let (factor, zero) = (scale.recip(), f32::from(zero));
+    levels.extend(values.iter().map(|value| ((value * factor + zero).clamp(0.0, 255.0) + SHIFT).to_bits() as u8));
 }
 
 #[cfg(test)]

@@ -62,6 +62,7 @@ impl Features {
             ("doubted_figure", f32::from(!doubts.figures.is_empty())),
             ("rival_figure", f32::from(doubts.has_rival)),
             ("doubted_name", f32::from(!doubts.names.is_empty())),
+            ("doubted_abbreviation", f32::from(doubts.has_unknown_name)),
             ("distant_name", f32::from(doubts.distant_names > 0)),
             ("negation_reversed", f32::from(reversal == Some(Reversal::Negation))),
             ("direction_reversed", f32::from(matches!(reversal, Some(Reversal::Direction { .. })))),

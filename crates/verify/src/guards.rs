@@ -14,6 +14,7 @@ use crate::names::{Name, Presence, Vocabulary, names};
 use crate::numerals::figures;
 use crate::polarity::{Reversal, is_near_copy, reversal};
 use crate::statement::Statement;
+use crate::units::Dimension;
 use crate::words::tokens;
 
 /// The most characters of a claim. Comparing one with a sentence takes time in the product of their lengths.
@@ -94,7 +95,9 @@ impl<'a> Known<'a> {
         if let Some(figure) = statement.firm_figures().find(|figure| !is_count(figure) && !self.has_figure(figure)) {
             return Err(Fault::Figure(excerpt(statement.spelling(figure))));
         }
-        let unknown = names(statement).into_iter().find(|name| self.presence(name) == Presence::Absent);
+        let is_unknown =
+            |name: &Name<'_>| self.presence(name) == Presence::Absent && !name.is_spelled_out_in(statement);
+        let unknown = names(statement).into_iter().find(is_unknown);
         unknown.map_or(Ok(()), |name| Err(Fault::Name(excerpt(name.text))))
     }
 
@@ -137,8 +140,10 @@ pub(crate) struct Doubts {
     pub(crate) figures: Vec<String>,
     /// Whether the quote has a different figure of the same kind in place of one of them.
     pub(crate) has_rival: bool,
-    /// Names that the source has only in part, or leaves to a pronoun.
+    /// Names that the source has only in part, or may have in another form.
     pub(crate) names: Vec<String>,
+    /// Whether one of them is an abbreviation of which a whole source has no trace.
+    pub(crate) has_unknown_name: bool,
     /// How many names are in the source but not in the quote.
     pub(crate) distant_names: usize,
 }
@@ -169,7 +174,11 @@ impl Guards<'_> {
             let is_in_place =
                 |rival: &Figure| is_same_statement && rival.before == figure.before && rival.after == figure.after;
             match rival {
-                Some(rival) if !follows && (is_in_place(rival) || (is_same_statement && is_absent)) => {
+                Some(rival)
+                    if !follows
+                        && (is_in_place(rival)
+                            || (is_same_statement && is_absent && (figure.is_date() || !figure.is_inferable()))) =>
+                {
                     return Err(Fault::Conflict { claimed: spelling, found: excerpt(nearest.spelling(rival)) });
                 }
                 _ if is_absent && !figure.is_inferable() => return Err(Fault::Figure(spelling)),
@@ -185,8 +194,10 @@ impl Guards<'_> {
 
     /// Across languages only digits can be compared, and small numbers are often spelled out.
     pub(crate) fn digits(&self) -> Result<(), Fault> {
-        let is_spellable =
-            |figure: &Figure| figure.is_inferable() || (figure.value.fract() == 0.0 && figure.value <= 20.0);
+        let is_spellable = |figure: &Figure| {
+            let is_small = figure.value.fract() == 0.0 && figure.value <= 20.0;
+            figure.is_inferable() || (is_small && figure.dimension() != Some(Dimension::Percent))
+        };
         let is_known = |figure: &Figure| {
             self.known.figures().iter().any(|known| figure.is_stated_by(known) || figure.has_digits_of(known))
         };
@@ -197,11 +208,20 @@ impl Guards<'_> {
     /// `is_excerpt` says that the evidence is too short to be sure of naming what it speaks of.
     pub(crate) fn names(&self, is_excerpt: bool, doubts: &mut Doubts) -> Result<(), Fault> {
         let nearby = Vocabulary::of(self.quoted.iter().map(|sentence| sentence.text));
-        for name in names(self.claim).iter().filter(|name| nearby.presence(name) != Presence::Whole) {
+        let is_nearby = |name: &Name<'_>| {
+            nearby.presence(name) == Presence::Whole
+                || self.quoted.iter().chain([&self.claim]).any(|words| name.is_spelled_out_in(words))
+        };
+        for name in names(self.claim).iter().filter(|name| !is_nearby(name)) {
+            let may_follow =
+                || (is_excerpt || name.is_abbreviation) && !name.is_replaced_in(self.quoted[0], self.claim);
             match self.known.presence(name) {
                 Presence::Whole => doubts.distant_names += 1,
-                Presence::Absent if !is_excerpt => return Err(Fault::Name(excerpt(name.text))),
-                _ => doubts.names.push(excerpt(name.text)),
+                Presence::Absent if !may_follow() => return Err(Fault::Name(excerpt(name.text))),
+                presence => {
+                    doubts.has_unknown_name |= presence == Presence::Absent && !is_excerpt;
+                    doubts.names.push(excerpt(name.text));
+                }
             }
         }
         Ok(())

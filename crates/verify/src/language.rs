@@ -22,7 +22,7 @@ pub(crate) fn foreign(text: &str) -> Option<Lang> {
     let other =
         lower_case().filter(|word| word.is_in(FOREIGN) || !word.text.chars().all(|c| c.is_ascii() || c == '’')).count();
     let is_foreign = (guess.script() != Script::Latin && english * 5 < words.len())
-        || other > (2 * english).max(usize::from(guess.confidence() < 0.5))
+        || (other > (2 * english).max(usize::from(guess.confidence() < 0.5)) && other * 6 >= words.len())
         || (english == 0
             && guess.is_reliable()
             && lower_case().count() >= 6

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use crate::lexicon;
 use crate::statement::Statement;
-use crate::words::{Kind, Token, bare, tokens};
+use crate::words::{Kind, Token, bare, term, tokens};
 
 /// Capitalised words that tell no person, place or body from another.
 const GENERIC: &str = "i dr mr mrs ms prof professor sir st president minister university college school institute \
     department ministry agency association society council committee company corporation inc ltd group centre center \
     national international trial study report journal act the internet web monday tuesday wednesday thursday friday \
-    saturday sunday north south east west new table figure section chapter ok tv faq faqs";
+    saturday sunday north south east west new table figure section chapter type stage phase level grade step ok tv faq faqs";
 
 /// A word that opens a sentence is taken for a name only if one of these follows it.
 const AFTER_NAMES: &str = "et said says wrote writes argued argues announced founded";
@@ -43,6 +43,32 @@ pub(crate) struct Name<'a> {
     /// The words that set it apart, as [`bare`] gives them.
     words: Vec<String>,
     initials: String,
+    /// The words just before and after it.
+    neighbours: [Option<String>; 2],
+    /// Such as "AI" or "TiO2", which a source may spell out in a way that no rule recognises.
+    pub(crate) is_abbreviation: bool,
+}
+
+impl Name<'_> {
+    /// Whether `statement` has words with these initials, as "chronic kidney disease" has for "CKD".
+    pub(crate) fn is_spelled_out_in(&self, statement: &Statement<'_>) -> bool {
+        let letters: String = self.text.trim_end_matches('s').to_lowercase();
+        let content =
+            statement.tokens.iter().filter(|token| token.kind == Kind::Word && !token.is_in("of and for the"));
+        let initials: String = content.filter(|token| token.text != self.text).filter_map(initial).collect();
+        self.is_abbreviation && initials.contains(&letters)
+    }
+
+    /// Whether `sentence` has, in this name's place, another that `claim` does not mention.
+    pub(crate) fn is_replaced_in(&self, sentence: &Statement<'_>, claim: &Statement<'_>) -> bool {
+        let claimed = Vocabulary::of([claim.text]);
+        names(sentence).iter().any(|other| {
+            let is_shared =
+                |side: usize| self.neighbours[side].is_some() && self.neighbours[side] == other.neighbours[side];
+            let is_alike = self.is_abbreviation == other.is_abbreviation;
+            is_alike && (is_shared(0) || is_shared(1)) && claimed.presence(other) == Presence::Absent
+        })
+    }
 }
 
 /// Runs of capitalised words, and identifiers such as "IL-6", "pg_dump" and "3.7.0". In Title Case, only the latter.
@@ -69,25 +95,37 @@ pub(crate) fn names<'a>(statement: &Statement<'a>) -> Vec<Name<'a>> {
         token.is_capitalised() && !in_title_case && !is_plain && (!opens_sentence(tokens, at) || is_marked)
     };
 
-    let flags: Vec<(usize, bool)> = (0..tokens.len()).map(|at| (at, is_name(at))).collect();
+    // "Court of Justice" and "Saxe-Coburg" are one name each.
+    let is_joint =
+        |at: usize| at > 0 && at + 1 < tokens.len() && tokens[at].is_in("of - /") && is_name(at - 1) && is_name(at + 1);
+    let flags: Vec<(usize, bool)> = (0..tokens.len()).map(|at| (at, is_name(at) || is_joint(at))).collect();
     let runs = flags.chunk_by(|left, right| left.1 == right.1).filter(|run| run[0].1);
     let found = runs.map(|run| {
         let (first, last) = (run[0].0, run[run.len() - 1].0);
         // The opening word of "Tobey Maguire acts" is part of the name, though it could not be one alone.
-        let joins = |before: &usize| {
-            tokens[*before].is_capitalised()
-                && !in_title_case
-                && !lexicon::is_function_word(&bare(tokens[*before].text))
+        let joins =
+            |&before: &usize| tokens[before].is_capitalised() && !in_title_case && term(tokens[before].text).is_some();
+        let start = first.checked_sub(1).filter(joins).unwrap_or(first);
+        let parts = || tokens[start..=last].iter().filter(|token| !token.is_in("of - /"));
+        let distinct = parts().filter(|token| !token.is_in(GENERIC)).map(|token| bare(token.text));
+        let neighbour = |at: usize| {
+            let word = tokens.get(at).filter(|token| token.kind == Kind::Word && !token.is_in("the a an and"));
+            word.map(|token| bare(token.text))
         };
-        let whole = &tokens[first.checked_sub(1).filter(joins).unwrap_or(first)..=last];
-        let distinct = whole.iter().filter(|token| !token.is_in(GENERIC)).map(|token| bare(token.text));
         Name {
-            text: &statement.text[whole[0].start..tokens[last].end()],
+            text: &statement.text[tokens[start].start..tokens[last].end()],
             words: distinct.filter(|word| word.chars().count() > 1).collect(),
-            initials: whole.iter().filter_map(initial).collect(),
+            initials: parts().filter_map(initial).collect(),
+            neighbours: [neighbour(start.wrapping_sub(1)), neighbour(last + 1)],
+            is_abbreviation: parts().any(is_abbreviation),
         }
     });
     found.filter(|name| !name.words.is_empty()).collect()
+}
+
+fn is_abbreviation(token: &Token<'_>) -> bool {
+    let is_coded = token.text.chars().skip(1).any(|c| c.is_uppercase() || c.is_ascii_digit());
+    token.kind == Kind::Word && is_coded && token.text.chars().filter(|c| c.is_alphabetic()).count() <= 6
 }
 
 fn opens_sentence(tokens: &[Token<'_>], at: usize) -> bool {

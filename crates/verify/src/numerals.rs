@@ -131,7 +131,11 @@ impl Line<'_> {
         let value = self.month_number(at)?;
         // "May", "Jan" and "March" are also words and names.
         let is_dated = [at.wrapping_sub(1), at + 1, at + 2].iter().any(|&near| self.number(near).is_some())
-            || self.precedes(at, 1, "in of since until by from to on last next early late mid and between -");
+            || self.precedes(
+                at,
+                1,
+                "in of since until before after by from to on last next early late mid and between -",
+            );
         let figure = self.figure(at, at + 1, value, Some(Unit::base(Dimension::Month)));
         Some((Figure { is_faint: !is_dated, ..figure }, at + 1))
     }

@@ -11,7 +11,7 @@ use crate::anchor::{Anchor, Sentences, verbatim};
 use crate::calibration::Odds;
 use crate::clauses::clauses;
 use crate::guards::{Doubts, Fault, Guards, Known, excerpt, within_limit};
-use crate::lexicon::PRONOUNS;
+
 use crate::reading::{Reader, Reading};
 use crate::statement::Statement;
 use crate::{Assessment, Evidence, Features, Quote, conflict, inference, language};
@@ -163,7 +163,7 @@ fn guard(claim: &str, parts: &mut [Part<'_>], evidence: &[Evidence<'_>]) -> Resu
             }
         } else {
             guards.figures(doubts)?;
-            guards.names(is_short && anchor.cover().any(|found| found.statement.uses(PRONOUNS)), doubts)?;
+            guards.names(is_short, doubts)?;
             guards.polarity()?;
         }
     }

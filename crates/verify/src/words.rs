@@ -79,7 +79,9 @@ fn word_length(text: &str) -> usize {
             '_' => after.starts_with(char::is_alphanumeric),
             '-' | '‐' | '‑' => {
                 after.starts_with(|c: char| c.is_ascii_digit())
-                    && text[..at].chars().rev().take(4).any(char::is_uppercase)
+                    && (text.starts_with(char::is_uppercase)
+                        || text[..at].chars().rev().take(4).any(char::is_uppercase))
+                    && !["Mid", "Pre", "Post", "Under", "Over", "Top"].contains(&&text[..at])
                     && !text[..at].ends_with(|c: char| c.is_ascii_digit())
             }
             _ if c.is_ascii() => c.is_ascii_alphanumeric(),
