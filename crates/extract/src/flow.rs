@@ -13,8 +13,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::metadata;
 
-/// Marks nested deeper than this are not carried into further blocks, which keeps the work linear.
-const MAX_CARRIED_MARKS: usize = 8;
+/// Marks that are nested deeper are ignored, which keeps the work linear.
+const MAX_MARK_DEPTH: usize = 16;
 
 /// A source that has been read, but not yet laid out as one text.
 #[derive(Debug, Default)]
@@ -141,7 +141,7 @@ impl Flow {
         let mut piece = std::mem::replace(&mut self.current, Piece::empty(kind));
         piece.text.truncate(piece.text.trim_end().len());
         let end = piece.text.len();
-        for (mark, start) in self.open.iter_mut().take(MAX_CARRIED_MARKS) {
+        for (mark, start) in self.open.iter_mut().take(MAX_MARK_DEPTH) {
             piece.marks.push((mark.clone(), take(start)..end));
         }
         piece.marks.retain_mut(|(_, range)| {
@@ -189,8 +189,11 @@ impl Flow {
         let is_prose = matches!(self.current.kind, BlockKind::Paragraph | BlockKind::ListItem);
         let text = &mut self.current.text;
         if self.cells_owed > 0 {
+            let end = text.len();
             text.push_str(if text.is_empty() { "" } else { " " });
             text.push_str(&"| ".repeat(take(&mut self.cells_owed)));
+            // A mark that opened in the new cell starts after the separator.
+            self.open.iter_mut().rev().take_while(|open| open.1 == end).for_each(|open| open.1 = text.len());
             return;
         }
         match gap {
@@ -232,9 +235,9 @@ impl Flow {
 
     /// Closes the mark that was opened last.
     pub(crate) fn close(&mut self) {
-        let Some((mark, start)) = self.open.pop() else { return };
+        let Some((mark, start)) = self.open.pop().filter(|_| self.open.len() < MAX_MARK_DEPTH) else { return };
         let Piece { text, marks, .. } = &mut self.current;
-        let Some(range) = text.get(start..).and_then(|_| trimmed(text, start..text.len())) else { return };
+        let Some(range) = trimmed(text, start..text.len()) else { return };
         if mark != Mark::Superscript {
             marks.push((mark, range));
             return;

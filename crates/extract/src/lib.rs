@@ -31,6 +31,9 @@ pub const VERSION: u32 = 1;
 /// Larger input is refused.
 pub const MAX_BYTES: u64 = 64 << 20;
 
+/// Each line of Markdown or text may be a block, which takes far more memory than its bytes.
+const MAX_LINES: usize = 2_000_000;
+
 /// What is known of a source besides its bytes, which always have the last word.
 #[derive(Debug, Clone, Default)]
 pub struct Hints {
@@ -77,6 +80,10 @@ impl Extractor {
 
 fn read_text(bytes: &[u8], hints: &Hints, format: Format) -> Result<Document> {
     let text = decode::decode(bytes, hints, format)?;
+    if format != Format::Html && text.matches(plain::LINE_ENDS).nth(MAX_LINES).is_some() {
+        let message = format!("the source has more lines than the limit of {MAX_LINES}");
+        return Err(Error::limit(message, "Split it into smaller files."));
+    }
     let draft = match format {
         Format::Html => html::read(&text)?,
         Format::Markdown => markdown::read(&text)?,

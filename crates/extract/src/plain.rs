@@ -8,8 +8,10 @@ use crate::flow::{Draft, Flow, ends_sentence, weight};
 const MIN_WRAP_WIDTH: usize = 40;
 const MAX_HEADING_WIDTH: usize = 80;
 
+pub(crate) const LINE_ENDS: [char; 5] = ['\n', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
 pub(crate) fn read(text: &str) -> Draft {
-    let lines: Vec<_> = text.split(['\n', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']).map(str::trim_end).collect();
+    let lines: Vec<_> = text.split(LINE_ENDS).map(str::trim_end).collect();
     let chunks: Vec<_> = lines.split(|line| line.is_empty()).filter(|chunk| !chunk.is_empty()).collect();
     let mut flow = Flow::new();
     for (index, chunk) in chunks.iter().enumerate() {
@@ -37,11 +39,14 @@ fn prose(flow: &mut Flow, lines: &[&str]) {
     for (index, &line) in lines.iter().enumerate() {
         let is_full = previous.is_some_and(|previous| is_full(previous, line, width));
         let carries_on = previous.is_some_and(|previous: &str| {
-            is_full || (!ends_sentence(previous) && line.trim_start().starts_with(char::is_lowercase))
+            is_full
+                || dangles(previous)
+                || (!ends_sentence(previous) && line.trim_start().starts_with(char::is_lowercase))
         });
         let in_list = flow.kind() == BlockKind::ListItem;
         // A figure that ends a sentence can fall at the start of a line, where it looks like an item's number.
-        let mid_sentence = is_full && !in_list && previous.is_some_and(|p| !ends_sentence(p) && !p.ends_with(':'));
+        let is_open = |line: &str| dangles(line) || (is_full && !ends_sentence(line) && !line.ends_with(':'));
+        let mid_sentence = !in_list && previous.is_some_and(is_open);
         let mut text = line.trim_start();
         let is_underlined = lines.get(index + 1).is_some_and(|next| is_rule(next)) && previous.is_none();
         if is_rule(line) {
@@ -68,6 +73,12 @@ fn is_full(line: &str, next: &str, width: usize) -> bool {
     let word = next.split_whitespace().next().unwrap_or_default();
     let is_wrapped = width >= MIN_WRAP_WIDTH && (width <= 130 || !ends_sentence(line));
     is_wrapped && (weight(line) + weight(word)) * 5 >= width * 4
+}
+
+/// Whether a line ends in a word that no English sentence or heading would end in.
+fn dangles(line: &str) -> bool {
+    let word = line.rsplit(' ').next().unwrap_or_default();
+    matches!(word, "a" | "an" | "at" | "by" | "for" | "from" | "in" | "of" | "the" | "to" | "with")
 }
 
 /// The number, if any, and the text of a line that opens with a bullet or a number.

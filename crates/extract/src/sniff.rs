@@ -65,7 +65,7 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
         ("text", "markdown" | "x-markdown") => Ok(Format::Markdown),
         ("text", "plain") => Ok(named.filter(|&named| named == Format::Markdown).unwrap_or(Format::Text)),
         ("image" | "audio" | "video" | "font", _) => Err(unsupported(&format!("of type {media_type}"))),
-        _ if tag == "svg" => Err(unsupported("an SVG image")),
+        _ if tag == "svg" && named.is_none() => Err(unsupported("an SVG image")),
         _ => Ok(named.unwrap_or(if tag.is_empty() { Format::Text } else { Format::Html })),
     }
 }

@@ -29,10 +29,14 @@ pub fn text_at(x: f64, y: f64, font: &str, size: f64, text: &str) -> String {
     format!("BT /{font} {size:.2} Tf {x:.2} {y:.2} Td <{hex}> Tj ET\n")
 }
 
-/// A small, valid PDF that takes its parser down: two bytes of content, which five rounds of run-length decoding
+/// A small PDF that takes its parser down: two bytes of content, which five rounds of run-length decoding
 /// blow up to 2 GiB.
 pub fn parser_killer() -> Vec<u8> {
-    assemble(&[stream(&format!("/Filter [/ASCIIHexDecode{}]", " /RunLengthDecode".repeat(5)), "8181>")])
+    const ROUNDS: usize = 5;
+    // `81 81` decodes to 128 more of the same. Each round also needs an end mark, which the round before passes on.
+    let ends = (1..ROUNDS).fold("80".to_owned(), |inner, _| format!("{:02X}{inner}80", inner.len() / 2 - 1));
+    let filters = format!("/Filter [/ASCIIHexDecode{}]", " /RunLengthDecode".repeat(ROUNDS));
+    assemble(&[stream(&filters, &format!("8181{ends}>"))])
 }
 
 fn typeset(page: &str) -> String {

@@ -4,6 +4,7 @@
 //! balance is the content, less the furniture inside it. A page with little prose is a listing, and keeps its links.
 //! The weights were chosen on the pages that `docs/reading.md` describes.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -23,7 +24,7 @@ const MIN_ITEM_LENGTH: f32 = 20.0;
 
 static APPEAL: LazyLock<Regex> = LazyLock::new(|| {
     let phrases = "subscribe (to|now|for|here)|newsletter|sign up|follow (us|him|her|me)|share (it|this)|your inbox|\
-                   all rights reserved|click here|read more|on twitter|be reached at|^related|^advertisement|\
+                   all rights reserved|click here|^read more|^see also|on twitter|be reached at|^related|^advertisement|\
                    ^this page (was )?last (modified|updated|edited)";
     Regex::new(&format!("©|(?i-u:{phrases})")).expect("the pattern is valid")
 });
@@ -37,7 +38,14 @@ pub(super) fn whole_text(outline: &Outline, _: &[Piece], _: &Record) -> Vec<bool
 
 pub(super) fn main_text(outline: &Outline, pieces: &[Piece], record: &Record) -> Vec<bool> {
     let tallies = tally(outline, pieces, record);
-    let best = (0..tallies.len()).max_by(|&a, &b| tallies[a].score().total_cmp(&tallies[b].score())).unwrap_or(0);
+    if tallies.is_empty() {
+        return Vec::new();
+    }
+    let mut best = (0..tallies.len()).max_by(|&a, &b| tallies[a].score().total_cmp(&tallies[b].score())).unwrap_or(0);
+    // A lone paragraph belongs with its siblings, however many links lie between them.
+    while best > 0 && tallies[best].blocks == 1 && !tallies[best].is_furniture {
+        best = outline.regions[best].parent;
+    }
     let listing = listing(&tallies, best);
     let mut kept = within(outline, listing.unwrap_or(best), |index| tallies[index].is_furniture);
     let inside: Vec<_> = (0..pieces.len()).filter(|&index| kept[index]).collect();
@@ -64,7 +72,7 @@ struct Tally {
     all: f32,
     /// The text that is not in furniture.
     shown: f32,
-    /// The prose, even that in furniture.
+    /// The prose, even that in what is merely named like furniture.
     prose: f32,
     /// Prose less links and furniture.
     balance: f32,
@@ -105,7 +113,7 @@ fn tally(outline: &Outline, pieces: &[Piece], record: &Record) -> Vec<Tally> {
     }
     add_up(outline, &mut tallies, |parent, child| {
         parent.all += child.all;
-        parent.prose += if child.label == Label::Chrome { 0.0 } else { child.prose };
+        parent.prose += if matches!(child.label, Label::Chrome | Label::Comments) { 0.0 } else { child.prose };
         parent.blocks += child.blocks;
         parent.has_core |= child.has_core;
     });
@@ -191,10 +199,12 @@ fn is_prose(piece: &Piece) -> bool {
 
 /// Whether a block is there to be clicked, not read.
 fn is_link(piece: &Piece) -> bool {
+    let is_contents_entry =
+        |(target, range): (&str, Range<usize>)| target.starts_with('#') && range.len() == piece.text.len();
     !matches!(piece.kind, BlockKind::Code | BlockKind::TableRow)
         && linked(piece) > 0.7 * length(piece)
-        && !ends_sentence(&piece.text)
         && !piece.text.starts_with("http")
+        && (!ends_sentence(&piece.text) || piece.links().any(is_contents_entry))
 }
 
 /// Whether a block at the end of an article is an appeal to the reader, or the label of something that was dropped.

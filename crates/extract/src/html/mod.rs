@@ -18,7 +18,7 @@ use crate::flow::{Draft, Flow, Piece, ends_sentence};
 const MAX_DEPTH: usize = 1024;
 const MAX_NODES: usize = 2_000_000;
 /// The last resort against other quadratic corners, such as one tag with a million attributes.
-const MAX_PARSE_TIME: Duration = Duration::from_secs(20);
+const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
 /// The limits are checked after each chunk of this many bytes.
 const CHUNK_BYTES: usize = 4096;
 

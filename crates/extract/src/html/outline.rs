@@ -191,8 +191,9 @@ fn is_data_row(row: NodeRef<'_, Node>) -> bool {
 fn text_within(node: NodeRef<'_, Node>, limit: usize, allowed: fn(&str) -> bool) -> bool {
     let mut bytes = 0;
     node.descendants().take(limit).all(|inner| match inner.value() {
+        Node::Text(text) if text.len() > 10 * limit => false,
         Node::Text(text) => {
-            bytes += text.split_ascii_whitespace().take(limit).map(|word| word.len() + 1).sum::<usize>();
+            bytes += text.split_ascii_whitespace().map(|word| word.len() + 1).sum::<usize>();
             bytes <= limit
         }
         Node::Element(element) => allowed(element.name()),

@@ -1,6 +1,8 @@
 //! What a page says of itself, in meta tags and JSON-LD. Its text and links are never consulted for an identifier,
 //! since a DOI there is likelier to be that of a work it cites.
 
+use std::collections::HashMap;
+
 use researchx_core::Metadata;
 use researchx_core::text::one_line;
 use scraper::{ElementRef, Html};
@@ -15,7 +17,7 @@ const TITLE_SEPARATORS: [&str; 7] = [" | ", " - ", " – ", " — ", " :: ", " �
 /// Lower-case keys with their values, in page order. Keys from JSON-LD start with `ld.`.
 #[derive(Debug, Default)]
 pub(super) struct Record {
-    fields: Vec<(String, String)>,
+    fields: HashMap<String, Vec<String>>,
 }
 
 impl Record {
@@ -47,7 +49,7 @@ impl Record {
 
     fn add(&mut self, key: &str, value: Option<&str>) {
         if let Some(value) = value.and_then(metadata::field) {
-            self.fields.push((key.to_ascii_lowercase(), value));
+            self.fields.entry(key.to_ascii_lowercase()).or_default().push(value);
         }
     }
 
@@ -74,7 +76,7 @@ impl Record {
     }
 
     fn values(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.fields.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.fields.get(key).into_iter().flatten().map(String::as_str)
     }
 
     pub(super) fn metadata(&self) -> Metadata {

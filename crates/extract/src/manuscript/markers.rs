@@ -150,7 +150,7 @@ fn find(piece: &Piece, references: &References) -> Vec<Marker> {
     let raised = raised.filter_map(|range| Some((range.clone(), superscript(text, range, references)?)));
     let works =
         PARENTHESIS.find_iter(text).filter_map(|found| Some((found.range(), works(text, found.range(), references)?)));
-    for (range, cited) in bracketed.chain(raised).chain(works) {
+    for (range, cited) in bracketed.chain(raised).chain(works).take_while(|_| !references.is_exhausted()) {
         if !taken[range.clone()].contains(&true) {
             taken[range.clone()].fill(true);
             markers.push(Marker { range, cited, removable: true });

@@ -13,12 +13,13 @@ use researchx_core::{BlockKind, Error, Format, Result};
 use serde::{Deserialize, Serialize};
 
 use self::markers::Marker;
-use self::references::References;
+use self::references::{MAX_LOOK_UPS, References};
 use crate::flow::Piece;
 use crate::{Hints, decode, html, markdown, metadata, plain, sniff};
 
 /// A report is far smaller than the largest source, and its citations cost more to read.
-const MAX_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 4 << 20;
+const MAX_SENTENCES: usize = 20_000;
 
 /// Further citations of one sentence are ignored.
 const MAX_CITATIONS: usize = 100;
@@ -52,8 +53,7 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
         return Err(Error::invalid("a report in PDF cannot be audited", "Save it as Markdown, HTML or text."));
     }
     if bytes.len() > MAX_BYTES {
-        let message = format!("the report has {} bytes, over the limit of {} MiB", bytes.len(), MAX_BYTES >> 20);
-        return Err(Error::limit(message, "Audit it in parts."));
+        return Err(too_long(&format!("{} MiB", MAX_BYTES >> 20)));
     }
     let text = decode::decode(bytes, hints, format)?;
     // A report pasted from a chat is Markdown, whatever its file is called.
@@ -68,10 +68,12 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
     let (mut found, mut heading) = (Vec::new(), String::new());
     for piece in body.into_iter().filter(|piece| piece.kind != BlockKind::Code) {
         let (text, markers) = markers::strip(piece, &references);
-        if piece.is_heading() {
-            heading = text;
+        if references.is_exhausted() {
+            return Err(too_long(&format!("{MAX_LOOK_UPS} citations")));
+        } else if piece.is_heading() {
+            heading = metadata::field(&text).unwrap_or_default();
         } else {
-            add_sentences(&mut found, piece, &text, markers, &heading);
+            add_sentences(&mut found, piece, &text, markers, &heading)?;
         }
     }
     if found.is_empty() {
@@ -80,14 +82,23 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
     Ok(Manuscript { title: metadata::field(&draft.title).unwrap_or_default(), sentences: found })
 }
 
-fn add_sentences(found: &mut Vec<Sentence>, piece: &Piece, text: &str, markers: Vec<Marker>, heading: &str) {
+fn add_sentences(
+    found: &mut Vec<Sentence>,
+    piece: &Piece,
+    text: &str,
+    markers: Vec<Marker>,
+    heading: &str,
+) -> Result<()> {
     let is_row = piece.kind == BlockKind::TableRow;
     let mut ranges: Vec<Range<usize>> = if is_row { std::iter::once(0..text.len()).collect() } else { sentences(text) };
     ranges.retain(|range| text[range.clone()].contains(char::is_alphanumeric));
     let first = found.len();
+    if first + ranges.len() > MAX_SENTENCES {
+        return Err(too_long(&format!("{MAX_SENTENCES} sentences")));
+    }
     for range in &ranges {
         let text = text[range.clone()].trim_matches(['|', ' ']).to_owned();
-        let (heading, factual) = (metadata::field(heading).unwrap_or_default(), factual::is_factual(&text, is_row));
+        let (heading, factual) = (heading.to_owned(), factual::is_factual(&text, is_row));
         found.push(Sentence { text, heading, links: Vec::new(), unresolved: Vec::new(), factual });
     }
     for marker in markers {
@@ -100,6 +111,11 @@ fn add_sentences(found: &mut Vec<Sentence>, piece: &Piece, text: &str, markers: 
             extend_distinct(&mut sentence.unresolved, &marker.cited.unresolved);
         }
     }
+    Ok(())
+}
+
+fn too_long(limit: &str) -> Error {
+    Error::limit(format!("the report is over the limit of {limit}"), "Audit it in parts.")
 }
 
 fn extend_distinct(list: &mut Vec<String>, more: &[String]) {

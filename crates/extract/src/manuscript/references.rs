@@ -1,5 +1,6 @@
 //! Finds a report's reference list and footnotes, and indexes them by number, anchor, and author and year.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -11,6 +12,10 @@ use crate::flow::{Mark, Piece};
 use crate::metadata::without_trailing_punctuation;
 
 const MAX_LINKS_OF_ENTRY: usize = 4;
+const MAX_LINK_BYTES: usize = 2048;
+
+/// A few bytes such as `[1-30]` stand for many links, so look-ups have a limit of their own.
+pub(super) const MAX_LOOK_UPS: usize = 50_000;
 
 const HEADINGS: &[&str] = &[
     "references",
@@ -65,6 +70,7 @@ pub(super) struct References {
     /// The links of each entry.
     entries: Vec<Vec<String>>,
     index: HashMap<Key, usize>,
+    look_ups: Cell<usize>,
 }
 
 impl References {
@@ -79,12 +85,14 @@ impl References {
         let (mut body, mut section) = (Vec::new(), None);
         for (index, piece) in pieces.iter().enumerate() {
             let level = if let BlockKind::Heading(level) = piece.kind { level } else { u8::MAX };
-            if opens_section(piece) {
+            if is_section_name(&piece.text) {
                 section = Some(level.min(6));
                 continue;
             }
             section = section.filter(|&opened_at| level > opened_at);
-            let has_label = LABEL.find(&piece.text).is_some_and(|label| label.start() == 0);
+            // With no blank line after it, the list's heading is in the same paragraph as its entries.
+            let before_label = LABEL.find(&piece.text).map(|label| &piece.text[..label.start()]);
+            let has_label = before_label.is_some_and(|before| before.is_empty() || is_section_name(before));
             let is_entry = if section.is_some() {
                 piece.kind != BlockKind::Paragraph
                     || has_label
@@ -92,7 +100,7 @@ impl References {
                     || YEAR.is_match(&piece.text)
                     || has_source(piece)
             } else {
-                (has_label && has_source(piece))
+                (has_label && (has_source(piece) || !references.is_empty()))
                     || index >= closing_list
                     || piece.label.as_ref().is_some_and(|label| label.starts_with('^'))
                     || (!piece.is_heading() && piece.anchors.iter().any(|anchor| noted.contains(anchor.as_str())))
@@ -112,7 +120,13 @@ impl References {
 
     /// The links of the entry that `key` names. An entry may have none.
     pub(super) fn get(&self, key: &Key) -> Option<&[String]> {
-        self.index.get(key).map(|&entry| self.entries[entry].as_slice())
+        self.look_ups.update(|count| count + 1);
+        self.index.get(key).filter(|_| !self.is_exhausted()).map(|&entry| self.entries[entry].as_slice())
+    }
+
+    /// Whether look-ups have passed their limit, after which their answers are void.
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.look_ups.get() > MAX_LOOK_UPS
     }
 
     fn add(&mut self, keys: impl IntoIterator<Item = Key>, links: Vec<String>) {
@@ -124,7 +138,7 @@ impl References {
 
     /// Entries on consecutive lines of Markdown are one paragraph, which is cut at each label.
     fn add_entries(&mut self, piece: &Piece, has_label: bool) {
-        let labels = LABEL.find_iter(&piece.text).filter(|_| has_label).skip(1);
+        let labels = LABEL.find_iter(&piece.text).filter(|label| has_label && label.start() > 0);
         let starts: Vec<_> =
             [0].into_iter().chain(labels.map(|label| label.start())).chain([piece.text.len()]).collect();
         let addresses = addresses(piece);
@@ -182,7 +196,7 @@ pub(super) fn source(target: &str) -> Option<String> {
     let scheme = target.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase()).unwrap_or_default();
     let is_doi = target.starts_with("10.") || target.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("doi"));
     match crate::metadata::DOI.find(target) {
-        _ if target.is_empty() || target.starts_with('#') => None,
+        _ if target.is_empty() || target.len() > MAX_LINK_BYTES || target.starts_with('#') => None,
         _ if matches!(scheme.as_str(), "mailto" | "tel" | "javascript" | "data") => None,
         Some(doi) if is_doi => Some(format!("https://doi.org/{}", doi.as_str())),
         _ => Some(target.to_owned()),
@@ -193,9 +207,8 @@ fn has_source(piece: &Piece) -> bool {
     addresses(piece).iter().any(|(_, target)| source(target).is_some())
 }
 
-fn opens_section(piece: &Piece) -> bool {
-    piece.text.len() <= 40
-        && HEADINGS.contains(&piece.text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str())
+fn is_section_name(text: &str) -> bool {
+    text.len() <= 40 && HEADINGS.contains(&text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str())
 }
 
 /// The anchors that a piece's note numbers point to. A number that opens a piece is a note's link back.

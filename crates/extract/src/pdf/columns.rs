@@ -77,7 +77,8 @@ fn bands<'a, 'l>(lines: &'a [&'l Line], gutter: f64) -> impl Iterator<Item = &'a
 fn sides<'l>(band: &[&'l Line], gutter: f64) -> Option<[Vec<&'l Line>; 2]> {
     let (left, right): (Vec<&Line>, Vec<&Line>) = band.iter().partition(|line| line.left < gutter);
     let is_prose = |side: &[&Line]| {
-        let long = side.iter().map(|line| weight(&line.text)).filter(|&length| length >= PROSE_LENGTH);
+        let wordy = side.iter().filter(|line| line.text.matches([' ', '.']).count() * 2 < line.text.len());
+        let long = wordy.map(|line| weight(&line.text)).filter(|&length| length >= PROSE_LENGTH);
         side.len() >= 2 && long.sum::<usize>() * 10 >= length(side) * 7
     };
     let is_beside = |side: &[&Line], prose: &[&Line]| {
@@ -85,7 +86,10 @@ fn sides<'l>(band: &[&'l Line], gutter: f64) -> Option<[Vec<&'l Line>; 2]> {
             let next = prose.partition_point(|other| other.baseline < line.baseline - 0.5);
             prose.get(next).is_some_and(|other| other.baseline < line.baseline + 0.5)
         };
-        prose.len() >= 4 && is_prose(prose) && side.iter().filter(|line| is_level(line)).count() * 3 < side.len() * 2
+        prose.len() >= 4
+            && is_prose(prose)
+            && length(side) * 2 >= PROSE_LENGTH
+            && side.iter().filter(|line| is_level(line)).count() * 3 < side.len() * 2
     };
     let (top, bottom) = (right.first()?.baseline, right.last()?.baseline);
     let side_by_side = left.first()?.baseline <= bottom + 1.0 && top <= left.last()?.baseline + 1.0;

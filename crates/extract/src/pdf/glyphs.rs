@@ -218,6 +218,8 @@ fn line(letters: &[Letter]) -> Option<Line> {
         ink.iter().filter(|letter| letter.text.starts_with(|c: char| c.is_ascii_alphabetic())).collect();
     let mut weights: Vec<_> = latin.iter().map(|letter| letter.weight).collect();
     weights.sort_by(f64::total_cmp);
+    let has_narrow = text.contains(|c| "fijlrt.,:;(){}[]".contains(c));
+    let is_same_width = |letter: &&Letter| (letter.width - first.width).abs() < 0.001 * size;
     Some(Line {
         text: text.trim().to_owned(),
         left: first.at.x,
@@ -226,7 +228,7 @@ fn line(letters: &[Letter]) -> Option<Line> {
         size,
         // A low quantile, so that a line is bold only if nearly all of it is.
         weight: weights.get(weights.len() / 5).copied().unwrap_or(0.0),
-        monospaced: latin.len() >= 5 && ink.iter().all(|letter| (letter.width - first.width).abs() < 0.001 * size),
+        monospaced: has_narrow && first.width > 0.45 * size && ink.iter().all(is_same_width),
         is_row: false,
     })
 }

@@ -56,7 +56,8 @@ fn title(stated: impl Iterator<Item = String>, paragraphs: &[Paragraph]) -> Opti
     let opening = || paragraphs.iter().take_while(|paragraph| paragraph.pages[0].0 == 0);
     let printed: String = opening().map(|paragraph| letters(&paragraph.text)).collect();
     let stated: Vec<_> = stated.filter(|title| title.contains(' ') && !title.starts_with("Microsoft ")).collect();
-    let headings = opening().filter(|p| matches!(p.kind, BlockKind::Heading(1 | 2)) && p.text.len() >= 12);
+    let headings = opening()
+        .filter(|p| matches!(p.kind, BlockKind::Heading(1 | 2)) && p.text.len() >= 12 && !p.text.contains('@'));
     let largest = headings.reduce(|best, next| if next.size > best.size { next } else { best });
     let confirmed = stated.iter().find(|title| printed.contains(&letters(title)));
     confirmed.or(largest.map(|heading| &heading.text)).or(stated.first()).cloned()
