@@ -1,6 +1,6 @@
 //! What a member of a workspace may do.
 
-use crate::names::named_enum;
+use crate::named_enum;
 
 named_enum! {
     /// From least to most: each role may do all that those before it may.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::names::named_enum;
+use crate::named_enum;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -74,6 +74,14 @@ pub struct Metadata {
     pub pmid: Option<String>,
     /// An ISO 639-1 code.
     pub language: Option<String>,
+}
+
+impl Metadata {
+    /// What a claim may say of a source that its text need not: its title, authors, publisher and date.
+    pub fn context(&self, title: &str) -> String {
+        let record = self.authors.iter().chain(&self.publisher).chain(&self.published);
+        std::iter::once(title).chain(record.map(String::as_str)).collect::<Vec<_>>().join(". ")
+    }
 }
 
 #[cfg(test)]

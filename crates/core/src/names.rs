@@ -1,6 +1,7 @@
 //! One spelling for each variant of a plain enum, shared by JSON, the database and the terminal.
 
 /// Declares a fieldless enum whose serialised, displayed and parsed names are the same given strings.
+#[macro_export]
 macro_rules! named_enum {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
         $(#[$meta])*
@@ -38,5 +39,3 @@ macro_rules! named_enum {
         }
     };
 }
-
-pub(crate) use named_enum;

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::names::named_enum;
-use crate::{Claim, Dials, Disagreement, Error, Finding, Plan, Rejected, Source, Tally, Unread};
+use crate::named_enum;
+use crate::{Citation, Claim, Dials, Disagreement, Error, Finding, Plan, Rejected, Source, Tally, Unread};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
@@ -90,12 +90,19 @@ impl Run {
         self.claims.iter().find(|claim| claim.id == id)
     }
 
+    /// Every quote in the report: those of the claims, then those of the disagreements.
+    pub fn citations(&self) -> impl Iterator<Item = &Citation> {
+        let disputed = self.disagreements.iter().flat_map(|pair| [&pair.first, &pair.second]);
+        self.claims.iter().flat_map(|claim| &claim.citations).chain(disputed)
+    }
+
     /// The sources that the report quotes, in the order of their first citation.
     pub fn cited_sources(&self) -> Vec<&Source> {
-        let disputed = self.disagreements.iter().flat_map(|pair| [&pair.first, &pair.second]);
         let mut seen = std::collections::HashSet::new();
-        let citations = self.claims.iter().flat_map(|claim| &claim.citations).chain(disputed);
-        citations.filter(|citation| seen.insert(&citation.source)).filter_map(|c| self.source(&c.source)).collect()
+        self.citations()
+            .filter(|citation| seen.insert(&citation.source))
+            .filter_map(|c| self.source(&c.source))
+            .collect()
     }
 }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::names::named_enum;
+use crate::named_enum;
 use crate::{Digest, Format, Metadata};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,1 +1,25 @@
-//! The run state machine, its executor, methodologies and prompts.
+//! Runs: a pure state machine that says what to do next, an executor that does it, and a driver that joins the two
+//! through the journal.
+//!
+//! Start with [`Engine`], then `machine`. This crate knows nothing of terminals, HTTP servers or configuration files.
+
+mod driver;
+mod engine;
+mod executor;
+mod journal;
+mod machine;
+mod methodology;
+mod pairs;
+mod prompts;
+mod recheck;
+mod recorder;
+mod ruling;
+mod spec;
+mod step;
+mod trace;
+
+pub use engine::Engine;
+pub use executor::{ChatModels, Services, read_file};
+pub use methodology::{Card, Methodology};
+pub use pairs::{Pair, PairVerdict};
+pub use spec::{Cast, CitedSentence, Job, Prices, Research, Spec};

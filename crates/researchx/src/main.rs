@@ -1,1 +1,51 @@
-fn main() {}
+//! The `researchx` command: parse the arguments, call an action, render its output.
+
+mod approval;
+mod cli;
+mod commands;
+mod output;
+mod progress;
+mod session;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::ErrorKind;
+use researchx_core::Error;
+
+use crate::cli::{Cli, Command};
+use crate::output::{Exit, Output};
+use crate::session::Session;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return misuse(&error),
+    };
+    if matches!(cli.command, Command::ReadPdf) {
+        return researchx_extract::serve_worker();
+    }
+    let output = Output { json: cli.json };
+    let result = tokio::runtime::Runtime::new().map_err(Error::internal).and_then(|runtime| {
+        let result = runtime.block_on(async { commands::dispatch(&Session::open(output).await?, cli.command).await });
+        // Work that a pause has called off may still be on a thread, and nothing waits for its result.
+        runtime.shutdown_background();
+        result
+    });
+    result.unwrap_or_else(|error| output.failure(&error)).into()
+}
+
+/// A script that asked for JSON gets it even for a mistake in the arguments.
+fn misuse(error: &clap::Error) -> ExitCode {
+    let is_request = matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion);
+    if is_request || !std::env::args_os().any(|argument| argument == "--json") {
+        let _ = error.print();
+        return if is_request { Exit::Success } else { Exit::Misuse }.into();
+    }
+    let text = error.to_string();
+    let problem = researchx_core::text::one_line(text.split("\n\n").next().unwrap_or_default());
+    Output { json: true }
+        .failure(&Error::invalid(problem.trim_start_matches("error: "), "Add --help to see the usage."));
+    Exit::Misuse.into()
+}

@@ -70,6 +70,11 @@ impl Indexed {
         &self.document
     }
 
+    /// Each passage's range, with the range of the nearest heading above it.
+    pub fn passages(&self) -> impl Iterator<Item = (Range<usize>, Option<Range<usize>>)> {
+        self.passages.iter().map(|passage| (passage.range.clone(), passage.heading.clone()))
+    }
+
     pub(crate) fn text(&self, range: &Range<usize>) -> &str {
         &self.document.text[range.clone()]
     }

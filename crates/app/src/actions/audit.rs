@@ -1,0 +1,118 @@
+//! Turning someone else's report into a stored audit.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use researchx_core::text::shortened;
+use researchx_core::{Dials, Error, Result, Role, Run};
+use researchx_engine::{CitedSentence, Job, Spec, read_file};
+use researchx_extract::{Hints, MAX_BYTES, manuscript};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::create::{existing, new_id, turned};
+use crate::{Action, Context, Effects};
+
+const MOST_SENTENCES: usize = 1_000;
+const MOST_SOURCES: usize = 500;
+
+/// Queues a check of each cited sentence of a report in Markdown, HTML or text. `runs.resume` executes it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateAudit {
+    pub path: PathBuf,
+    /// Where the local files that the report cites may be, besides its own folder.
+    #[serde(default)]
+    pub documents: Vec<PathBuf>,
+    /// `verification` and the budget's seconds, tokens and money apply to an audit.
+    #[serde(default)]
+    pub dials: BTreeMap<String, String>,
+    /// The judge model, or `none`.
+    pub model: Option<String>,
+}
+
+impl Action for CreateAudit {
+    type Output = Run;
+    const NAME: &'static str = "audits.create";
+    const LEAST_ROLE: Role = Role::Editor;
+    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        let (bytes, name) = (read_file(&self.path, MAX_BYTES).await?, self.path.display().to_string());
+        let hints = Hints { content_type: None, name: Some(name.clone()) };
+        let report =
+            tokio::task::spawn_blocking(move || manuscript::read(&bytes, &hints)).await.map_err(Error::internal)??;
+
+        let path = existing(&[&self.path])?.remove(0);
+        let mut folders = existing(&self.documents)?;
+        folders.extend(path.parent().map(Path::to_owned));
+        let (mut sentences, mut uncited) = (Vec::new(), Vec::new());
+        for sentence in report.sentences {
+            let mut broken: Vec<_> =
+                sentence.unresolved.iter().map(|marker| format!("{marker} leads to no link or DOI")).collect();
+            let mut urls = Vec::new();
+            for link in &sentence.links {
+                match resolve(link, &path, &folders) {
+                    Ok(url) if !urls.contains(&url) => urls.push(url),
+                    Ok(_) => {}
+                    Err(why) => broken.push(format!("{} {why}", shortened(link, 200))),
+                }
+            }
+            if !urls.is_empty() || !broken.is_empty() {
+                sentences.push(CitedSentence { text: sentence.text, heading: sentence.heading, urls, broken });
+            } else if sentence.factual {
+                uncited.push(sentence.text);
+            }
+        }
+        let sources = sentences.iter().flat_map(|sentence| &sentence.urls).collect::<HashSet<_>>().len();
+        if sentences.len() > MOST_SENTENCES || sources > MOST_SOURCES {
+            let message =
+                format!("{name} is over the limit of {MOST_SENTENCES} cited sentences or {MOST_SOURCES} sources");
+            return Err(Error::limit(message, "Audit it a chapter at a time."));
+        }
+
+        let title = if report.title.is_empty() { &name } else { &report.title };
+        let (dials, cast) = (checking_dials(&self.dials)?, context.judge_only(self.model.as_deref())?);
+        let spec = Spec::new(
+            new_id(),
+            format!("Audit of “{}”", shortened(title, 200)),
+            dials,
+            cast,
+            Job::Audit { sentences, uncited },
+        );
+        context.app.engine.create(&spec, &context.actor.user).await
+    }
+}
+
+fn checking_dials(changes: &BTreeMap<String, String>) -> Result<Dials> {
+    const APPLY: [&str; 4] = ["verification", "budget.seconds", "budget.tokens", "budget.money"];
+    match changes.keys().find(|name| !APPLY.contains(&name.as_str())) {
+        Some(name) => Err(Error::invalid(
+            format!("an audit has no dial `{name}`"),
+            format!("Its dials are: {}.", APPLY.join(", ")),
+        )),
+        None => turned(Dials::default(), changes),
+    }
+}
+
+/// The URL to read for `link`. A stranger wrote it, so it may name only files within `folders`.
+fn resolve(link: &str, report: &Path, folders: &[PathBuf]) -> Result<String, &'static str> {
+    if let Some(url) = researchx_sources::canonical(link) {
+        return Ok(url);
+    }
+    let url =
+        Url::from_file_path(report).ok().and_then(|base| base.join(link).ok()).filter(|url| url.scheme() == "file");
+    let named = url.and_then(|url| url.to_file_path().ok()).ok_or("is not a web address or a file")?;
+    let path = named.canonicalize().unwrap_or(named);
+    if path == report {
+        return Err("points back into the report itself");
+    }
+    let is_allowed = |folder: &PathBuf| {
+        path.strip_prefix(folder).is_ok_and(|within| within.iter().all(|part| !part.to_string_lossy().starts_with('.')))
+    };
+    if !folders.iter().any(is_allowed) {
+        return Err("is a hidden file or lies outside the report's folder (allow it with --docs)");
+    }
+    Url::from_file_path(path).map(String::from).map_err(|()| "is not a web address or a file")
+}

@@ -1,0 +1,141 @@
+//! Checking what exists already: a run, a bundle, or pairs of a claim and a source.
+
+use std::path::PathBuf;
+
+use researchx_core::{Dials, Digest, Error, Result, Role, Run, RunId, Tally, Verification};
+use researchx_engine::{Job, Pair, PairVerdict, Spec, read_file};
+use researchx_report::bundle;
+use researchx_verify::{Evidence, Verifier};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::create::new_id;
+use crate::{Action, Context, Effects};
+
+const MOST_PAIR_BYTES: u64 = 256 << 20;
+
+/// Checks a finished run again: fetches each cited source, looks for its quotes, and asks about retractions.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct VerifyRun {
+    pub id: RunId,
+}
+
+impl Action for VerifyRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.verify";
+    const LEAST_ROLE: Role = Role::Editor;
+    const EFFECTS: Effects = Effects::NONE.writes().reaches_out();
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.app.engine.recheck(&self.id).await
+    }
+}
+
+/// Proves offline that a bundle's files are unchanged and that each quote is in its snapshot.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct VerifyBundle {
+    pub path: PathBuf,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct BundleProof {
+    pub intact: bool,
+    /// Of the whole file. Compare it with the sender's to rule out a bundle that was forged throughout.
+    pub sha256: Digest,
+    pub run: RunId,
+    pub question: String,
+    pub tally: Tally,
+    pub quotes: usize,
+    pub snapshots: usize,
+    pub problems: Vec<String>,
+}
+
+impl Action for VerifyBundle {
+    type Output = BundleProof;
+    const NAME: &'static str = "bundles.verify";
+    const LEAST_ROLE: Role = Role::Viewer;
+    const EFFECTS: Effects = Effects::NONE.reads_paths();
+
+    async fn run(self, _: Context<'_>) -> Result<BundleProof> {
+        let bytes = read_file(&self.path, bundle::MAX_BYTES).await?;
+        tokio::task::spawn_blocking(move || prove(&bytes)).await.map_err(Error::internal)?
+    }
+}
+
+fn prove(bytes: &[u8]) -> Result<BundleProof> {
+    let bundle::Checked { run, snapshots, mut problems } = bundle::check(bytes)?;
+    // The guards need no model, and catch a claim whose figure or name was changed in every file alike.
+    for claim in run.claims.iter().filter(|claim| !claim.verdict.fails() && !claim.citations.is_empty()) {
+        let cited: Vec<_> =
+            claim.citations.iter().filter_map(|citation| Some((citation, run.source(&citation.source)?))).collect();
+        let contexts: Vec<_> = cited.iter().map(|(_, source)| source.metadata.context(&source.title)).collect();
+        let evidence = cited.iter().zip(&contexts).filter_map(|((citation, source), context)| {
+            Some(Evidence { text: snapshots.get(&source.sha256)?, shown: Some(citation.start..citation.end), context })
+        });
+        let evidence: Vec<_> = evidence.collect();
+        if claim.verbatim {
+            if claim.text != researchx_retrieve::readable(&claim.citations[0].quote) {
+                problems.push(format!("{} is given as a source's own words, but differs from its quote", claim.id));
+            }
+        } else if !evidence.is_empty() {
+            let assessment = Verifier::new(None).check(&claim.text, &evidence);
+            problems.extend(
+                assessment.guard_failed.then(|| format!("{} does not fit its quote. {}", claim.id, assessment.reason)),
+            );
+        }
+    }
+    Ok(BundleProof {
+        intact: problems.is_empty(),
+        sha256: Digest::of(bytes),
+        tally: Tally::of(&run.claims),
+        quotes: run.citations().count(),
+        snapshots: snapshots.len(),
+        run: run.id,
+        question: run.question,
+        problems,
+    })
+}
+
+/// Gives a verdict on each line of a file of `{id, claim, source}` objects.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckClaims {
+    pub path: PathBuf,
+    /// The default is `entail`.
+    pub verification: Option<Verification>,
+    /// The judge model, or `none`.
+    pub model: Option<String>,
+}
+
+impl Action for CheckClaims {
+    type Output = Vec<PairVerdict>;
+    const NAME: &'static str = "claims.check";
+    const LEAST_ROLE: Role = Role::Editor;
+    const EFFECTS: Effects = Effects::NONE.reads_paths().reaches_out();
+
+    async fn run(self, context: Context<'_>) -> Result<Vec<PairVerdict>> {
+        let text = researchx_extract::decode_text(&read_file(&self.path, MOST_PAIR_BYTES).await?)?;
+        let pairs = pairs(&text).map_err(|problem| {
+            let hint = r#"Give one object a line: {"id": 1, "claim": "...", "source": "..."}"#;
+            Error::invalid(format!("{}: {problem}", self.path.display()), hint)
+        })?;
+        let dials = Dials { verification: self.verification.unwrap_or(Verification::Entail), ..Dials::default() };
+        let job = Job::Audit { sentences: Vec::new(), uncited: Vec::new() };
+        let spec = Spec::new(new_id(), String::new(), dials, context.judge_only(self.model.as_deref())?, job);
+        context.app.engine.check_pairs(spec, pairs).await
+    }
+}
+
+/// JSON Lines, but also objects spread over several lines, or one array of them.
+fn pairs(text: &str) -> Result<Vec<Pair>, String> {
+    let pairs: serde_json::Result<Vec<Pair>> = if text.trim_start().starts_with('[') {
+        serde_json::from_str(text)
+    } else {
+        serde_json::Deserializer::from_str(text).into_iter().collect()
+    };
+    Some(pairs.map_err(|cause| cause.to_string())?)
+        .filter(|pairs| !pairs.is_empty())
+        .ok_or_else(|| "it holds no claims".into())
+}

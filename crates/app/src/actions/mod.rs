@@ -1,0 +1,23 @@
+//! The actions, a file for each subject. Each must also be listed in [`registry`](crate::registry).
+
+mod audit;
+mod check;
+mod create;
+mod export;
+mod reading;
+mod runs;
+mod setup;
+
+pub use audit::CreateAudit;
+pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};
+pub use create::CreateRun;
+pub use export::{Export, ExportFormat, ExportRun};
+pub use reading::{ExtractFile, Extracted, GetSnapshot};
+pub use researchx_engine::PairVerdict;
+pub use runs::{
+    ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun, RunList,
+};
+pub use setup::{
+    Configuration, EmbeddedModel, ListMethods, ListModels, Method, MethodList, ModelList, PullModels, Service,
+    ShowConfig,
+};

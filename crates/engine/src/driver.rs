@@ -1,0 +1,147 @@
+//! The loop that executes a run: ask the machine, commit, start what is ready, wait for one thing to happen.
+//!
+//! Nothing starts until all that it depends on is committed, so a process that dies loses only work in flight.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use researchx_core::{Error, Phase, Result, Status};
+use researchx_store::{Request, Workspace};
+use tokio::task::{AbortHandle, JoinSet};
+
+use crate::executor::{Executor, Services};
+use crate::journal::Entry;
+use crate::machine::{self, Next};
+use crate::recorder::Recorder;
+use crate::spec::Spec;
+use crate::step::{Done, Halt, Step};
+
+/// How often a run looks for a request to pause or cancel, and at its clock.
+pub(crate) const POLL: Duration = Duration::from_millis(100);
+
+/// Executes the run until it ends, is paused, or needs a person.
+pub(crate) async fn drive(services: &Services, spec: Spec, recorder: Recorder) -> Result<()> {
+    let spec = Arc::new(spec);
+    let executor = Arc::new(Executor::new(services.clone(), Arc::clone(&spec)));
+    let (earlier, since) = (Duration::from_millis(recorder.journal.elapsed_ms()), Instant::now());
+    let (tasks, running) = Default::default();
+    Driver { workspace: &services.workspace, spec, executor, recorder, tasks, running, earlier, since }.run().await
+}
+
+struct Driver<'a> {
+    workspace: &'a Workspace,
+    spec: Arc<Spec>,
+    executor: Arc<Executor>,
+    recorder: Recorder,
+    tasks: JoinSet<(Step, Result<Done>)>,
+    running: HashMap<String, AbortHandle>,
+    /// The working time of the processes before this one.
+    earlier: Duration,
+    since: Instant,
+}
+
+enum Change {
+    Journal,
+    Pause,
+}
+
+impl Driver<'_> {
+    async fn run(mut self) -> Result<()> {
+        let mut warm_up = JoinSet::new();
+        let mut ticks = tokio::time::interval(POLL);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut change = self.look_up().await?.unwrap_or(Change::Journal);
+        loop {
+            let next = machine::next(&self.spec, &self.recorder.journal);
+            let phase = next.phase();
+            match (next, &change) {
+                (Next::Decide(entry), _) => {
+                    self.recorder.append(None, *entry);
+                    continue;
+                }
+                (Next::Finish(run), _) => return self.recorder.commit(run.status, phase, Some(&run)).await,
+                (Next::Approve(_), _) => return self.recorder.commit(Status::AwaitingApproval, phase, None).await,
+                (Next::Perform(_), Change::Pause) => return self.recorder.commit(Status::Paused, phase, None).await,
+                (Next::Perform(ready), Change::Journal) => {
+                    self.recorder.commit(Status::Running, phase, None).await?;
+                    self.start(ready)?;
+                }
+            }
+            if phase > Phase::AwaitingApproval && warm_up.is_empty() && self.recorder.journal.halted().is_none() {
+                let executor = Arc::clone(&self.executor);
+                warm_up.spawn(async move { executor.warm_up().await });
+            }
+            change = self.wait(&mut ticks).await?;
+        }
+    }
+
+    /// Makes the steps in flight exactly those that are ready.
+    fn start(&mut self, ready: Vec<Step>) -> Result<()> {
+        if ready.is_empty() {
+            return Err(Error::internal("the run has not ended, yet has nothing to do"));
+        }
+        let wanted: HashSet<&String> = ready.iter().map(|step| &step.id).collect();
+        self.running.extract_if(|id, _| !wanted.contains(id)).for_each(|(_, task)| task.abort());
+        for step in ready {
+            let executor = Arc::clone(&self.executor);
+            self.running.entry(step.id.clone()).or_insert_with(|| {
+                self.tasks.spawn(async move {
+                    let done = executor.perform(&step).await;
+                    (step, done)
+                })
+            });
+        }
+        Ok(())
+    }
+
+    async fn wait(&mut self, ticks: &mut tokio::time::Interval) -> Result<Change> {
+        loop {
+            let joined = tokio::select! {
+                biased;
+                _ = ticks.tick() => None,
+                Some(joined) = self.tasks.join_next_with_id() => Some(joined),
+            };
+            match joined {
+                None => {
+                    if let Some(change) = self.look_up().await? {
+                        return Ok(change);
+                    }
+                }
+                // A step that finished as it was being called off is no longer wanted.
+                Some(Ok((task, (step, done)))) if self.running.get(&step.id).is_some_and(|one| one.id() == task) => {
+                    self.running.remove(&step.id);
+                    self.append(Some(&step), Entry::new(&step.id, &step.task, done?));
+                    return Ok(Change::Journal);
+                }
+                Some(Err(failure)) if failure.is_panic() => return Err(Error::internal(failure)),
+                Some(_) => {}
+            }
+        }
+    }
+
+    /// Obeys any request, and the time budget. A run that is already winding up is left to do so.
+    async fn look_up(&mut self) -> Result<Option<Change>> {
+        let halted = self.recorder.journal.halted();
+        let is_late = self.spec.dials.budget.seconds.is_some_and(|most| self.elapsed().as_secs() >= most);
+        let halt = match self.workspace.requested(&self.spec.id).await? {
+            Some(Request::Pause) => return Ok(Some(Change::Pause)),
+            Some(Request::Cancel) if halted != Some(Halt::Cancelled) => Halt::Cancelled,
+            None if is_late && halted.is_none() => Halt::OutOfTime,
+            _ => return Ok(None),
+        };
+        self.append(None, Entry::halt(halt));
+        // Whatever is still needed starts again in a hurry.
+        self.running.drain().for_each(|(_, task)| task.abort());
+        Ok(Some(Change::Journal))
+    }
+
+    fn append(&mut self, step: Option<&Step>, mut entry: Entry) {
+        entry.elapsed_ms = self.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+        self.recorder.append(step, entry);
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.earlier + self.since.elapsed()
+    }
+}

@@ -1,0 +1,160 @@
+//! What can be done to a run, and in which states.
+
+use std::time::{Duration, Instant};
+
+use researchx_core::{Error, ErrorCode, Phase, Plan, Result, Run, RunId, RunSummary, Status};
+use researchx_store::{Lease, Request};
+
+use crate::driver::{self, POLL};
+use crate::executor::Services;
+use crate::journal::{Entry, Journal};
+use crate::machine::{self, Next};
+use crate::recorder::Recorder;
+use crate::spec::Spec;
+
+/// How long to wait for another process to obey a request to pause.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone)]
+pub struct Engine {
+    pub(crate) services: Services,
+}
+
+impl Engine {
+    pub fn new(services: Services) -> Self {
+        Self { services }
+    }
+
+    /// Stores a run, queued. Nothing is contacted until it is resumed.
+    pub async fn create(&self, spec: &Spec, user: &str) -> Result<Run> {
+        let run = spec.blank_run();
+        self.services.workspace.create_run(&run, spec, user).await?;
+        Ok(run)
+    }
+
+    /// The run as it stands, ended or not.
+    pub async fn get(&self, id: &RunId) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        let stored = workspace.run(id).await?;
+        if let Some(run) = workspace.result(id).await? {
+            return Ok(run);
+        }
+        let (spec, journal) = (workspace.spec(id).await?, Journal::load(workspace.journal(id).await?)?);
+        Ok(Run { status: stored.status, phase: stored.phase, ..machine::progress(&spec, &journal) })
+    }
+
+    /// Executes the run until it ends, is paused or awaits approval. If another process is executing it, this waits for
+    /// that, and takes over should it die.
+    pub async fn resume(&self, id: &RunId) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        while !workspace.run(id).await?.status.has_ended() {
+            if let Some(lease) = workspace.lease(id).await? {
+                let stored = workspace.run(id).await?;
+                if !stored.status.has_ended() {
+                    driver::drive(
+                        &self.services,
+                        workspace.spec(id).await?,
+                        Recorder::open(workspace, lease, &stored).await?,
+                    )
+                    .await?;
+                }
+                break;
+            }
+            while matches!(workspace.run(id).await?.status, Status::Running) {
+                tokio::time::sleep(POLL).await;
+            }
+            if workspace.requested(id).await? == Some(Request::Pause) {
+                break;
+            }
+        }
+        self.get(id).await
+    }
+
+    /// Approves the proposed plan, or `edited` in its place, and queues the run.
+    pub async fn approve(&self, id: &RunId, edited: Option<Plan>) -> Result<Run> {
+        edited.as_ref().map(Plan::validate).transpose()?;
+        let workspace = &self.services.workspace;
+        let (lease, stored) = self.hold(id, "approved", |status| status == Status::AwaitingApproval).await?;
+        let mut recorder = Recorder::open(workspace, lease, &stored).await?;
+        let Next::Approve(proposed) = machine::next(&workspace.spec(id).await?, &recorder.journal) else {
+            return Err(refusal(&stored, "approved"));
+        };
+        recorder.append(None, Entry::approval(edited.unwrap_or(proposed)));
+        recorder.commit(Status::Queued, Phase::Searching, None).await?;
+        drop(recorder);
+        self.get(id).await
+    }
+
+    /// Stops the run where it is, in whichever process executes it.
+    pub async fn pause(&self, id: &RunId) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        let stored = workspace.run(id).await?;
+        if !matches!(stored.status, Status::Queued | Status::Running | Status::Paused) {
+            return Err(refusal(&stored, "paused"));
+        }
+        let asked = Instant::now();
+        loop {
+            // Taking the lease withdraws the request, so it is made anew each time, and last of all.
+            workspace.request(id, Request::Pause).await?;
+            match workspace.run(id).await?.status {
+                Status::Running if asked.elapsed() < PATIENCE => tokio::time::sleep(POLL / 4).await,
+                Status::Queued if asked.elapsed() < PATIENCE => {
+                    if let Ok((lease, stored)) = self.hold(id, "paused", |status| status == Status::Queued).await {
+                        Recorder::open(workspace, lease, &stored)
+                            .await?
+                            .commit(Status::Paused, stored.phase, None)
+                            .await?;
+                    }
+                }
+                _ => return self.get(id).await,
+            }
+        }
+    }
+
+    /// Ends the run with a report of what it has found.
+    pub async fn cancel(&self, id: &RunId) -> Result<Run> {
+        let stored = self.services.workspace.run(id).await?;
+        if stored.status.has_ended() {
+            return Err(refusal(&stored, "cancelled"));
+        }
+        self.services.workspace.request(id, Request::Cancel).await?;
+        self.resume(id).await
+    }
+
+    pub async fn delete(&self, id: &RunId) -> Result<()> {
+        self.hold(id, "deleted", |_| true).await?.0.delete().await
+    }
+
+    /// The run's lease, if nobody holds it and the run is in a state that `allows` what is to be `done`.
+    pub(crate) async fn hold(
+        &self,
+        id: &RunId,
+        done: &str,
+        allows: impl Fn(Status) -> bool,
+    ) -> Result<(Lease, RunSummary)> {
+        let workspace = &self.services.workspace;
+        let before = workspace.run(id).await?;
+        let lease = if allows(before.status) { workspace.lease(id).await? } else { None };
+        let now = workspace.run(id).await?;
+        match lease {
+            Some(lease) if allows(now.status) => Ok((lease, now)),
+            None if allows(before.status) => {
+                let message = format!("run {id} is in use by another process, so it cannot be {done}");
+                Err(Error::new(ErrorCode::InvalidTransition, message, "Pause or cancel it, or wait for it to end."))
+            }
+            _ => Err(refusal(&before, done)),
+        }
+    }
+}
+
+fn refusal(run: &RunSummary, done: &str) -> Error {
+    let RunSummary { id, status, .. } = run;
+    let hint = match status {
+        Status::AwaitingApproval => {
+            format!("`researchx runs approve {id}` starts it, and `researchx runs cancel {id}` ends it.")
+        }
+        _ if status.has_ended() => format!("`researchx runs show {id}` shows its report."),
+        _ => format!("`researchx runs resume {id}` takes it to its end."),
+    };
+    Error::new(ErrorCode::InvalidTransition, format!("run {id} is {status}, so it cannot be {done}"), hint)
+}

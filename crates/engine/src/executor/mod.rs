@@ -1,0 +1,129 @@
+//! The executor performs steps. It decides nothing: what it may spend, and on what, is in the step.
+//!
+//! A source, provider or model that fails is an output for the state machine to work around. Only a failure of this
+//! machine, such as a full disk, is an error, and that leaves the run where it was, ready to be resumed.
+//! Every step may be dropped at any await.
+
+mod checking;
+mod consulting;
+mod documents;
+mod finding;
+mod reading;
+mod standing;
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
+
+use researchx_core::{Digest, Error, Result};
+use researchx_extract::Extractor;
+use researchx_llm::Model;
+use researchx_neural::Models;
+use researchx_retrieve::Indexed;
+use researchx_sources::{Fetcher, Registries, Search};
+use researchx_store::Workspace;
+use tokio::sync::{OnceCell, Semaphore};
+
+pub(crate) use self::checking::NO_ENTAILMENT;
+pub use self::documents::read_file;
+pub(crate) use self::standing::NO_ARCHIVE;
+use crate::spec::Spec;
+use crate::step::{Done, Origin, Output, Step, Task};
+
+/// How long a branch that has its key pages waits for the rest.
+const LINGER: Duration = Duration::from_secs(3);
+
+/// The outside world, as runs use it. Clones share their pacing, connections and loaded models.
+#[derive(Debug, Clone)]
+pub struct Services {
+    pub workspace: Workspace,
+    pub search: Search,
+    pub fetcher: Fetcher,
+    pub registries: Registries,
+    pub extractor: Extractor,
+    pub embedded: Models,
+    pub chat: Arc<dyn ChatModels>,
+}
+
+/// Finds a chat model by the name that a run has stored.
+pub trait ChatModels: Debug + Send + Sync {
+    fn get(&self, name: &str) -> Result<Arc<dyn Model>>;
+}
+
+type Slot<T> = Arc<OnceCell<T>>;
+
+/// Performs the steps of one run. All that it remembers can be rebuilt from the store.
+#[derive(Debug)]
+pub(crate) struct Executor {
+    services: Services,
+    spec: Arc<Spec>,
+    documents: OnceCell<Result<Arc<documents::Corpus>>>,
+    sources: Mutex<HashMap<(String, Digest), Slot<Arc<Indexed>>>>,
+}
+
+impl Executor {
+    pub(crate) fn new(services: Services, spec: Arc<Spec>) -> Self {
+        Self { services, spec, documents: OnceCell::new(), sources: Mutex::default() }
+    }
+
+    pub(crate) async fn perform(&self, step: &Step) -> Result<Done> {
+        let hurried = step.hurried;
+        match &step.task {
+            Task::Index => Ok(self.index().await),
+            Task::Search { place, query } => self.search(*place, query).await,
+            Task::Read { url } => self.read(url).await,
+            Task::Linger => {
+                tokio::time::sleep(LINGER).await;
+                Ok(Output::Lingered.into())
+            }
+            Task::Select { query, pool } => self.select(query, pool, hurried).await,
+            Task::Consult(consultation) => Ok(self.consult(consultation, step.attempts).await),
+            Task::Check { claim, shown, cited } => self.check(claim, shown, cited, hurried).await,
+            Task::Audit { claim, sources } => self.audit(claim, sources, hurried).await,
+            Task::Infer { claim, premises, evidence } => self.infer(claim, premises, evidence, hurried).await,
+            Task::Inspect { page, quotes } => self.inspect(page, quotes).await,
+            Task::Compare { sources, cited, others } => self.compare(sources, cited, others).await,
+        }
+    }
+
+    /// Loads the embedded model that the run will need, so that this overlaps its searches.
+    pub(crate) async fn warm_up(&self) {
+        if self.has_paraphrases() {
+            self.verifier(false).await;
+        } else {
+            self.reranker(false).await;
+        }
+    }
+
+    /// The stored sources, each loaded and cut into passages once.
+    async fn load<'o>(&self, origins: impl IntoIterator<Item = &'o Origin>) -> Result<Vec<Arc<Indexed>>> {
+        let mut loaded = Vec::new();
+        for origin in origins.into_iter().collect::<Vec<_>>() {
+            let key = (origin.url.clone(), origin.snapshot.text.clone());
+            let slot = Arc::clone(self.sources.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+            let indexed = slot.get_or_try_init(|| async {
+                let (document, url) = (self.services.workspace.document(&origin.snapshot).await?, origin.url.clone());
+                compute(move || Arc::new(Indexed::new(&url, Arc::new(document)))).await
+            });
+            loaded.push(Arc::clone(indexed.await?));
+        }
+        Ok(loaded)
+    }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Runs `work` off the async threads, with no more such work under way in this process than there are cores.
+pub(crate) async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    static CORES: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(cores()));
+    let core = CORES.acquire().await.map_err(Error::internal)?;
+    let task = tokio::task::spawn_blocking(move || {
+        let _core = core;
+        work()
+    });
+    task.await.map_err(Error::internal)
+}

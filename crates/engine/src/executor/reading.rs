@@ -1,0 +1,122 @@
+//! Reading one source into a snapshot, through the page cache.
+
+use std::sync::Arc;
+
+use jiff::{SignedDuration, Timestamp};
+use researchx_core::text::one_line;
+use researchx_core::{Document, ErrorCode, Liveness, Result, Unread, Usage};
+use researchx_extract::Hints;
+use researchx_sources::{FetchFailure, Fetched, Validators, canonical};
+use serde::{Deserialize, Serialize};
+
+use super::Executor;
+use crate::spec::Job;
+use crate::step::{Done, Origin, Output, Page, is_local};
+
+/// A page read this recently counts as live, and is used again without asking if its server allows that.
+pub(super) const RECENT: SignedDuration = SignedDuration::from_mins(15);
+
+#[derive(Serialize, Deserialize)]
+struct CachedPage {
+    page: Page,
+    validators: Validators,
+    fresh_until: Timestamp,
+}
+
+/// A page, or why there is none. The outer result of the functions that give one is for failures of this machine.
+pub(super) type Attempt = std::result::Result<Page, Unread>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cache {
+    Use,
+    Bypass,
+}
+
+impl Executor {
+    pub(super) async fn read(&self, url: &str) -> Result<Done> {
+        let mut attempt = self.attempt(url, Cache::Use).await?;
+        // Someone else's report was written when its links worked, so the archive may show what its author saw.
+        if attempt.as_ref().is_err_and(|unread| unread.liveness == Liveness::Dead)
+            && matches!(self.spec.job, Job::Audit { .. })
+            && !is_local(url)
+            && let Ok(Some(archive_url)) = self.services.registries.archived(url).await
+            && let Ok(mut page) = self.web_page(&archive_url, Cache::Use).await?
+        {
+            (page.origin.url, page.archive_url) = (url.into(), Some(archive_url));
+            attempt = Ok(page);
+        }
+        Ok(match attempt {
+            Ok(page) => Done { usage: Usage { pages: 1, ..Usage::default() }, ..Output::Read(page.into()).into() },
+            Err(unread) => Output::Unread(unread).into(),
+        })
+    }
+
+    pub(super) async fn attempt(&self, url: &str, cache: Cache) -> Result<Attempt> {
+        if !is_local(url) {
+            return self.web_page(url, cache).await;
+        }
+        match self.local_file(url).await {
+            Ok(file) => self.snapshot(url, &file.bytes, file.document).await.map(Ok),
+            Err(error) => Ok(Err(unread(url, error.message, error.code == ErrorCode::NotFound))),
+        }
+    }
+
+    async fn web_page(&self, url: &str, cache: Cache) -> Result<Attempt> {
+        let (workspace, key) = (&self.services.workspace, format!("page/{}/{url}", researchx_extract::VERSION));
+        let mut cached: Option<CachedPage> = if cache == Cache::Use { workspace.cached(&key).await? } else { None };
+        if let Some(known) = &cached
+            && self.load([&known.page.origin]).await.is_err()
+        {
+            cached = None;
+        }
+        if let Some(fresh) = cached.take_if(|known| Timestamp::now() < known.fresh_until) {
+            return Ok(Ok(fresh.page));
+        }
+        let validators = cached.as_ref().map(|known| known.validators.clone()).unwrap_or_default();
+        let current = match (self.services.fetcher.fetch(url, &validators).await, cached) {
+            (Err(failure), _) => return Ok(Err(unread(url, failure.reason, failure.kind == FetchFailure::Gone))),
+            (Ok(Fetched::NotModified), None) => return Ok(Err(Unread::new(url, "the server sent no content"))),
+            (Ok(Fetched::NotModified), Some(known)) => {
+                CachedPage { page: Page { retrieved_at: Timestamp::now(), ..known.page }, ..known }
+            }
+            (Ok(Fetched::Page(fetched)), _) => {
+                let bytes: Arc<[u8]> = fetched.body.into();
+                // The name that was asked for says what was expected: a login page is not the PDF that led to it.
+                let hints = Hints { content_type: fetched.content_type, name: Some(url.into()) };
+                let document = match self.services.extractor.extract(Arc::clone(&bytes), hints).await {
+                    Ok(document) => document,
+                    Err(error) => return Ok(Err(Unread::new(url, error.message))),
+                };
+                let landed = canonical(fetched.url.as_str()).unwrap_or_else(|| url.into());
+                let page = self.snapshot(&landed, &bytes, document).await?;
+                let fresh_for = fetched.fresh_for.unwrap_or_default().min(RECENT.unsigned_abs());
+                CachedPage { fresh_until: page.retrieved_at + fresh_for, page, validators: fetched.validators }
+            }
+        };
+        workspace.cache(&[(key, &current)]).await?;
+        Ok(Ok(current.page))
+    }
+
+    async fn snapshot(&self, url: &str, raw: &[u8], document: Document) -> Result<Page> {
+        let snapshot = self.services.workspace.save_snapshot(raw, &document).await?;
+        let title = Some(one_line(&document.title)).filter(|title| !title.is_empty()).unwrap_or_else(|| name_in(url));
+        Ok(Page {
+            origin: Origin { url: url.into(), title, snapshot },
+            format: document.format,
+            metadata: document.metadata,
+            retrieved_at: Timestamp::now(),
+            archive_url: None,
+            warnings: document.warnings,
+        })
+    }
+}
+
+fn unread(url: &str, reason: String, is_gone: bool) -> Unread {
+    Unread { liveness: if is_gone { Liveness::Dead } else { Liveness::Unknown }, ..Unread::new(url, reason) }
+}
+
+/// What to call a source that has no title: a file's name, or a page's address.
+fn name_in(url: &str) -> String {
+    let path = url::Url::parse(url).ok().filter(|_| is_local(url)).and_then(|url| url.to_file_path().ok());
+    path.and_then(|path| Some(path.file_name()?.to_string_lossy().into())).unwrap_or_else(|| url.into())
+}

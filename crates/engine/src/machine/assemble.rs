@@ -1,0 +1,205 @@
+//! From sections and notes to the finished run: ids by rank, the standing of what is cited, an outcome.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use researchx_core::{
+    Citation, Claim, Disagreement, Error, ErrorCode, Liveness, Outcome, Phase, Retraction, Run, Source, Standing,
+    Status, Tally, Unread, Writer,
+};
+
+use super::explore::read_id;
+use super::layout::{Layout, claim_id};
+use super::replay::{Replay, all};
+use super::sections::Section;
+use crate::spec::Job;
+use crate::step::{Excerpt, Halt, Origin, Output, Page, Task};
+
+pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run> {
+    let mut layout = Layout::default();
+    for section in sections {
+        layout.add(replay, section);
+    }
+    let pages = pages(replay);
+    let mut run = gathered(replay);
+    let cite = |excerpt: &Excerpt| {
+        let source = source_id(pages.iter().position(|page| is_same(&page.origin, &excerpt.origin))?);
+        let (start, end) = (excerpt.range.start, excerpt.range.end);
+        Some(Citation { source, quote: excerpt.text.clone(), start, end, page: excerpt.page })
+    };
+
+    let mut quotes: Vec<Excerpt> = layout.claims.iter().flat_map(|(kept, _)| kept.quotes.clone()).collect();
+    let comparison = compare(replay, &pages, &quotes);
+    if let Some(Some(Output::Compared { copies, conflicts })) = comparison {
+        for (source, original) in run.sources.iter_mut().zip(copies) {
+            source.duplicate_of = original.map(source_id);
+        }
+        for (first, second, reason) in conflicts {
+            let pair = cite(first).zip(cite(second));
+            run.disagreements.extend(pair.map(|(first, second)| Disagreement {
+                first,
+                second,
+                reason: reason.clone(),
+            }));
+        }
+        let is_cited = |origin: &Origin| quotes.iter().any(|quote| is_same(&quote.origin, origin));
+        // Only sources that no claim cites are added, so that no inspection's input depends on the comparison's timing.
+        let disputed = conflicts.iter().map(|(_, second, _)| second).filter(|second| !is_cited(&second.origin));
+        quotes.extend(disputed.cloned().collect::<Vec<_>>());
+    }
+    let standings = all(pages.iter().map(|page| inspect(replay, page, &quotes)));
+    comparison?;
+    for (source, standing) in run.sources.iter_mut().zip(standings?) {
+        source.standing = standing.unwrap_or(source.standing.clone());
+    }
+
+    run.findings = layout.findings;
+    for ((kept, _), number) in layout.claims.into_iter().zip(0..) {
+        run.claims.push(Claim {
+            id: claim_id(number),
+            citations: kept.quotes.iter().filter_map(cite).collect(),
+            text: kept.text,
+            verdict: kept.ruling.verdict,
+            confidence: kept.ruling.confidence,
+            reason: kept.ruling.reason,
+            verbatim: kept.is_verbatim,
+            premises: kept.premises,
+        });
+    }
+    conclude(replay, &mut run);
+    Some(run)
+}
+
+/// The run with all that was searched and read, and no report yet.
+pub(super) fn gathered(replay: &Replay) -> Run {
+    let (notes, pages) = (&replay.notes, pages(replay));
+    let was_waited_for = |url: &&String| {
+        let output = replay
+            .journal
+            .find(&read_id(url), || Task::Read { url: (*url).clone() })
+            .map(|(_, entry)| &entry.done.output);
+        matches!(output, Some(Output::Read(page)) if pages.iter().any(|used| is_same(&used.origin, &page.origin)))
+    };
+    let why = if replay.is_halted() {
+        "the run went on or stopped before it arrived"
+    } else {
+        "it was slow, and better pages had arrived"
+    };
+    let skipped = notes.skipped.iter().filter(|url| !was_waited_for(url)).map(|url| Unread::new(url, why));
+    Run {
+        plan: notes.plan.clone(),
+        sources: pages.iter().enumerate().map(|(place, page)| source(place, page)).collect(),
+        unread: distinct(notes.unread.iter().cloned().chain(skipped), |page| page.url.clone()),
+        queries: distinct(notes.queries.iter().cloned(), String::clone),
+        rejected: notes.rejected.clone(),
+        warnings: distinct(notes.warnings.iter().cloned(), String::clone),
+        usage: replay.journal.usage(),
+        ..replay.spec.blank_run()
+    }
+}
+
+fn compare<'a>(replay: &mut Replay<'a>, pages: &[&Page], cited: &[Excerpt]) -> Option<Option<&'a Output>> {
+    if pages.len() < 2 || cited.is_empty() {
+        return Some(None);
+    }
+    let others: Vec<Excerpt> = replay.notes.evidence.iter().copied().cloned().collect();
+    let sources = || pages.iter().map(|page| page.origin.clone()).collect();
+    replay.want("compare", || Task::Compare { sources: sources(), cited: cited.to_vec(), others: others.clone() })
+}
+
+/// The standing of `page`, if it is cited and there was time to ask.
+fn inspect(replay: &mut Replay, page: &Page, cited: &[Excerpt]) -> Option<Option<Standing>> {
+    let quotes: Vec<_> =
+        cited.iter().filter(|quote| is_same(&quote.origin, &page.origin)).map(|quote| quote.text.clone()).collect();
+    if quotes.is_empty() {
+        return Some(None);
+    }
+    let id = format!("inspect/{}/{}", read_id(&page.origin.url), page.origin.snapshot.text.short());
+    replay.notes.warnings.extend(page.warnings.iter().map(|warning| format!("In “{}”: {warning}", page.origin.title)));
+    match replay.want(&id, || Task::Inspect { page: page.clone(), quotes: quotes.clone() })? {
+        Some(Output::Inspected(standing)) => Some(Some(standing.clone())),
+        _ => Some(None),
+    }
+}
+
+fn conclude(replay: &mut Replay, run: &mut Run) {
+    let (halt, notes) = (replay.journal.halted(), &mut replay.notes);
+    (run.status, run.phase, run.tally) = (Status::Completed, Phase::Done, Tally::of(&run.claims));
+    match halt {
+        Some(Halt::Cancelled) => {
+            run.status = Status::Cancelled;
+            run.error =
+                Some(Error::new(ErrorCode::RunCancelled, "the run was cancelled", "Ask again to start afresh."));
+            notes.falls_short("The run was cancelled, and reports what it had found by then.".into());
+        }
+        Some(Halt::OutOfTime) => {
+            let most = run.dials.budget.seconds.unwrap_or_default();
+            notes.falls_short(format!(
+                "The budget (budget.seconds = {most}) ran out; this is what had been found by then."
+            ));
+        }
+        None => {}
+    }
+    // With a provider down, finding nothing proves nothing.
+    match notes.search_failures.first() {
+        Some(&failure) if run.claims.is_empty() && halt.is_none() => {
+            (run.status, run.error) = (Status::Failed, Some(failure.clone()))
+        }
+        _ => notes.warnings.extend(notes.search_failures.iter().map(|failure| format!("A search failed: {failure}."))),
+    }
+    run.warnings = distinct(notes.warnings.iter().cloned(), String::clone);
+    run.writer = match run.claims.iter().filter(|claim| claim.verbatim).count() {
+        quoted if quoted == run.claims.len() => Writer::Extractive,
+        0 => Writer::Model,
+        _ => Writer::Mixed,
+    };
+    if let Job::Audit { uncited, .. } = &replay.spec.job {
+        (run.writer, run.uncited, run.summary) = (Writer::Audited, uncited.clone(), run.tally.to_string());
+    } else if let Some(summary) = run.findings.first() {
+        let claims = run.claims.iter().take(summary.claims.len());
+        run.summary = claims.map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" ");
+    }
+    run.outcome = match run.status {
+        Status::Failed => None,
+        _ if notes.is_partial => Some(Outcome::Partial),
+        _ if run.claims.is_empty() => Some(Outcome::NoEvidence),
+        _ => Some(Outcome::Answered),
+    };
+    run.report = researchx_report::markdown(run);
+}
+
+fn pages<'a>(replay: &Replay<'a>) -> Vec<&'a Page> {
+    distinct(replay.notes.pages.iter().copied(), |page| (&page.origin.url, &page.origin.snapshot.text))
+}
+
+/// Two links may lead to one page, whose bytes may differ from one request to the next while its text does not.
+fn is_same(a: &Origin, b: &Origin) -> bool {
+    a.url == b.url && a.snapshot.text == b.snapshot.text
+}
+
+fn source(place: usize, page: &Page) -> Source {
+    let Origin { url, title, snapshot } = page.origin.clone();
+    let quality = researchx_sources::quality(&url, &title, &page.metadata, &Retraction::default());
+    let liveness = if page.archive_url.is_some() { Liveness::Stale } else { Liveness::Live };
+    Source {
+        id: source_id(place),
+        url,
+        title,
+        sha256: snapshot.text,
+        raw_sha256: snapshot.raw,
+        format: page.format,
+        retrieved_at: page.retrieved_at,
+        metadata: page.metadata.clone(),
+        standing: Standing { liveness, archive_url: page.archive_url.clone(), quality, ..Standing::default() },
+        duplicate_of: None,
+    }
+}
+
+fn source_id(place: usize) -> String {
+    format!("s{}", place + 1)
+}
+
+fn distinct<T, K: Hash + Eq>(items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.filter(|item| seen.insert(key(item))).collect()
+}

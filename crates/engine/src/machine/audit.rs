@@ -1,0 +1,52 @@
+//! The procedure of an audit: read what each sentence cites, and check the sentence against it. Nothing is repaired.
+
+use researchx_core::{Liveness, Verdict};
+
+use super::claims::{Kept, examine};
+use super::explore::{note_read, read_id};
+use super::replay::{Replay, all};
+use super::sections::{Body, Heading, Section};
+use crate::ruling::Ruling;
+use crate::spec::CitedSentence;
+use crate::step::{Checked, Output, Task};
+
+pub(super) fn check(replay: &mut Replay, sentences: &[CitedSentence]) -> Option<Vec<Section>> {
+    let mut numbers = 1..;
+    all(sentences.chunk_by(|a, b| a.heading == b.heading).map(|group| {
+        let claims = all(group.iter().zip(&mut numbers).map(|(sentence, number)| claim(replay, number, sentence)))?;
+        let heading = if group[0].heading.is_empty() { "Report" } else { &group[0].heading };
+        Some(Section { heading: Heading::Given(heading.into()), level: 1, body: Body::Written(claims) })
+    }))
+}
+
+fn claim(replay: &mut Replay, number: usize, sentence: &CitedSentence) -> Option<Kept> {
+    let reads = all(sentence.urls.iter().map(|url| replay.want(&read_id(url), || Task::Read { url: url.clone() })))?;
+    let (mut sources, mut dead_ends, mut obstacles) = (Vec::new(), sentence.broken.clone(), Vec::new());
+    for (url, output) in sentence.urls.iter().zip(reads) {
+        sources.extend(output.and_then(|output| note_read(replay, output)).cloned());
+        match output {
+            Some(Output::Unread(page)) if page.liveness == Liveness::Dead => {
+                dead_ends.push(format!("{url} is a dead link"))
+            }
+            Some(Output::Unread(page)) => obstacles.push(format!("{url} could not be read ({})", page.reason)),
+            Some(_) => {}
+            None => {
+                replay.notes.skipped.push(url.clone());
+                obstacles.push(format!("the audit was stopped before it read {url}"));
+            }
+        }
+    }
+    let unread = [dead_ends, obstacles.clone()].concat().join("; ");
+    if sources.is_empty() {
+        // A link that is merely out of reach says nothing against the sentence.
+        let verdict = if obstacles.is_empty() { Verdict::Unsupported } else { Verdict::Unchecked };
+        let ruling = Ruling::certain(verdict, format!("There is no source to check it against: {unread}."));
+        return Some(Kept::new(&sentence.text, Checked { ruling, quotes: Vec::new(), own_words: None }));
+    }
+    let task = || Task::Audit { claim: sentence.text.clone(), sources: sources.clone() };
+    let mut checked = examine(replay, &format!("audit/{number}"), &sentence.text, task)?;
+    if !unread.is_empty() {
+        checked.ruling.reason += &format!(" Not all that it cites was checked: {unread}.");
+    }
+    Some(Kept::new(&sentence.text, checked))
+}

@@ -1,0 +1,75 @@
+//! Sharing out a run's budget. Whatever is spent was reserved first, so parallel branches cannot overspend together.
+
+use std::collections::HashSet;
+
+use researchx_core::Budget;
+use researchx_llm::MAX_ATTEMPTS;
+
+use crate::journal::Journal;
+use crate::prompts::Prompt;
+use crate::spec::Spec;
+use crate::step::{Consultation, Output, Refusal};
+
+/// After this many failures to reach a model, the run stops waiting for it.
+const OUTAGES_BORNE: usize = 2;
+
+/// The part of `wanted` that the page budget allows. A page that is reserved already costs nothing.
+pub(super) fn pick(budget: &Budget, journal: &Journal, wanted: &[String]) -> Output {
+    let picks = journal.outputs().filter_map(|output| match output {
+        Output::Picked { urls, .. } => Some(urls),
+        _ => None,
+    });
+    let mut reserved: HashSet<&String> = picks.flatten().collect();
+    let most = budget.pages.unwrap_or(u64::MAX);
+    let fitting = wanted
+        .iter()
+        .filter(|url| reserved.contains(*url) || ((reserved.len() as u64) < most && reserved.insert(*url)));
+    let urls: Vec<String> = fitting.cloned().collect();
+    Output::Picked { cut: urls.len() < wanted.len(), urls }
+}
+
+/// A reservation for as many attempts as there is room for, or a refusal. It is `None` while there is no room only
+/// because calls in flight hold it, since they seldom use all that they reserved.
+pub(super) fn reserve(spec: &Spec, journal: &Journal, step: &str, model: &str, call: &Consultation) -> Option<Output> {
+    let is_outage =
+        |output: &&Output| matches!(output, Output::Abandoned { model: down, unavailable: true } if down == model);
+    if journal.outputs().filter(is_outage).count() >= OUTAGES_BORNE {
+        return Some(Output::Refused(Refusal::ModelDown));
+    }
+    let prompt = Prompt::new(spec, call, spec.cast.context_tokens);
+    let (prompt_tokens, completion_tokens) = (u64::from(prompt.prompt_tokens()), u64::from(prompt.max_tokens));
+    let (tokens, money) = (prompt_tokens + completion_tokens, spec.cast.prices.of(prompt_tokens, completion_tokens));
+
+    let spent = journal.usage();
+    let (mut held_tokens, mut held_money) = (0, 0.0);
+    for output in journal.outputs() {
+        if let Output::Reserved { step: holder, tokens, money, .. } = output
+            && !journal.has(holder)
+        {
+            held_tokens += tokens;
+            held_money += money;
+        }
+    }
+    let budget = &spec.dials.budget;
+    let by_tokens = budget.tokens.map_or(u64::MAX, |most| most.saturating_sub(spent.tokens() + held_tokens) / tokens);
+    let by_money = budget
+        .money
+        .filter(|_| money > 0.0)
+        .map_or(u64::MAX, |most| ((most - spent.money - held_money) / money) as u64);
+    match by_tokens.min(by_money).min(MAX_ATTEMPTS.into()) {
+        0 if held_tokens > 0 => None,
+        0 => Some(Output::Refused(if by_tokens == 0 { Refusal::Tokens } else { Refusal::Money })),
+        attempts => {
+            let (tokens, money) = (tokens * attempts, money * attempts as f64);
+            Some(Output::Reserved { step: step.to_owned(), attempts: attempts as u32, tokens, money })
+        }
+    }
+}
+
+pub(super) fn exhausted(budget: &Budget, refusal: Refusal) -> String {
+    let limit = match refusal {
+        Refusal::Money => format!("budget.money = {}", budget.money.unwrap_or_default()),
+        _ => format!("budget.tokens = {}", budget.tokens.unwrap_or_default()),
+    };
+    format!("The budget ({limit}) had no room for some model calls, so that work was skipped or done without a model.")
+}

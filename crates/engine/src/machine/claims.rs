@@ -1,0 +1,140 @@
+//! The trust loop for what a model drafts: check each sentence, ask the judge where in doubt, and repair what fails.
+
+use researchx_core::{Rejected, Verdict, Verification};
+use researchx_retrieve::readable;
+
+use super::replay::{Consulted, Replay, all};
+use crate::ruling::Ruling;
+use crate::step::{Checked, Consultation, Draft, Excerpt, Output, Statement, Task};
+
+/// A claim that may stand in the report.
+#[derive(Debug, Clone)]
+pub(super) struct Kept {
+    pub(super) text: String,
+    pub(super) ruling: Ruling,
+    pub(super) quotes: Vec<Excerpt>,
+    pub(super) is_verbatim: bool,
+    /// For an inference, the texts of the claims that it follows from.
+    pub(super) premises: Vec<String>,
+}
+
+impl Kept {
+    pub(super) fn new(text: &str, checked: Checked) -> Self {
+        Self {
+            text: text.into(),
+            ruling: checked.ruling,
+            quotes: checked.quotes,
+            is_verbatim: false,
+            premises: Vec::new(),
+        }
+    }
+
+    /// A source's own sentence, which is supported by construction.
+    pub(super) fn quoting(excerpt: &Excerpt) -> Self {
+        let ruling = Ruling::certain(Verdict::Supported, "These are the source's own words.");
+        Self {
+            text: readable(&excerpt.text),
+            ruling,
+            quotes: vec![excerpt.clone()],
+            is_verbatim: true,
+            premises: Vec::new(),
+        }
+    }
+}
+
+/// What is left of `draft` once every sentence has been checked, each as soon as it can be.
+pub(super) fn settle(replay: &mut Replay, id: &str, draft: &Draft, passages: &[Excerpt]) -> Option<Vec<Kept>> {
+    let shown = &passages[..draft.shown.min(passages.len())];
+    let sentences = draft.sentences.iter().zip(1..);
+    let settled =
+        all(sentences.map(|(sentence, number)| sentence_of(replay, &format!("check/{id}/{number}"), sentence, shown)))?;
+    let conclusion = match &draft.conclusion {
+        Some(conclusion) => conclusion_of(replay, &format!("infer/{id}"), conclusion, draft, &settled, shown)?,
+        None => None,
+    };
+    Some(settled.into_iter().flatten().chain(conclusion).collect())
+}
+
+/// The sentence, or its repair, or `Some(None)` when it is rejected.
+fn sentence_of(replay: &mut Replay, id: &str, sentence: &Statement, shown: &[Excerpt]) -> Option<Option<Kept>> {
+    let check = |claim: &str, cited: &[usize]| Task::Check {
+        claim: claim.into(),
+        shown: shown.to_vec(),
+        cited: cited.to_vec(),
+    };
+    let checked = examine(replay, id, &sentence.text, || check(&sentence.text, &sentence.basis))?;
+    if !checked.ruling.verdict.fails() {
+        return Some(Some(Kept::new(&sentence.text, checked)));
+    }
+
+    let mut repaired = None;
+    if replay.spec.dials.verification == Verification::Full {
+        let is_near =
+            |place: &usize| sentence.basis.contains(place) || checked.quotes.iter().any(|q| q.overlaps(&shown[*place]));
+        let near: Vec<usize> = (0..shown.len()).filter(is_near).collect();
+        let passages = near.iter().map(|&place| shown[place].clone()).collect();
+        let call =
+            Consultation::Rewrite { claim: sentence.text.clone(), reason: checked.ruling.reason.clone(), passages };
+        if !near.is_empty()
+            && let Consulted::Replied(Output::Rewritten(text)) = replay.consult(&format!("{id}/rewrite"), call)?
+        {
+            let again = examine(replay, &format!("{id}/again"), text, || check(text, &near))?;
+            if again.ruling.verdict.fails() {
+                reject(replay, text, &again.ruling.reason, None);
+            } else {
+                repaired = Some(Kept::new(text, again));
+            }
+        }
+    }
+    let repaired = repaired.or_else(|| checked.own_words.as_ref().map(Kept::quoting));
+    reject(replay, &sentence.text, &checked.ruling.reason, repaired.as_ref().map(|kept| kept.text.clone()));
+    Some(repaired)
+}
+
+/// The verifier's ruling on `claim`, after the judge's opinion if the dial and the ruling call for one.
+pub(super) fn examine(replay: &mut Replay, id: &str, claim: &str, task: impl Fn() -> Task) -> Option<Checked> {
+    let Output::Checked(checked) = replay.need(id, task)? else { return None };
+    let mut checked = Checked::clone(checked);
+    if checked.ruling.wants_judge(replay.spec.dials.verification) && !checked.quotes.is_empty() {
+        let quotes = checked.quotes.iter().map(|quote| format!("({}) {}", quote.origin.title, quote.text)).collect();
+        let call = Consultation::Judge { claim: claim.into(), quotes };
+        if let Consulted::Replied(Output::Judged(opinion)) = replay.consult(&format!("{id}/judge"), call)? {
+            checked.ruling = checked.ruling.after(*opinion);
+        }
+    }
+    Some(checked)
+}
+
+fn conclusion_of(
+    replay: &mut Replay,
+    id: &str,
+    conclusion: &Statement,
+    draft: &Draft,
+    settled: &[Option<Kept>],
+    shown: &[Excerpt],
+) -> Option<Option<Kept>> {
+    let premise = |&place: &usize| {
+        let kept = settled.get(place)?.as_ref()?;
+        (kept.ruling.verdict == Verdict::Supported && kept.text == draft.sentences[place].text)
+            .then(|| kept.text.clone())
+    };
+    let premises: Option<Vec<String>> = conclusion.basis.iter().map(premise).collect();
+    let Some(premises) = premises.filter(|premises| !premises.is_empty()) else {
+        reject(replay, &conclusion.text, "It is not drawn from supported claims.", None);
+        return Some(None);
+    };
+    let quotes = settled.iter().flatten().flat_map(|kept| &kept.quotes);
+    let evidence: Vec<String> = quotes.chain(shown.first()).map(|quote| quote.text.clone()).collect();
+    let task =
+        || Task::Infer { claim: conclusion.text.clone(), premises: premises.clone(), evidence: evidence.clone() };
+    let Output::Checked(checked) = replay.need(id, task)? else { return None };
+    if checked.ruling.verdict != Verdict::Inference {
+        reject(replay, &conclusion.text, &checked.ruling.reason, None);
+        return Some(None);
+    }
+    Some(Some(Kept { premises, ..Kept::new(&conclusion.text, Checked::clone(checked)) }))
+}
+
+pub(super) fn reject(replay: &mut Replay, text: &str, reason: &str, replacement: Option<String>) {
+    replay.notes.rejected.push(Rejected { text: text.into(), reason: reason.into(), replacement });
+}

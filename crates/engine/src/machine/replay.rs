@@ -1,0 +1,144 @@
+//! One pass over a run's procedure: it looks steps up, and keeps note of what is ready and what has been learned.
+
+use std::collections::HashSet;
+
+use researchx_core::{Error, Plan, Rejected, Run, Unread};
+use serde::Serialize;
+
+use super::{Next, budget};
+use crate::journal::{Entry, Journal};
+use crate::spec::Spec;
+use crate::step::{Consultation, Excerpt, Output, Page, Refusal, Step, Task};
+
+pub(super) struct Replay<'a> {
+    pub(super) spec: &'a Spec,
+    pub(super) journal: &'a Journal,
+    pub(super) notes: Notes<'a>,
+    ready: Vec<Step>,
+    ready_ids: HashSet<String>,
+    decision: Option<Entry>,
+    awaits_approval: bool,
+}
+
+/// What the pass has come across, in the order of rank. The lists may hold repeats.
+#[derive(Default)]
+pub(super) struct Notes<'a> {
+    pub(super) plan: Option<Plan>,
+    pub(super) queries: Vec<String>,
+    pub(super) search_failures: Vec<&'a Error>,
+    pub(super) pages: Vec<&'a Page>,
+    pub(super) unread: Vec<Unread>,
+    /// Pages that some branch went on without. Another may have read them.
+    pub(super) skipped: Vec<String>,
+    /// Good evidence that may not be cited, among which to look for disagreement.
+    pub(super) evidence: Vec<&'a Excerpt>,
+    pub(super) rejected: Vec<Rejected>,
+    pub(super) warnings: Vec<String>,
+    /// Whether the report holds less than was asked for.
+    pub(super) is_partial: bool,
+}
+
+impl Notes<'_> {
+    pub(super) fn falls_short(&mut self, warning: String) {
+        self.is_partial = true;
+        self.warnings.push(warning);
+    }
+}
+
+/// How a call to a model stands.
+pub(super) enum Consulted<'a> {
+    Replied(&'a Output),
+    /// There is no model for it, or the model failed, so its twin takes over.
+    Twin,
+    /// The budget has run out or the run was halted.
+    Stopped,
+}
+
+impl<'a> Replay<'a> {
+    pub(super) fn new(spec: &'a Spec, journal: &'a Journal) -> Self {
+        let (ready, ready_ids) = Default::default();
+        Self { spec, journal, notes: Notes::default(), ready, ready_ids, decision: None, awaits_approval: false }
+    }
+
+    pub(super) fn is_halted(&self) -> bool {
+        self.journal.halted().is_some()
+    }
+
+    /// The result of a step if it has one. Nothing is started.
+    pub(super) fn result<T: Serialize>(&mut self, id: &str, input: impl FnOnce() -> T) -> Option<&'a Output> {
+        let (_, entry) = self.journal.find(id, input)?;
+        self.notes.warnings.extend_from_slice(&entry.done.warnings);
+        Some(&entry.done.output)
+    }
+
+    /// The result of a step, which is noted as ready if it has none.
+    pub(super) fn need(&mut self, id: &str, task: impl Fn() -> Task) -> Option<&'a Output> {
+        let result = self.result(id, &task);
+        if result.is_none() {
+            self.offer(id, 0, task);
+        }
+        result
+    }
+
+    /// Like [`need`](Self::need), but once the run is halted a step without a result gives `Some(None)`.
+    pub(super) fn want(&mut self, id: &str, task: impl Fn() -> Task) -> Option<Option<&'a Output>> {
+        if self.is_halted() { Some(self.result(id, task)) } else { self.need(id, task).map(Some) }
+    }
+
+    /// Asks the model of the consultation's role, once the budget has room for it.
+    pub(super) fn consult(&mut self, id: &str, consultation: Consultation) -> Option<Consulted<'a>> {
+        let Some(model) = consultation.model(&self.spec.cast) else { return Some(Consulted::Twin) };
+        let task = || Task::Consult(consultation.clone());
+        match self.result(id, task) {
+            Some(Output::Abandoned { .. }) => return Some(Consulted::Twin),
+            Some(output) => return Some(Consulted::Replied(output)),
+            None => {}
+        }
+        let reservation = format!("{id}#reserve");
+        match self.result(&reservation, task) {
+            Some(Output::Refused(Refusal::ModelDown)) => return Some(Consulted::Twin),
+            Some(Output::Refused(refusal)) => {
+                self.notes.falls_short(budget::exhausted(&self.spec.dials.budget, *refusal));
+                return Some(Consulted::Stopped);
+            }
+            _ if self.is_halted() => return Some(Consulted::Stopped),
+            Some(Output::Reserved { attempts, .. }) => self.offer(id, *attempts, task),
+            _ if self.decision.is_some() => {}
+            _ => {
+                let output = budget::reserve(self.spec, self.journal, id, model, &consultation)?;
+                self.decide(Entry::new(reservation, &task(), output.into()));
+            }
+        }
+        None
+    }
+
+    /// Asks for `entry` to be appended. Only a pass's first decision is taken, since it may change the others.
+    pub(super) fn decide(&mut self, entry: Entry) {
+        self.decision.get_or_insert(entry);
+    }
+
+    pub(super) fn await_approval(&mut self) {
+        self.awaits_approval = true;
+    }
+
+    fn offer(&mut self, id: &str, attempts: u32, task: impl Fn() -> Task) {
+        if self.ready_ids.insert(id.to_owned()) {
+            self.ready.push(Step { id: id.to_owned(), task: task(), attempts, hurried: self.is_halted() });
+        }
+    }
+
+    pub(super) fn conclude(self, run: Option<Run>) -> Next {
+        match (self.decision, run, self.notes.plan) {
+            (Some(entry), ..) => Next::Decide(entry.into()),
+            (_, Some(run), _) => Next::Finish(run.into()),
+            (_, _, Some(plan)) if self.awaits_approval => Next::Approve(plan),
+            _ => Next::Perform(self.ready),
+        }
+    }
+}
+
+/// The values, once every one is there. It consumes all of `values`, so that each has been started.
+pub(super) fn all<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let started: Vec<_> = values.collect();
+    started.into_iter().collect()
+}

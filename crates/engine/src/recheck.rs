@@ -1,0 +1,98 @@
+//! Checking a finished run again today.
+
+use std::sync::Arc;
+
+use futures::{StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
+use researchx_core::{
+    Citation, Claim, Error, ErrorCode, EventKind, Liveness, Result, RetractionStatus, Run, RunId, Source, Status,
+    Tally, Verdict,
+};
+use researchx_store::Commit;
+use researchx_verify::Evidence;
+
+use crate::Engine;
+use crate::executor::{Executor, NO_ARCHIVE, NO_ENTAILMENT, compute};
+use crate::journal::Entry;
+
+const SOURCES_AT_ONCE: usize = 16;
+
+impl Engine {
+    /// Finds every quote in its snapshot, fetches every cited source again, and judges claims that were left unchecked.
+    /// The wording of the claims never changes.
+    pub async fn recheck(&self, id: &RunId) -> Result<Run> {
+        let (lease, _) = self.hold(id, "checked again", Status::has_ended).await?;
+        let executor = Executor::new(self.services.clone(), Arc::new(self.services.workspace.spec(id).await?));
+        let mut run = self.get(id).await?;
+
+        let cited: Vec<Source> = run.cited_sources().into_iter().cloned().collect();
+        let checks: Vec<_> = cited.into_iter().map(|source| self.recheck_source(&executor, &run, source)).collect();
+        let checked: Vec<_> = stream::iter(checks).buffered(SOURCES_AT_ONCE).try_collect().await?;
+        let live = checked.iter().filter(|(source, _)| source.standing.liveness == Liveness::Live).count();
+        let events = vec![EventKind::Verified { live, not_live: checked.len() - live }];
+        let mut warnings = Vec::new();
+        for (source, more) in checked {
+            run.sources.iter_mut().filter(|old| old.id == source.id).for_each(|old| *old = source.clone());
+            warnings.extend(more);
+        }
+        for place in 0..run.claims.len() {
+            if run.claims[place].verdict == Verdict::Unchecked && !run.claims[place].citations.is_empty() {
+                let (claim, more) = self.recheck_claim(&executor, &run, run.claims[place].clone()).await?;
+                run.claims[place] = claim;
+                warnings.extend(more);
+            }
+        }
+
+        // What an earlier check could not do no longer holds, unless it has just happened again.
+        run.warnings.retain(|warning| !warning.starts_with(NO_ENTAILMENT) && warning != NO_ARCHIVE);
+        warnings.sort();
+        warnings.dedup();
+        run.warnings.extend(warnings);
+        (run.tally, run.verified_at) = (Tally::of(&run.claims), Some(Timestamp::now()));
+        run.report = researchx_report::markdown(&run);
+        let (status, phase, usage) = (run.status, run.phase, run.usage);
+        lease.commit(Commit::<Entry> { entries: &[], events, status, phase, usage, result: Some(&run) }).await?;
+        Ok(run)
+    }
+
+    async fn recheck_source(&self, executor: &Executor, run: &Run, source: Source) -> Result<(Source, Vec<String>)> {
+        let text = self.services.workspace.text(&source.sha256).await?;
+        let citations: Vec<&Citation> = run.citations().filter(|citation| citation.source == source.id).collect();
+        if citations.iter().any(|citation| text.get(citation.start..citation.end) != Some(&citation.quote)) {
+            let message = format!("a quote of run {} is not in the snapshot of {}", run.id, source.url);
+            return Err(Error::new(
+                ErrorCode::Internal,
+                message,
+                "The stored run has been altered. Restore it from a backup.",
+            ));
+        }
+        let quotes: Vec<String> = citations.iter().map(|citation| citation.quote.clone()).collect();
+        let finding = executor.liveness(&source.url, &quotes).await?;
+        let archive = source.standing.archive_url.clone();
+        let (mut standing, warnings) =
+            executor.standing(&source.url, &source.title, &source.metadata, archive, finding).await;
+        // A registry that is silent today has not taken back what it said before.
+        if standing.retraction.status == RetractionStatus::Unchecked {
+            (standing.retraction, standing.quality) =
+                (source.standing.retraction.clone(), source.standing.quality.clone());
+        }
+        Ok((Source { standing, ..source }, warnings))
+    }
+
+    async fn recheck_claim(&self, executor: &Executor, run: &Run, claim: Claim) -> Result<(Claim, Vec<String>)> {
+        let mut exhibits = Vec::new();
+        for citation in &claim.citations {
+            let Some(source) = run.source(&citation.source) else { continue };
+            let text = self.services.workspace.text(&source.sha256).await?;
+            exhibits.push((text, citation.start..citation.end, source.metadata.context(&source.title)));
+        }
+        let (verifier, warnings) = executor.verifier(false).await;
+        compute(move || {
+            let evidence =
+                exhibits.iter().map(|(text, range, context)| Evidence { text, shown: Some(range.clone()), context });
+            let now = verifier.check(&claim.text, &evidence.collect::<Vec<_>>());
+            (Claim { verdict: now.verdict, confidence: now.confidence, reason: now.reason, ..claim }, warnings)
+        })
+        .await
+    }
+}

@@ -1,0 +1,53 @@
+//! Adding to a run: entries gather in memory with their events, and are committed together with its new state.
+
+use researchx_core::{EventKind, Phase, Result, Run, RunSummary, Status};
+use researchx_store::{Commit, Lease, Workspace};
+
+use crate::journal::{Entry, Journal};
+use crate::step::Step;
+use crate::trace;
+
+/// A run's journal in the hands of the one process that may add to it.
+pub(crate) struct Recorder {
+    lease: Lease,
+    pub(crate) journal: Journal,
+    committed: usize,
+    events: Vec<EventKind>,
+    status: Status,
+    phase: Phase,
+}
+
+impl Recorder {
+    pub(crate) async fn open(workspace: &Workspace, lease: Lease, stored: &RunSummary) -> Result<Self> {
+        let journal = Journal::load(workspace.journal(&stored.id).await?)?;
+        let committed = journal.entries().len();
+        // A run that shows as running here has lost its process, since this one holds the lease.
+        let status = if stored.status == Status::Running { Status::Paused } else { stored.status };
+        Ok(Self { lease, journal, committed, events: Vec::new(), status, phase: stored.phase })
+    }
+
+    pub(crate) fn append(&mut self, step: Option<&Step>, entry: Entry) {
+        self.events.extend(trace::of_step(step.map(|step| &step.task), &entry.done));
+        let has_cost = entry.done.usage.model_calls > 0;
+        self.journal.append(entry);
+        if has_cost {
+            self.events.push(EventKind::Spent { usage: self.journal.usage() });
+        }
+    }
+
+    pub(crate) async fn commit(&mut self, status: Status, phase: Phase, result: Option<&Run>) -> Result<()> {
+        let entries = &self.journal.entries()[self.committed..];
+        let mut events = std::mem::take(&mut self.events);
+        if let Some(run) = result {
+            events.extend(trace::of_ending(
+                run,
+                &self.journal.entries().iter().map(|entry| &entry.done).collect::<Vec<_>>(),
+            ));
+        }
+        events.extend((phase != self.phase).then_some(EventKind::Phase { phase }));
+        events.extend((status != self.status).then_some(EventKind::Status { status }));
+        self.lease.commit(Commit { entries, events, status, phase, usage: self.journal.usage(), result }).await?;
+        (self.committed, self.status, self.phase) = (self.journal.entries().len(), status, phase);
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! The commands and their arguments. The doc comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use researchx_app::actions::ExportFormat;
+use researchx_core::{Digest, RunId, Verification};
+
+/// The hidden command under which this program reads a PDF for itself.
+pub(crate) const READ_PDF: &str = "read-pdf";
+
+/// Research in which every claim is tied to an exact quote in a source that was read.
+#[derive(Debug, Parser)]
+#[command(name = "researchx", version, max_term_width = 110)]
+pub(crate) struct Cli {
+    /// Print only JSON on standard output
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Research a question and write a cited report
+    Ask(Ask),
+    /// List, inspect and control runs
+    #[command(subcommand)]
+    Runs(Runs),
+    /// Write a run as a report, JSON, ledger, checklist or bundle
+    Export(Export),
+    /// Check a run again today, or prove a bundle offline
+    Verify {
+        /// A run's id, or the path of a bundle
+        #[arg(value_name = "RUN|BUNDLE")]
+        target: PathBuf,
+    },
+    /// Check the cited sentences of anyone's report against their sources
+    Audit(Audit),
+    /// Check claims against sources that you supply
+    Check(Check),
+    /// Print the stored text of a source, byte for byte
+    Snapshot {
+        /// The source's `sha256`
+        sha256: Digest,
+    },
+    /// Print the main text of HTML, PDF, Markdown and text files
+    Extract {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// See the methodologies
+    #[command(subcommand)]
+    Methods(Methods),
+    /// Manage the embedded models that rank sentences and check claims
+    #[command(subcommand)]
+    Models(Models),
+    /// See the settings
+    #[command(subcommand)]
+    Config(Config),
+    #[command(name = READ_PDF, hide = true)]
+    ReadPdf,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Ask {
+    /// The question, in quotes
+    pub(crate) question: String,
+    /// The methodology: rapid-answer (the default) or deep-report
+    #[arg(long, value_name = "ID")]
+    pub(crate) method: Option<String>,
+    /// Change one of the methodology's dials, such as depth=2 or budget.pages=20 (repeatable)
+    #[arg(long = "dial", value_name = "NAME=VALUE", value_parser = dial)]
+    pub(crate) dials: Vec<(String, String)>,
+    /// Search this file or folder instead of the web (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub(crate) docs: Vec<PathBuf>,
+    /// Use this model of the configured server for every role, or `none`
+    #[arg(long, value_name = "NAME")]
+    pub(crate) model: Option<String>,
+    /// Approve the plan without seeing it
+    #[arg(long, short)]
+    pub(crate) yes: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Runs {
+    /// List runs, newest first
+    List {
+        /// Show only this many
+        #[arg(long, value_name = "N")]
+        limit: Option<u32>,
+    },
+    /// Show a run's report, or where it stands
+    Show(Id),
+    /// Show what a run has done, step by step
+    Events {
+        #[command(flatten)]
+        run: Id,
+        /// Show only events numbered above this
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        after: u64,
+    },
+    /// Approve a run's plan, and take the run to its end
+    Approve {
+        #[command(flatten)]
+        run: Id,
+        /// Use the plan in this TOML or JSON file instead
+        #[arg(long, value_name = "FILE")]
+        plan: Option<PathBuf>,
+    },
+    /// Stop a run where it is, even in another terminal
+    Pause(Id),
+    /// Take a paused or interrupted run to its end
+    Resume(Id),
+    /// End a run with a report of what it has found
+    Cancel(Id),
+    /// Delete a run
+    Delete(Id),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Id {
+    /// The run's id
+    #[arg(value_parser = |text: &str| RunId::try_from(text.to_owned()))]
+    pub(crate) id: RunId,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    pub(crate) run: Id,
+    /// What to write [default: markdown, or json with --json]
+    #[arg(long, value_parser = named(ExportFormat::ALL, ExportFormat::as_str))]
+    pub(crate) format: Option<ExportFormat>,
+    /// Write to this file, or into this folder, or `-` for standard output. A bundle goes to the current folder by
+    /// default, and the others to standard output
+    #[arg(long, short, value_name = "PATH")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Audit {
+    /// A report in Markdown, HTML or text
+    pub(crate) file: PathBuf,
+    /// Fail unless this share of the cited sentences is supported: 0.9, 90 or 90%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    pub(crate) fail_under: Option<f64>,
+    /// Let the report cite files here, besides those in its own folder (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub(crate) docs: Vec<PathBuf>,
+    /// Set verification, budget.seconds, budget.tokens or budget.money (repeatable)
+    #[arg(long = "dial", value_name = "NAME=VALUE", value_parser = dial)]
+    pub(crate) dials: Vec<(String, String)>,
+    /// Use this model of the configured server as the judge, or `none`
+    #[arg(long, value_name = "NAME")]
+    pub(crate) model: Option<String>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Check {
+    /// Lines of {"id": ..., "claim": "...", "source": "..."}
+    pub(crate) file: PathBuf,
+    /// How far to go [default: entail]
+    #[arg(long, value_parser = named(Verification::ALL, Verification::as_str))]
+    pub(crate) verification: Option<Verification>,
+    /// Use this model of the configured server as the judge, or `none`
+    #[arg(long, value_name = "NAME")]
+    pub(crate) model: Option<String>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Methods {
+    /// List the methodologies and what each is for
+    List,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Models {
+    /// List the embedded models, and whether each is on this machine
+    List,
+    /// Download them all now, for use offline
+    Pull,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Config {
+    /// Show the settings in force, and every service that may be contacted
+    Show,
+}
+
+fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = researchx_core::Error> + Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
+}
+
+fn dial(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .map(|(name, value)| (name.trim().into(), value.into()))
+        .ok_or("write it as NAME=VALUE, such as depth=2")
+}
+
+/// A number above 1, or one with a percent sign, is a percentage.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse::<f64>().ok().filter(|number| (0.0..=100.0).contains(number));
+    let number = number.ok_or("give a share from 0 to 1, or a percentage up to 100")?;
+    Ok(if number > 1.0 || text.ends_with('%') { number / 100.0 } else { number })
+}

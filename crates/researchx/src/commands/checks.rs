@@ -1,0 +1,96 @@
+//! `researchx verify`, `audit` and `check`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use researchx_app::actions::{CheckClaims, CreateAudit, PairVerdict, VerifyBundle, VerifyRun};
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_core::{Error, Result, Run, RunId, Status};
+
+use super::execute;
+use crate::cli::{Audit, Check};
+use crate::output::{Exit, markdown, note, table};
+use crate::session::Session;
+
+pub(super) async fn verify(session: &Session, target: PathBuf) -> Result<Exit> {
+    let id = RunId::try_from(target.to_string_lossy().into_owned()).ok().filter(|_| !target.is_file());
+    let Some(id) = id else { return verify_bundle(session, target).await };
+    let spinner = session.screen.spinner("Fetching the sources again");
+    let run = session.call(VerifyRun { id }).await?;
+    drop(spinner);
+    session.output.show(&run, || standings(&run))
+}
+
+fn standings(run: &Run) -> String {
+    let mut rows = vec![["", "LINK", "RETRACTION", "SOURCE"].map(String::from)];
+    for (source, number) in run.cited_sources().into_iter().zip(1..) {
+        let standing = &source.standing;
+        rows.push([
+            format!("[{number}]"),
+            standing.liveness.to_string(),
+            standing.retraction.status.to_string(),
+            source.url.clone(),
+        ]);
+        let remarks = standing.liveness_reason.iter().chain(&standing.archive_url);
+        rows.extend(
+            remarks.map(|remark| [String::new(), String::new(), String::new(), format!("  {}", one_line(remark))]),
+        );
+    }
+    if rows.len() == 1 {
+        return format!("Run {} cites nothing, so there is nothing to check.\n", run.id);
+    }
+    let (quotes, claims) = (counted(run.citations().count(), "quote"), counted(run.claims.len(), "claim"));
+    format!("{}\n{quotes} found in the stored snapshots. {claims}: {}.\n", table(&rows), run.tally)
+}
+
+async fn verify_bundle(session: &Session, path: PathBuf) -> Result<Exit> {
+    let proof = session.call(VerifyBundle { path }).await?;
+    let heading = format!("{}\nRun {}, bundle SHA-256 {}\n\n", one_line(&proof.question), proof.run, proof.sha256);
+    if proof.intact {
+        let (quotes, snapshots) = (counted(proof.quotes, "quote"), counted(proof.snapshots, "snapshot"));
+        return session.output.show(&proof, || {
+            format!("{heading}Intact: {quotes} found in {snapshots}, and every file matches its hash.\n")
+        });
+    }
+    let problems: String = proof.problems.iter().map(|problem| format!("- {}\n", one_line(problem))).collect();
+    let error = Error::invalid("the bundle has been altered", "Do not rely on it. Ask its author to export it again.");
+    session.output.show_with(&proof, || heading + &problems, &error).map(|()| Exit::Rejected)
+}
+
+pub(super) async fn audit(session: &Session, Audit { file, fail_under, docs, dials, model }: Audit) -> Result<Exit> {
+    let queued =
+        session.call(CreateAudit { path: file, documents: docs, dials: dials.into_iter().collect(), model }).await?;
+    let run = execute::to_end(session, &queued.id).await?;
+    // A report that cites nothing has nothing supported.
+    let (supported, cited) = (run.tally.supported, run.claims.len());
+    let share = supported as f64 / cited.max(1) as f64;
+    match fail_under.filter(|&least| run.status == Status::Completed && share < least) {
+        None => execute::report(session, &run),
+        Some(least) => {
+            let [share, least] = [share, least].map(|share| (share * 1000.0).floor() / 10.0);
+            let message =
+                format!("{supported} of {cited} cited sentences are supported ({share}%), under the {least}% required");
+            let error = Error::invalid(message, "Correct the sentences or citations that the audit lists.");
+            session.output.show_with(&run, || markdown(&run.report), &error).map(|()| Exit::Rejected)
+        }
+    }
+}
+
+pub(super) async fn check(session: &Session, Check { file, verification, model }: Check) -> Result<Exit> {
+    let spinner = session.screen.spinner("Checking");
+    let verdicts = session.call(CheckClaims { path: file, verification, model }).await?;
+    drop(spinner);
+    for verdict in &verdicts {
+        session.output.show(verdict, || verdict_lines(verdict))?;
+    }
+    let warnings: BTreeSet<_> = verdicts.iter().flat_map(|verdict| &verdict.warnings).collect();
+    warnings.into_iter().for_each(|warning| note(format!("warning: {}", one_line(warning))));
+    Ok(Exit::Success)
+}
+
+fn verdict_lines(pair: &PairVerdict) -> String {
+    let id = pair.id.as_str().map_or_else(|| pair.id.to_string(), one_line);
+    let quotes: String =
+        pair.quotes.iter().map(|quote| format!("    “{}”\n", shortened(&one_line(quote), 400))).collect();
+    format!("{id}: {} ({:.0}% sure). {}\n{quotes}", pair.verdict, pair.confidence * 100.0, one_line(&pair.reason))
+}

@@ -1,0 +1,108 @@
+//! A Markdown report laid out for a terminal: wrapped, with styles in place of markup.
+
+use console::Style;
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+/// Longer lines are hard to read, however wide the window.
+const WIDEST: usize = 100;
+
+pub(crate) fn width() -> usize {
+    usize::from(console::Term::stdout().size().1).clamp(30, WIDEST)
+}
+
+pub(crate) fn render(markdown: &str, width: usize) -> String {
+    let mut page = Page { width, ..Page::default() };
+    Parser::new_ext(markdown, Options::ENABLE_TABLES).for_each(|event| page.take(event));
+    page.text
+}
+
+#[derive(Default)]
+struct Page {
+    width: usize,
+    text: String,
+    /// The block being gathered.
+    line: String,
+    /// The addresses in it, which go below it unbroken, so that they can be clicked.
+    links: Vec<String>,
+    /// What goes before its first line, and before the others.
+    lead: (String, String),
+    styles: Vec<Style>,
+    next_number: Option<u64>,
+    /// The cells of the table row being gathered.
+    cells: Vec<String>,
+}
+
+impl Page {
+    fn take(&mut self, event: Event) {
+        let style = self.styles.last().cloned().unwrap_or_default();
+        match event {
+            Event::Text(text) | Event::Code(text) => self.line += &style.apply_to(text).to_string(),
+            Event::Start(Tag::Heading { level, .. }) => {
+                self.styles.push(if level == HeadingLevel::H2 { style.bold().cyan() } else { style.bold() });
+            }
+            Event::Start(Tag::Emphasis) => self.styles.push(style.italic()),
+            Event::Start(Tag::Strong) => self.styles.push(style.bold().yellow()),
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => drop(self.styles.pop()),
+            Event::Start(Tag::Link { dest_url, .. }) => self.links.push(dest_url.to_string()),
+            Event::Start(Tag::BlockQuote(_)) => self.lead = ("  │ ".into(), "  │ ".into()),
+            Event::Start(Tag::List(first)) => self.next_number = first,
+            Event::Start(Tag::Item) => {
+                let marker = self.next_number.map_or("  • ".into(), |number| format!("{number:>2}. "));
+                self.lead = (marker, "    ".into());
+                self.next_number = self.next_number.map(|number| number + 1);
+            }
+            Event::End(TagEnd::Item) => self.flush(""),
+            Event::End(TagEnd::List(_)) => self.text.push('\n'),
+            Event::End(TagEnd::Paragraph) => self.flush("\n"),
+            Event::End(TagEnd::Heading(_)) => {
+                self.styles.pop();
+                self.flush("\n");
+            }
+            Event::End(TagEnd::TableCell) => self.cells.push(std::mem::take(&mut self.line)),
+            Event::End(TagEnd::TableHead) => self.cells.clear(),
+            Event::End(TagEnd::TableRow) => self.row(),
+            _ => {}
+        }
+    }
+
+    fn flush(&mut self, after: &str) {
+        let (first, rest) = std::mem::take(&mut self.lead);
+        let options = wrapping(self.width).initial_indent(&first).subsequent_indent(&rest);
+        self.text += &(textwrap::fill(&std::mem::take(&mut self.line), options) + "\n");
+        for link in self.links.drain(..) {
+            self.text += &format!("{rest}{}\n", Style::new().dim().apply_to(link));
+        }
+        self.text += after;
+    }
+
+    fn row(&mut self) {
+        let each = (self.width / self.cells.len().max(1)).saturating_sub(3).max(8);
+        let cells = std::mem::take(&mut self.cells);
+        let columns: Vec<_> = cells.iter().map(|cell| textwrap::wrap(cell, wrapping(each))).collect();
+        for line in 0..columns.iter().map(Vec::len).max().unwrap_or_default() {
+            let cell = |column: &Vec<std::borrow::Cow<str>>| {
+                console::pad_str(column.get(line).map_or("", |text| text), each, console::Alignment::Left, None)
+                    .into_owned()
+            };
+            self.text += &format!("{}\n", columns.iter().map(cell).collect::<Vec<_>>().join(" │ ").trim_end());
+        }
+        self.text.push('\n');
+    }
+}
+
+/// Words, hyphenated ones too, are kept whole where they fit a line.
+fn wrapping<'a>(width: usize) -> textwrap::Options<'a> {
+    textwrap::Options::new(width)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_report_is_wrapped_and_loses_its_markup() {
+        let report = "# A \\*question\\*\n\n*Extractive.*\n\n## Details\n\n- One long sentence that must wrap once. [1]\n- Two.\n\n\
+                      | A | B |\n|---|---|\n| It fell by half. | It rose. |\n\n> A quote.\n\n1. [Title](https://example.org/a).\n";
+        insta::assert_snapshot!(console::strip_ansi_codes(&super::render(report, 32)));
+    }
+}
