@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, ISO_2022_JP, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use regex::bytes::Regex;
+use regex::{Regex, bytes};
 use researchx_core::{Format, Result};
 
 use crate::{Hints, sniff};
@@ -15,10 +15,13 @@ use crate::{Hints, sniff};
 /// How many bytes are searched for a meta tag, or shown to the detector.
 const SAMPLE_BYTES: usize = 64 << 10;
 
-static META_CHARSET: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?i-u)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)"#)
+static META_CHARSET: LazyLock<bytes::Regex> = LazyLock::new(|| {
+    bytes::Regex::new(r#"(?i-u)<(?:meta\s[^>]*?charset|\?xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)"#)
         .expect("the pattern is valid")
 });
+
+/// The colour codes in text that was saved from a terminal.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[mK]").expect("the pattern is valid"));
 
 /// The text of a file in any common encoding, with `\n` for line ends. Binary data is refused.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
@@ -38,7 +41,8 @@ pub(crate) fn decode(bytes: &[u8], hints: &Hints, format: Format) -> Result<Stri
     if is_binary(text) {
         return Err(sniff::unsupported("binary data"));
     }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() })
+    let text = COLOUR.replace_all(text, "");
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 /// Enough of a reading of `head` to recognise ASCII markup in it.

@@ -53,7 +53,7 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
     if named == Some(Format::Pdf) || media_type.ends_with("pdf") {
         return Err(if is_page || !tag.is_empty() {
             Error::invalid(
-                "the source is an HTML page, not the PDF that its name or type promises: probably a login or error page",
+                "the source is an HTML page, not the PDF that it claims to be: probably a login or error page",
                 "Download the PDF in a browser, then give the file to ResearchX.",
             )
         } else {

@@ -24,7 +24,7 @@ const MIN_ITEM_LENGTH: f32 = 20.0;
 
 static APPEAL: LazyLock<Regex> = LazyLock::new(|| {
     let phrases = "subscribe (to|now|for|here)|newsletter|sign up|follow (us|him|her|me)|share (it|this)|your inbox|\
-                   all rights reserved|click here|^read more|^see also|on twitter|be reached at|^related|^advertisement|\
+                   all rights reserved|click here|on twitter|be reached at|^(read more|see also|related|advertisement)|\
                    ^this page (was )?last (modified|updated|edited)";
     Regex::new(&format!("©|(?i-u:{phrases})")).expect("the pattern is valid")
 });
@@ -45,6 +45,10 @@ pub(super) fn main_text(outline: &Outline, pieces: &[Piece], record: &Record) ->
     // A lone paragraph belongs with its siblings, however many links lie between them.
     while best > 0 && tallies[best].blocks == 1 && !tallies[best].is_furniture {
         best = outline.regions[best].parent;
+    }
+    // On a page that is little more than a heading, its navigation must not win for want of a rival.
+    if tallies[best].trust < 1.0 && tallies[best].balance < PROSE_LENGTH && tallies[0].shown > 0.0 {
+        best = 0;
     }
     let listing = listing(&tallies, best);
     let mut kept = within(outline, listing.unwrap_or(best), |index| tallies[index].is_furniture);

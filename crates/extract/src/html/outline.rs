@@ -146,7 +146,8 @@ impl Walker<'_> {
         match self.outline.owners.get_mut(self.flow.index() - self.first_piece) {
             // An open region that began no later than the owner holds both it and this text.
             Some(owner) => {
-                *owner = self.open[self.open.partition_point(|open| open.region <= *owner).saturating_sub(1)].region
+                let earlier = self.open.partition_point(|open| open.region <= *owner);
+                *owner = self.open[earlier.saturating_sub(1)].region;
             }
             None => self.outline.owners.push(here),
         }

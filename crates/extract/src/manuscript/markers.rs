@@ -23,11 +23,10 @@ static PARENTHESIS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\(([^()]+)\)"))
 static AUTHORS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"\p{Lu}[\p{L}'’-]+(?: et al\.?| and colleagues|(?: and| &) \p{Lu}[\p{L}'’-]+)?(?:['’]s)? $")
 });
-/// An opening bracket, or the end of a sentence or cell, and words that only introduce a citation.
+/// An opening bracket with words that only introduce a citation, or a label such as "Source:".
 static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i)(?:[(\[（] ?(?:(?:see|also|e\.g\.|cf\.|via|from|per|sources?|refs?\.?)[:,]? ?)*|(?:sources?|refs?|references?): ?)$",
-    )
+    let opening = r"[(\[（] ?(?:(?:see|also|e\.g\.|cf\.|via|from|per|sources?|refs?\.?)[:,]? ?)*";
+    pattern(&format!("(?i)(?:{opening}|(?:sources?|refs?|references?): ?)$"))
 });
 
 #[derive(Debug)]

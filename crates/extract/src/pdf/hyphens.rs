@@ -58,10 +58,9 @@ impl Vocabulary {
         if head.chars().count() < 2 || tail.chars().count() < 2 {
             return false;
         }
-        self.0.contains(&format!("{head}{tail}"))
-            || (is_same_case
-                && !self.0.contains(&format!("{head}-{tail}"))
-                && !COMPOUNDING.contains(&head.as_str())
-                && !(is_word(&head) && is_word(&tail)))
+        let is_compound = self.0.contains(&format!("{head}-{tail}"))
+            || COMPOUNDING.contains(&head.as_str())
+            || (is_word(&head) && is_word(&tail));
+        self.0.contains(&format!("{head}{tail}")) || (is_same_case && !is_compound)
     }
 }

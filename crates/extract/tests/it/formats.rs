@@ -85,8 +85,10 @@ fn folder_scans_go_by_extension_in_any_case() {
 
 #[test]
 fn markdown_becomes_blocks_and_its_front_matter_metadata() {
-    let source = "---\ntitle: \"Doses: a guide\"\nauthors:\n  - A One\n  - B Two\ndate: 2021-03-04\ndoi: 10.1000/ABC\n---\n\
-        # Doses\n\nThe *usual* dose is\n**20 mg**, not ~~200 mg~~ more ([see](https://example.org)). ![A chart](a.png)\n\n\
+    let source = "---\ntitle: \"Doses: a guide\"\nauthors:\n  - A One\n  - B Two\ndate: \
+        2021-03-04\ndoi: 10.1000/ABC\n---\n\
+        # Doses\n\nThe *usual* dose is\n**20 mg**, not ~~200 mg~~ more \
+        ([see](https://example.org)). ![A chart](a.png)\n\n\
         1. First\n   - inner\n\n| Drug | Dose |\n|---|---|\n| A | `20` |\n\n```sh\ndose --mg 20\n\tdone\n```\n\n\
         <div><b>Raw</b> markup.</div>\n\n<!-- unseen -->\n";
     let expected = [
@@ -108,12 +110,16 @@ fn markdown_becomes_blocks_and_its_front_matter_metadata() {
 
 #[test]
 fn wrapped_text_is_unwrapped_but_lists_are_not() {
-    let source = "Harbour trial\n=============\n\nThe trial, a large and famously well-\nrun study led by the clinics of the\n\
-        Harbour region, enrolled its adults in\n2019. It ended early.\n\nResults\n\n- Fewer fractures were seen in those who\n  \
-        took it daily.\n- More stones\n\nDose: 20 mg\nPrice: $4\n\n    if (dose > 20) { stop(); }\n\n\u{7}Done.";
+    let source = "Harbour trial\n=============\n\nThe trial, a large and famously well-\nrun study \
+        led by the clinics of the\n\
+        Harbour region, enrolled its adults in\n2019. It ended early.\n\nResults\n\n- Fewer \
+        fractures were seen in those who\n  \
+        took it daily.\n- More stones\n\nDose: 20 mg\nPrice: $4\n\n    if (dose > 20) { stop(); \
+        }\n\n\u{7}\u{1b}[32mDone.";
     let expected = [
         "# Harbour trial",
-        "The trial, a large and famously well-run study led by the clinics of the Harbour region, enrolled its adults in \
+        "The trial, a large and famously well-run study led by the clinics of the Harbour region, \
+        enrolled its adults in \
          2019. It ended early.",
         "## Results",
         "- Fewer fractures were seen in those who took it daily.",

@@ -123,7 +123,8 @@ fn metadata_comes_from_meta_tags_and_linked_data() {
 fn identifiers_never_come_from_the_bibliography() {
     let page = format!(
         r#"<meta name=citation_reference content="citation_doi=10.1000/first; citation_pmid=1">
-        <script type="application/ld+json">{{"@type": "Article", "citation": {{"identifier": "10.1000/first"}}}}</script>
+        <script type="application/ld+json">{{"@type": "Article",
+        "citation": {{"identifier": "10.1000/first"}}}}</script>
         <article><p>{ONE}<h2>References</h2><ol><li>One A. The first study of bones. 2001. doi:10.1000/first PMID: 1
         <li itemscope><meta itemprop=doi content=10.1000/second>Two B. The second study of bones and stones. 2002.
         <a href="https://doi.org/10.1000/second">10.1000/second</a></ol></article>"#

@@ -10,9 +10,12 @@ use researchx_testkit::pdf::{text_at, with_drawings};
 use crate::{extract, hints};
 
 /// Fragments of all the text formats, separated by `~`.
-const FRAGMENTS: &str = "<p>~</p>~<div class=nav>~</div>~<li>~<ol>~<pre>~</pre>~<table><tr><td>~<td>~</table>~<h2>~</h2>~\
-    <br>~<b>~</b>~<sup>~</sup>~<a href=#a>~<a href=u id=a>~</a>~<dt>~<code>~&#0;~&nbsp;~\n~\n\n~\r~\t~ ~    ~# ~- ~1. ~> ~\
-    ```~`~**~|a|b|\n|-|-|\n~|~---\n~[~]~(~)~[1]~[2-3]~[^a]~[^a]: ~[1]: u\n~[x](u)~![~https://e.org/a~10.1000/x~References~\
+const FRAGMENTS: &str = "<p>~</p>~<div class=nav>~</div>~<li>~<ol>~<pre>~</pre>~<table><tr><td>~\
+    <td>~</table>~<h2>~</h2>~\
+    <br>~<b>~</b>~<sup>~</sup>~<a href=#a>~<a href=u id=a>~</a>~<dt>~<code>~&#0;~&nbsp;~\n~\n\n~\r~\
+    \t~ ~    ~# ~- ~1. ~> ~\
+    ```~`~**~|a|b|\n|-|-|\n~|~---\n~[~]~(~)~[1]~[2-3]~[^a]~[^a]: ~[1]: u\n~[x](u)~![~\
+    https://e.org/a~10.1000/x~References~\
     Lee (2020)~Source: ~²~12~. ~,~Word~and words go on~é~e\u{301}~研究。~\u{fb01}~\u{ad}~\u{1}~\u{85}~\u{2028}";
 
 /// Every successful extraction in these tests passes through here.
@@ -41,6 +44,10 @@ fn check_any(name: &str, bytes: &[u8]) {
     }
 }
 
+fn fragment() -> impl Strategy<Value = &'static str> {
+    select(FRAGMENTS.split('~').collect::<Vec<_>>())
+}
+
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(cases) }
 }
@@ -49,7 +56,7 @@ proptest! {
     #![proptest_config(config(400))]
 
     #[test]
-    fn any_markup_is_read_soundly(parts in prop::collection::vec(select(FRAGMENTS.split('~').collect::<Vec<_>>()), 0..60)) {
+    fn any_markup_is_read_soundly(parts in prop::collection::vec(fragment(), 0..60)) {
         ["a.html", "a.md", "a.txt"].into_iter().for_each(|name| check_any(name, parts.concat().as_bytes()));
     }
 

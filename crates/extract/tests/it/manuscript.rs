@@ -79,9 +79,11 @@ fn footnotes_resolve() {
 
 #[test]
 fn authors_and_years_match_their_entries() {
-    let source = "It fell (Lee et al., 2020; Wu & Ito 2019a, p. 3). Wu and Ito (2019b) saw it rise. It held (Roe, 2001). \
+    let source = "It fell (Lee et al., 2020; Wu & Ito 2019a, p. 3). Wu and Ito (2019b) saw it rise. \
+        It held (Roe, 2001). \
         It ended (in 2020).\n\n# References\n\nLee, A., Kim, B. (2020). One. https://a.org\n\n\
-        - Wu, C., & Ito, D. (2019a). Two. https://b.org\n- C. Wu and D. Ito, 2019b. Three. https://c.org\n\n# Annex\n\nIt is long.";
+        - Wu, C., & Ito, D. (2019a). Two. https://b.org\n- C. Wu and D. Ito, 2019b. Three. \
+        https://c.org\n\n# Annex\n\nIt is long.";
     let expected = [
         "It fell. <https://a.org> <https://b.org>",
         "Wu and Ito saw it rise. <https://c.org>",
@@ -94,7 +96,8 @@ fn authors_and_years_match_their_entries() {
 
 #[test]
 fn html_notes_resolve_by_anchor_or_number() {
-    let source = "<nav><a href=/>Home</a></nav><p>It fell.<sup><a href=#n1>1</a></sup> It covers 5 m<sup>2</sup> of the \
+    let source = "<nav><a href=/>Home</a></nav><p>It fell.<sup><a href=#n1>1</a></sup> It covers 5 \
+        m<sup>2</sup> of the \
         UK<sup>2</sup>. See <a href=#top>the top</a>. It rose <a href=#gone>[9]</a>.<div><ol>\
         <li id=n1><a href=#r1>^</a> <a href=https://a.org>One</a><li>Two, https://b.org</ol></div>";
     let expected =

@@ -48,7 +48,8 @@ fn columns_are_read_in_turn_even_when_drawn_row_by_row() {
     let page = [&right[0], &left[0], &left[1], &right[1], &left[2], &title].map(String::as_str).concat();
     let expected = [
         "# A trial of supplements in the harbour",
-        "The trial of a well-run clinic enrolled its participants in spring, and so this very well-run study was able to \
+        "The trial of a well-run clinic enrolled its participants in spring, and so this very \
+        well-run study was able to \
          end some months before the winter came to the harbour towns. Nobody was lost, and all of them came back.",
     ];
     assert_eq!(check("a.pdf", with_drawings(&[page]), &expected).title, "A trial of supplements in the harbour");
