@@ -57,6 +57,14 @@ named_enum! {
         Markdown = "markdown",
         #[default]
         Text = "text",
+        Code = "code",
+        Docx = "docx",
+        Epub = "epub",
+        Csv = "csv",
+        Xlsx = "xlsx",
+        JsonLines = "jsonl",
+        Ris = "ris",
+        Bibtex = "bibtex",
     }
 }
 
@@ -74,6 +82,8 @@ pub struct Metadata {
     pub pmid: Option<String>,
     /// An ISO 639-1 code.
     pub language: Option<String>,
+    /// The absolute HTTP address of the picture that stands for the source.
+    pub image: Option<String>,
 }
 
 impl Metadata {

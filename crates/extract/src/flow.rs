@@ -22,6 +22,7 @@ pub(crate) struct Draft {
     pub(crate) title: String,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) metadata: Metadata,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// One block. Its text is trimmed and never empty.
@@ -45,7 +46,8 @@ pub(crate) enum Mark {
 }
 
 impl Draft {
-    pub(crate) fn finish(self, format: Format) -> Result<Document> {
+    /// `address` is where the source came from, against which that of its picture is resolved.
+    pub(crate) fn finish(self, format: Format, address: Option<&str>) -> Result<Document> {
         if self.pieces.is_empty() {
             return Err(match format {
                 Format::Html => Error::invalid(
@@ -56,7 +58,9 @@ impl Draft {
             });
         }
         let title = metadata::field(&self.title).unwrap_or_default();
-        let mut document = Document { title, format, metadata: self.metadata, ..Document::default() };
+        let mut document =
+            Document { title, format, metadata: self.metadata, warnings: self.warnings, ..Document::default() };
+        document.metadata.image = document.metadata.image.and_then(|image| metadata::absolute_image(&image, address));
         for piece in self.pieces {
             if !document.text.is_empty() {
                 document.text.push_str("\n\n");
@@ -219,6 +223,18 @@ impl Flow {
     /// Ends a table cell. Empty cells keep their place, so that values stay under their column's name.
     pub(crate) fn end_cell(&mut self) {
         self.cells_owed += 1;
+    }
+
+    /// A row that can be understood alone: `Drug: A | Dose: 20 mg`. Blank values are left out.
+    pub(crate) fn named_row<'a>(&mut self, cells: impl Iterator<Item = (&'a str, &'a str)>) {
+        self.start(BlockKind::TableRow);
+        for (name, value) in cells.filter(|(_, value)| !value.trim().is_empty()) {
+            if self.text(name.trim_end_matches([':', ' '])) {
+                self.text(": ");
+            }
+            self.text(value);
+            self.end_cell();
+        }
     }
 
     pub(crate) fn anchor(&mut self, name: &str) {

@@ -3,6 +3,7 @@
 //! Any input gives either a document with some text, or an error that says why there is none. Nothing here touches
 //! the network or the disk. PDF, whose parser is the likeliest to crash or hang, is read in a child process.
 
+mod code;
 mod decode;
 mod flow;
 mod html;
@@ -11,6 +12,7 @@ mod markdown;
 mod metadata;
 mod pdf;
 mod plain;
+mod records;
 mod sniff;
 mod worker;
 
@@ -22,11 +24,15 @@ use researchx_core::{Document, Error, Format, Result};
 use tokio::sync::Semaphore;
 
 pub use crate::decode::decode_text;
-pub use crate::sniff::is_readable;
+use crate::flow::Draft;
+use crate::manuscript::Manuscript;
+use crate::records::Entries;
+pub use crate::records::Record;
+pub use crate::sniff::{is_readable, is_source_code};
 pub use crate::worker::{Worker, serve_worker};
 
 /// Raised whenever the same bytes may give another document, so that it can key caches.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Larger input is refused.
 pub const MAX_BYTES: u64 = 64 << 20;
@@ -62,32 +68,73 @@ impl Extractor {
         Self { pdf_deadline: deadline, ..self }
     }
 
-    /// Reads one source, off the async threads. Dropping the future kills any child process.
+    /// Reads a file as one source, off the async threads. Dropping the future kills any child process.
     pub async fn extract(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Document> {
-        let format = sniff::format(&bytes, &hints)?;
-        let core = Arc::clone(&self.cores).acquire_owned().await.map_err(Error::internal)?;
-        if format == Format::Pdf {
-            return self.worker.read(&bytes, self.pdf_deadline).await;
+        if sniff::is_pdf(&bytes) {
+            return self.read_pdf(&bytes).await;
         }
+        self.blocking(move || {
+            let format = sniff::format(&bytes, &hints)?;
+            draft(&bytes, &hints, format)?.finish(format, hints.name.as_deref())
+        })
+        .await
+    }
+
+    /// Reads a file as its sources: each entry of JSON Lines, RIS or BibTeX, or else the whole file. There is at
+    /// least one, and the warnings of the first name the entries that could not be read.
+    pub async fn extract_all(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Vec<Record>> {
+        if sniff::is_pdf(&bytes) {
+            return Ok(vec![self.read_pdf(&bytes).await?.into()]);
+        }
+        self.blocking(move || match sniff::format(&bytes, &hints)? {
+            format @ (Format::JsonLines | Format::Ris | Format::Bibtex) => {
+                Entries::of(&lines(&bytes, &hints, format)?, format)?.into_records()
+            }
+            format => Ok(vec![draft(&bytes, &hints, format)?.finish(format, hints.name.as_deref())?.into()]),
+        })
+        .await
+    }
+
+    /// Reads a report as sentences, each with the sources that it cites.
+    pub async fn manuscript(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Manuscript> {
+        self.blocking(move || manuscript::read(&bytes, &hints)).await
+    }
+
+    async fn read_pdf(&self, bytes: &[u8]) -> Result<Document> {
+        sniff::check_size(bytes)?;
+        let _core = self.cores.acquire().await.map_err(Error::internal)?;
+        self.worker.read(bytes, self.pdf_deadline).await
+    }
+
+    async fn blocking<T: Send + 'static>(&self, read: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        let core = Arc::clone(&self.cores).acquire_owned().await.map_err(Error::internal)?;
         // A blocking task outlives a dropped future, so it is the task that holds the core.
         let task = tokio::task::spawn_blocking(move || {
             let _core = core;
-            read_text(&bytes, &hints, format)
+            read()
         });
         task.await.map_err(Error::internal)?
     }
 }
 
-fn read_text(bytes: &[u8], hints: &Hints, format: Format) -> Result<Document> {
+/// Reads any format but PDF.
+fn draft(bytes: &[u8], hints: &Hints, format: Format) -> Result<Draft> {
+    let lines = || lines(bytes, hints, format);
+    match format {
+        Format::Html => html::read(&decode::decode(bytes, hints, format)?),
+        Format::Markdown => markdown::read(&lines()?),
+        Format::Code => Ok(code::read(&lines()?)),
+        Format::JsonLines | Format::Ris | Format::Bibtex => Entries::of(&lines()?, format)?.into_draft(),
+        _ => Ok(plain::read(&lines()?)),
+    }
+}
+
+/// The text of a format that is read line by line.
+fn lines(bytes: &[u8], hints: &Hints, format: Format) -> Result<String> {
     let text = decode::decode(bytes, hints, format)?;
-    if format != Format::Html && text.matches(plain::LINE_ENDS).nth(MAX_LINES).is_some() {
+    if text.matches(plain::LINE_ENDS).nth(MAX_LINES).is_some() {
         let message = format!("the source has more lines than the limit of {MAX_LINES}");
         return Err(Error::limit(message, "Split it into smaller files."));
     }
-    let draft = match format {
-        Format::Html => html::read(&text)?,
-        Format::Markdown => markdown::read(&text)?,
-        _ => plain::read(&text),
-    };
-    draft.finish(format)
+    Ok(text)
 }

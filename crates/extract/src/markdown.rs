@@ -25,7 +25,12 @@ pub(crate) fn read(text: &str) -> Result<Draft> {
     let heading = pieces.iter().find(|piece| piece.kind == BlockKind::Heading(1));
     let heading = heading.or(pieces.first().filter(|piece| piece.is_heading()));
     let title = values("title").first().copied().or(heading.map(|piece| piece.text.as_str()));
-    Ok(Draft { title: title.unwrap_or_default().to_owned(), metadata: metadata::from_keys(values), pieces })
+    Ok(Draft {
+        title: title.unwrap_or_default().to_owned(),
+        metadata: metadata::from_keys(values),
+        pieces,
+        ..Draft::default()
+    })
 }
 
 /// The labels and targets of link definitions such as `[1]: https://example.org`.

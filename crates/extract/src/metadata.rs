@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{BlockKind, Document, Metadata};
+use url::Url;
 
 use crate::flow::is_invisible;
 
 const MAX_FIELD_CHARS: usize = 500;
-const MAX_AUTHORS: usize = 100;
+const MAX_ADDRESS_BYTES: usize = 2048;
+pub(crate) const MAX_AUTHORS: usize = 100;
 const LANGUAGE_SAMPLE_CHARS: usize = 600;
 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -33,7 +35,7 @@ pub(crate) fn from_keys<'a>(values: impl Fn(&str) -> Vec<&'a str>) -> Metadata {
         authors: author_keys.split(' ').map(|key| authors(&values(key))).find(|a| !a.is_empty()).unwrap_or_default(),
         published: first(
             "citation_publication_date citation_date prism.publicationdate article:published_time ld.datepublished \
-             datepublished dc.date.issued dcterms.issued dc.date dcterms.date date pubdate published",
+             datepublished dc.date.issued dcterms.issued dc.date dcterms.date date pubdate published year",
             date,
         ),
         publisher: first(
@@ -44,6 +46,7 @@ pub(crate) fn from_keys<'a>(values: impl Fn(&str) -> Vec<&'a str>) -> Metadata {
         doi: first("citation_doi prism.doi bepress_citation_doi dc.identifier.doi dc.identifier doi ld.doi", doi),
         pmid: first("citation_pmid ncbi_uid pmid", pmid),
         language: first("lang citation_language dc.language content-language language og:locale", language),
+        image: first("og:image:secure_url og:image og:image:url twitter:image twitter:image:src ld.image image", image),
     }
 }
 
@@ -90,6 +93,19 @@ pub(crate) fn without_trailing_punctuation(mut link: &str) -> &str {
     }
 }
 
+/// An address as written: [`absolute_image`] settles it once the source's own address is known.
+fn image(text: &str) -> Option<String> {
+    let text = text.trim();
+    (!text.is_empty() && text.len() <= MAX_ADDRESS_BYTES).then(|| text.to_owned())
+}
+
+/// The HTTP address of a picture that the source at `base` names as `image`.
+pub(crate) fn absolute_image(image: &str, base: Option<&str>) -> Option<String> {
+    let base = base.and_then(|base| Url::parse(base).ok());
+    let url = Url::options().base_url(base.as_ref()).parse(image).ok()?;
+    matches!(url.scheme(), "http" | "https").then(|| url.into())
+}
+
 fn pmid(text: &str) -> Option<String> {
     text.trim().parse::<u32>().ok().map(|id| id.to_string())
 }
@@ -116,13 +132,13 @@ fn date(text: &str) -> Option<String> {
     })
 }
 
-/// The ISO 639-1 code of a tag such as `en-GB` or `deu`.
+/// The ISO 639-1 code of a tag such as `en-GB`, `deu` or `French`.
 fn language(tag: &str) -> Option<String> {
     let code = tag.trim().split(['-', '_', ',']).next()?.to_ascii_lowercase();
     match code.len() {
         2 if code.bytes().all(|byte| byte.is_ascii_lowercase()) => Some(code),
         3 => LANGUAGES.split(' ').skip_while(|&known| known != code).nth(1).map(str::to_owned),
-        _ => None,
+        _ => language(whatlang::Lang::all().iter().find(|known| known.eng_name().eq_ignore_ascii_case(&code))?.code()),
     }
 }
 

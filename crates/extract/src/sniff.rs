@@ -27,9 +27,19 @@ const SIGNATURES: &[(&[u8], &str)] = &[
     (b"%!PS", "a PostScript file"),
 ];
 
+/// JSON and `.env` are left out: in a folder, the first is mostly generated and the second holds secrets.
+const CODE_EXTENSIONS: &str = "bash c cc cjs clj cmake cpp cs css cu cxx dart el erl ex exs f90 fs go gradle graphql \
+    groovy h hh hpp hs java jl js jsx kt kts lean lisp lua m mjs ml mm nim nix php pl pm proto ps1 py pyi r rb rs sas \
+    scala scm scss sh sol sql stan svelte swift tex tf toml ts tsx vue yaml yml zig zsh";
+
 /// Whether a scan of a folder should pick up `path`, going by its extension in any letter case.
 pub fn is_readable(path: &Path) -> bool {
     by_extension(path).is_some()
+}
+
+/// Whether `path` has the extension of a programming language, or of its configuration.
+pub fn is_source_code(path: &Path) -> bool {
+    by_extension(path) == Some(Format::Code)
 }
 
 pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
@@ -61,9 +71,11 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
         });
     }
     match media_type.split_once('/').unwrap_or_default() {
+        // A template or component may open with a tag, but `/index.php` on the web is a page.
+        ("", "") if named == Some(Format::Code) && !is_page => Ok(Format::Code),
         _ if is_page => Ok(Format::Html),
         ("text", "markdown" | "x-markdown") => Ok(Format::Markdown),
-        ("text", "plain") => Ok(named.filter(|&named| named == Format::Markdown).unwrap_or(Format::Text)),
+        ("text", "plain") => Ok(named.filter(|&named| named != Format::Html).unwrap_or(Format::Text)),
         ("image" | "audio" | "video" | "font", _) => Err(unsupported(&format!("of type {media_type}"))),
         _ if tag == "svg" && named.is_none() => Err(unsupported("an SVG image")),
         _ => Ok(named.unwrap_or(if tag.is_empty() { Format::Text } else { Format::Html })),
@@ -88,7 +100,7 @@ pub(crate) fn rfind(bytes: &[u8], needle: &[u8]) -> Option<usize> {
 }
 
 /// A PDF may have junk before its signature, but a text that merely mentions the signature is no PDF.
-fn is_pdf(bytes: &[u8]) -> bool {
+pub(crate) fn is_pdf(bytes: &[u8]) -> bool {
     let (head, tail) = (&bytes[..bytes.len().min(1024)], &bytes[bytes.len().saturating_sub(64)..]);
     head.trim_ascii_start().starts_with(b"%PDF-")
         || (rfind(head, b"%PDF-").is_some() && rfind(tail, b"startxref").is_some())
@@ -118,6 +130,9 @@ fn by_extension(path: &Path) -> Option<Format> {
         "pdf" => Some(Format::Pdf),
         "md" | "markdown" | "mdown" | "mdx" => Some(Format::Markdown),
         "txt" | "text" | "rst" => Some(Format::Text),
-        _ => None,
+        "jsonl" | "ndjson" => Some(Format::JsonLines),
+        "ris" => Some(Format::Ris),
+        "bib" | "bibtex" => Some(Format::Bibtex),
+        other => CODE_EXTENSIONS.split(' ').any(|known| known == other).then_some(Format::Code),
     }
 }

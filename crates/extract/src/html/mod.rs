@@ -49,7 +49,7 @@ fn read_with(text: &str, select: content::Selector) -> Result<Draft> {
     if only_asks_for_scripts(&pieces) {
         pieces.clear();
     }
-    Ok(Draft { title, pieces, metadata: record.metadata() })
+    Ok(Draft { title, pieces, metadata: record.metadata(), ..Draft::default() })
 }
 
 fn only_asks_for_scripts(pieces: &[Piece]) -> bool {

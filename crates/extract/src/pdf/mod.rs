@@ -47,8 +47,8 @@ pub(crate) fn read(bytes: Vec<u8>) -> Result<Document> {
     if written.is_empty() {
         return Err(no_text(&pages));
     }
-    let document = Draft { title, pieces: flow.finish(), metadata }.finish(Format::Pdf)?;
-    Ok(Document { pages: page_starts(&document, &written, pages.len()), warnings, ..document })
+    let document = Draft { title, pieces: flow.finish(), metadata, warnings }.finish(Format::Pdf, None)?;
+    Ok(Document { pages: page_starts(&document, &written, pages.len()), ..document })
 }
 
 fn open(bytes: Vec<u8>) -> Result<Pdf> {
