@@ -32,12 +32,14 @@ RIDGE = 0.002
 # A claim is supported from this probability, and contradicted from the next.
 SUPPORTED, CONTRADICTED = 0.5, 0.5
 # The last threshold is as high as it can be while no more than this share of true claims is removed.
-MOST_REMOVED = 0.08
+MOST_REMOVED = 0.075
 # Whatever the data says, a warning sign may never count towards support, nor agreement against it.
 AGAINST = re.compile("contradicts|not_in|doubted|rival|distant|reversed|added|dropped")
 TOWARDS = re.compile("entails|share")
 
 Array = NDArray[np.float64]
+# A number for each feature, and under "ceiling" the best verdict that the clause may get.
+Clause = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Pair:
     fold: int
     # The verdict, if a rule gave it. Otherwise there are features for each clause.
     ruling: str
-    clauses: list[dict[str, float]]
+    clauses: list[Clause]
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,10 @@ class Calibration:
         if not pair.clauses:
             return pair.ruling
         supported, contradicted = self.odds(pair)
-        if contradicted >= CONTRADICTED:
+        ceilings = {clause["ceiling"] for clause in pair.clauses}
+        if contradicted >= CONTRADICTED or "contradicted" in ceilings:
             return "contradicted"
-        if supported >= SUPPORTED:
+        if supported >= SUPPORTED and "partial" not in ceilings:
             return "supported"
         return "unsupported" if supported < self.unsupported else "partial"
 
@@ -96,7 +99,7 @@ def measure(data: Path, command: list[str]) -> list[Pair]:
     ]
 
 
-def examples(pairs: Sequence[Pair]) -> list[tuple[dict[str, float], int, float]]:
+def examples(pairs: Sequence[Pair]) -> list[tuple[Clause, int, float]]:
     """Clauses with their class and weight. In each set, true and other claims weigh the same."""
     sizes = Counter((pair.group, pair.label == "supported") for pair in pairs)
     found = []
@@ -112,7 +115,7 @@ def examples(pairs: Sequence[Pair]) -> list[tuple[dict[str, float], int, float]]
 def fit(pairs: Sequence[Pair]) -> Calibration:
     """Multinomial logistic regression on standardised features, with a ridge penalty and fixed signs."""
     clauses, classes, weights = zip(*examples(pairs), strict=True)
-    names = list(clauses[0])
+    names = [name for name in clauses[0] if name != "ceiling"]
     raw = np.array([[clause[name] for name in names] for clause in clauses])
     centre, spread = raw.mean(axis=0), raw.std(axis=0).clip(min=0.2)
     inputs = np.column_stack([(raw - centre) / spread, np.ones(len(raw))])

@@ -15,6 +15,7 @@ use crate::{Evidence, Quote};
 
 /// A longer sentence, such as a table with no full stops, is quoted in pieces.
 const LONGEST_SENTENCE: usize = 700;
+const LONGEST_MARKS: usize = 40;
 const SHORTLIST: usize = 40;
 const MAX_SENTENCES: usize = 4;
 /// The most bytes that the sentences for one clause may have together.
@@ -50,6 +51,13 @@ impl<'a> Sentences<'a> {
 
     pub(crate) fn context(&self, index: usize) -> &'a str {
         self.evidence[self.source(index)].context
+    }
+
+    /// A sentence with the text around it.
+    pub(crate) fn surroundings(&self, index: usize) -> &'a str {
+        let (text, range) = (self.evidence[self.source(index)].text, &self.places[index].range);
+        &text[text.floor_char_boundary(range.start.saturating_sub(LONGEST_SENTENCE))
+            ..text.floor_char_boundary(range.end + LONGEST_SENTENCE)]
     }
 
     /// The sentences as quotes, in which neighbours are joined.
@@ -97,7 +105,10 @@ pub(crate) fn verbatim(claim: &str, evidence: &Evidence<'_>) -> Option<Range<usi
         let (start, end) = (passage.start + found.start, passage.start + found.end);
         let holder = |at: usize| whole.get(whole.partition_point(|sentence| sentence.end <= at));
         let (first, last) = (holder(start)?, holder(end - 1)?);
-        // A bullet may come before it, and a full stop or footnote mark after.
+        // A bullet may come before it, and a full stop or footnote marks after.
+        if (start - first.start) + (last.end - end) > LONGEST_MARKS {
+            return None;
+        }
         let is_opening = evidence.text[first.start..start].chars().rev().all(|c| " -*•#>".contains(c));
         let mut rest = evidence.text[end..last.end].split(['[', ']']);
         let is_closing = rest.next().is_none_or(|stop| stop.chars().all(|c| " .。".contains(c)))

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use researchx_core::Verdict;
 use serde::Deserialize;
 
-use crate::Features;
+use crate::features::{Features, Objection};
 
 static CALIBRATION: LazyLock<Calibration> =
     LazyLock::new(|| serde_json::from_str(include_str!("../calibration.json")).expect("a valid calibration"));
@@ -33,33 +33,39 @@ struct Thresholds {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Odds {
-    pub(crate) supported: f32,
-    pub(crate) contradicted: f32,
+pub(crate) struct Ruling {
+    pub(crate) verdict: Verdict,
+    pub(crate) confidence: f32,
+    /// The probability of support.
+    pub(crate) score: f32,
 }
 
-impl Odds {
-    pub(crate) fn of(features: &Features) -> Self {
-        let odds = |linear: &Linear| {
-            let weighted = features.0.iter().filter_map(|(name, value)| Some(linear.weights.get(*name)? * value));
-            (linear.bias + weighted.sum::<f32>()).exp()
-        };
-        let (supported, contradicted) = (odds(&CALIBRATION.supported), odds(&CALIBRATION.contradicted));
-        let total = 1.0 + supported + contradicted;
-        Self { supported: supported / total, contradicted: contradicted / total }
-    }
-
-    /// The verdict, and the confidence in it.
-    pub(crate) fn verdict(self) -> (Verdict, f32) {
-        let thresholds = &CALIBRATION.thresholds;
-        if self.contradicted >= thresholds.contradicted {
-            (Verdict::Contradicted, self.contradicted)
-        } else if self.supported >= thresholds.supported {
-            (Verdict::Supported, self.supported)
-        } else if self.supported < thresholds.unsupported {
-            (Verdict::Unsupported, 1.0 - self.supported)
-        } else {
-            (Verdict::Partial, 1.0 - self.supported)
+pub(crate) fn rule(features: &Features) -> Ruling {
+    let Calibration { supported, contradicted, thresholds } = &*CALIBRATION;
+    let (supported, contradicted) = (supported.odds(features), contradicted.odds(features));
+    let total = 1.0 + supported + contradicted;
+    let (score, contradicted) = (supported / total, contradicted / total);
+    let (verdict, confidence) = if contradicted >= thresholds.contradicted {
+        (Verdict::Contradicted, contradicted)
+    } else if score >= thresholds.supported {
+        (Verdict::Supported, score)
+    } else if score < thresholds.unsupported {
+        (Verdict::Unsupported, 1.0 - score)
+    } else {
+        (Verdict::Partial, 1.0 - score)
+    };
+    match features.objection.map(Objection::ceiling).filter(|&ceiling| ceiling > verdict) {
+        // The weights and a rule disagree, which is as uncertain as a verdict gets.
+        Some(ceiling) => {
+            Ruling { verdict: ceiling, confidence: 0.5, score: score.min(thresholds.supported.next_down()) }
         }
+        None => Ruling { verdict, confidence, score },
+    }
+}
+
+impl Linear {
+    fn odds(&self, features: &Features) -> f32 {
+        let weighted = features.values.iter().filter_map(|(name, value)| Some(self.weights.get(*name)? * value));
+        (self.bias + weighted.sum::<f32>()).exp()
     }
 }

@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 
 use crate::figure::Figure;
 use crate::guards::excerpt;
-use crate::lexicon::{PRONOUNS, are_opposite, is_direction};
+use crate::lexicon::{are_opposite, is_direction};
 use crate::names::names;
 use crate::polarity::{Reversal, reversal};
 use crate::statement::{Statement, Term};
+use crate::units::Dimension;
 use crate::words::bare;
 use crate::{Entails, language};
 
@@ -18,6 +19,8 @@ const MAX_SENTENCE_BYTES: usize = 600;
 const LEAST_SUBJECT_TERMS: usize = 3;
 /// Words that make a sentence hold only in some case, which the other sentence may not mean.
 const CONDITIONS: &str = "if when unless otherwise while whether until except example e instance suppose ?";
+/// Words that point outside the sentence, and so at something different in each source.
+const POINTERS: &str = "he she it they his her its their him them this these";
 /// Words that do not say which thing a sentence is about.
 const VAGUE: &str = "default defaults value values option options parameter parameters setting function method \
     argument returns return set number maximum minimum version changed added new used use see";
@@ -80,9 +83,10 @@ fn is_same_matter(one: &Statement<'_>, other: &Statement<'_>, core: &Run) -> boo
             || lead()
                 .skip_while(|token| token.start <= statement.terms[start - 1].word.start)
                 .any(|token| token.is_in(", that"));
-        is_set_off
-            && !statement.uses(CONDITIONS)
-            && !lead().any(|token| token.is_in(PRONOUNS) && !token.is_in("we our"))
+        // And a word straight after the run would make its last term part of something else.
+        let last = statement.terms[start + core.length - 1].word;
+        let goes_on = statement.terms.get(start + core.length).is_some_and(|next| next.word.start <= last.end() + 1);
+        is_set_off && !goes_on && !statement.uses(CONDITIONS) && !statement.uses(POINTERS)
     };
     let named = |statement: &Statement<'_>| {
         names(statement).iter().flat_map(|name| name.text.split(' ')).map(bare).collect::<BTreeSet<_>>()
@@ -121,6 +125,8 @@ fn difference(one: &Statement<'_>, other: &Statement<'_>, core: &Run) -> Option<
         }
         (None, [own], [theirs])
             if own.is_rivalled_by(theirs)
+                && !is_label(one, own)
+                && !is_label(other, theirs)
                 && own.before == theirs.before
                 && own.before.as_ref().is_some_and(in_core) =>
         {
@@ -128,6 +134,13 @@ fn difference(one: &Statement<'_>, other: &Statement<'_>, core: &Run) -> Option<
         }
         _ => None,
     }
+}
+
+/// Whether the figure says which thing is meant, as in "Chapter 9" and "the 1967 Cup", and is no fact about it.
+fn is_label(statement: &Statement<'_>, figure: &Figure) -> bool {
+    let before_name = statement.text[figure.range.end..].trim_start().starts_with(char::is_uppercase);
+    (figure.unit.is_none() && (figure.step == 0.0 || before_name))
+        || (figure.dimension() == Some(Dimension::Year) && before_name)
 }
 
 /// The figures of `one` that agree with none of `other`.

@@ -1,5 +1,7 @@
-//! The measurements of a clause that the calibration weighs.
+//! The measurements of a clause that the calibration weighs, and the objections that outrank it.
 
+use researchx_core::Verdict;
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::anchor::Anchor;
@@ -9,9 +11,41 @@ use crate::polarity::{Reversal, reversal};
 use crate::reading::Reading;
 use crate::statement::{Statement, Term};
 
-/// Named measurements, which serialise as an object. `scripts/calibrate.py` fits a weight to each.
+/// In terms.
+const LONG_CLAIM: f32 = 27.0;
+
+/// What was measured of one clause. It serialises as an object with a number for each feature, to which
+/// `scripts/calibrate.py` fits a weight, and with the `ceiling` that an objection puts on the verdict.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Features(pub(crate) Vec<(&'static str, f32)>);
+pub struct Features {
+    pub(crate) values: Vec<(&'static str, f32)>,
+    pub(crate) objection: Option<Objection>,
+}
+
+/// A reason not to call a clause supported, however many words it shares with its source.
+///
+/// Shared words predict support well in public data, where few claims are a true sentence with one thing changed or
+/// added. That is just how a language model errs, so these rules stand above the fitted weights.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Objection {
+    /// The wording and the model agree that it turns its sentence around.
+    Reversed,
+    /// The model finds a contradiction in one reading, and support in none.
+    Disputed,
+    /// It has an abbreviation that the source lacks, or a name where its sentence has another.
+    Misnamed,
+    /// It follows one sentence, but is surer or more sweeping.
+    Overstated,
+    /// It follows one sentence, but adds something.
+    Embellished,
+}
+
+impl Objection {
+    /// The best verdict that is left.
+    pub(crate) fn ceiling(self) -> Verdict {
+        if self == Self::Reversed { Verdict::Contradicted } else { Verdict::Partial }
+    }
+}
 
 impl Features {
     pub(crate) fn measure(
@@ -37,26 +71,40 @@ impl Features {
             let mut quoted = anchor.cover().flat_map(|quoted| quoted.statement.terms.windows(2));
             quoted.any(|found| found[0].stem == pair[0].stem && found[1].stem == pair[1].stem)
         };
-        let pairs = claim.terms.windows(2).filter(is_quoted_pair).count() as f32;
-        let reversal = reversal(claim, nearest);
+        let pairs = claim.terms.windows(2).filter(is_quoted_pair).count() as f32 / (terms - 1.0).max(1.0);
+        let (share, reversal) = (anchor.best().share, reversal(claim, nearest));
         let is_absolute = claim.uses(ABSOLUTES) && !anchor.cover().any(|quoted| quoted.statement.uses(ABSOLUTES));
+        let drops_hedge = nearest.uses(HEDGES) && !claim.uses(HEDGES);
 
-        Self(vec![
+        let follows_one = share >= 0.5;
+        let is_swapped = doubts.swapped_name.is_some() && follows_one && first.entails < 0.9;
+        let objections = [
+            (Objection::Reversed, follows_one && reversal.is_some() && first.contradicts > 0.9),
+            (Objection::Misnamed, doubts.has_unknown_name || is_swapped),
+            (Objection::Disputed, contradicts > 0.5 && entails < 0.5),
+            (Objection::Overstated, follows_one && entails < 0.1 && (is_absolute || drops_hedge)),
+            (Objection::Embellished, follows_one && entails < 0.1 && pairs >= 0.35 && unquoted > 0.0),
+        ];
+        let values = vec![
             ("entails", entails),
             ("entails_logit", logit(entails)),
+            // The model is most reliable on a short claim that one sentence settles.
+            ("entails_nearby", logit(entails) * share),
+            ("entails_briefly", logit(entails) * (LONG_CLAIM / terms).ln().max(0.0)),
             ("contradicts", contradicts),
             ("contradicts_logit", logit(contradicts)),
+            ("contradicts_nearby", contradicts * share),
             ("neutral_logit", logit(neutral)),
             ("first_entails_logit", logit(first.entails)),
             ("first_contradicts_logit", logit(first.contradicts)),
-            ("contradicts_nearby", contradicts * anchor.best().share),
             ("terms", terms.ln()),
-            ("share_in_sentence", anchor.best().share),
+            ("share_in_sentence", share),
             ("share_in_quote", 1.0 - unquoted / terms),
             ("share_in_source", 1.0 - unfound / terms),
-            ("share_of_pairs", pairs / (terms - 1.0).max(1.0)),
+            ("share_of_pairs", pairs),
             ("terms_not_in_quote", unquoted.ln_1p()),
             ("terms_not_in_source", unfound.ln_1p()),
+            ("terms_added_to_copy", (1.0 - entails) * pairs * f32::from(unfound > 0.0)),
             ("sentences", (anchor.cover().count() as f32).ln()),
             ("has_figure", f32::from(claim.firm_figures().next().is_some())),
             ("doubted_figure", f32::from(!doubts.figures.is_empty())),
@@ -67,15 +115,19 @@ impl Features {
             ("negation_reversed", f32::from(reversal == Some(Reversal::Negation))),
             ("direction_reversed", f32::from(matches!(reversal, Some(Reversal::Direction { .. })))),
             ("negation_added", f32::from(claim.is_negated() && !nearest.is_negated())),
-            ("hedge_dropped", f32::from(nearest.uses(HEDGES) && !claim.uses(HEDGES))),
+            ("hedge_dropped", f32::from(drops_hedge)),
             ("absolute_added", f32::from(is_absolute)),
-        ])
+        ];
+        Self { values, objection: objections.into_iter().find(|(_, holds)| *holds).map(|(objection, _)| objection) }
     }
 }
 
 impl Serialize for Features {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
+        let mut map = serializer.serialize_map(None)?;
+        self.values.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        map.serialize_entry("ceiling", &self.objection.map_or(Verdict::Supported, Objection::ceiling))?;
+        map.end()
     }
 }
 

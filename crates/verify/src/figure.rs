@@ -65,8 +65,8 @@ impl Figure {
     /// As [`Self::is_stated_by`], but a bound such as "under 2,015" also accepts a like figure on its side.
     pub(crate) fn is_met_by(&self, source: &Self) -> bool {
         let is_beyond = |(own, theirs): (f64, f64)| match self.bound {
-            Bound::AtLeast => theirs >= own,
-            Bound::AtMost => theirs <= own,
+            Bound::AtLeast => theirs > own,
+            Bound::AtMost => theirs < own,
             _ => false,
         };
         let is_alike = self.dimension() == source.dimension() && !source.is_faint;

@@ -63,9 +63,14 @@ impl<'a> Folded<'a> {
         let found = std::iter::from_fn(move || {
             let start = from + self.text[from..].find(&wanted).filter(|_| !wanted.is_empty())?;
             from = start + wanted.len();
-            Some(self.origins[start]..self.original.ceil_char_boundary(self.origins[from - 1] + 1))
+            Some(start..from)
         });
-        found.filter(|range| self.is_edge(range.start) && self.is_edge(range.end))
+        // One character may fold to several, as "é" does, and half of it is no match.
+        let is_whole = |found: &Range<usize>| self.origins.get(found.end) != Some(&self.origins[found.end - 1]);
+        let original = |found: Range<usize>| {
+            self.origins[found.start]..self.original.ceil_char_boundary(self.origins[found.end - 1] + 1)
+        };
+        found.filter(is_whole).map(original).filter(|range| self.is_edge(range.start) && self.is_edge(range.end))
     }
 
     fn is_edge(&self, at: usize) -> bool {

@@ -144,6 +144,8 @@ pub(crate) struct Doubts {
     pub(crate) names: Vec<String>,
     /// Whether one of them is an abbreviation of which a whole source has no trace.
     pub(crate) has_unknown_name: bool,
+    /// A name in whose place the nearest sentence has another.
+    pub(crate) swapped_name: Option<String>,
     /// How many names are in the source but not in the quote.
     pub(crate) distant_names: usize,
 }
@@ -212,7 +214,12 @@ impl Guards<'_> {
             nearby.presence(name) == Presence::Whole
                 || self.quoted.iter().chain([&self.claim]).any(|words| name.is_spelled_out_in(words))
         };
-        for name in names(self.claim).iter().filter(|name| !is_nearby(name)) {
+        let (names, nearest) = (names(self.claim), Vocabulary::of([self.quoted[0].text]));
+        let is_swapped = |name: &&Name<'_>| {
+            nearest.presence(name) == Presence::Absent && name.is_replaced_in(self.quoted[0], self.claim)
+        };
+        doubts.swapped_name = names.iter().find(is_swapped).map(|name| excerpt(name.text));
+        for name in names.iter().filter(|name| !is_nearby(name)) {
             let may_follow =
                 || (is_excerpt || name.is_abbreviation) && !name.is_replaced_in(self.quoted[0], self.claim);
             match self.known.presence(name) {

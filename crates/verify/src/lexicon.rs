@@ -59,7 +59,6 @@ pub(crate) const HEDGES: &str = "may might could possibly perhaps allegedly alle
     hypothesised whether unclear unknown if rumoured rumored planned plans expected proposed";
 pub(crate) const ABSOLUTES: &str =
     "all always every only solely exclusively entirely completely never none must proves proven everyone";
-pub(crate) const PRONOUNS: &str = "he she it they his her its their him them this these we our i";
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Direction {

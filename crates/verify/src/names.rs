@@ -108,15 +108,15 @@ pub(crate) fn names<'a>(statement: &Statement<'a>) -> Vec<Name<'a>> {
         let start = first.checked_sub(1).filter(joins).unwrap_or(first);
         let parts = || tokens[start..=last].iter().filter(|token| !token.is_in("of - /"));
         let distinct = parts().filter(|token| !token.is_in(GENERIC)).map(|token| bare(token.text));
-        let neighbour = |at: usize| {
-            let word = tokens.get(at).filter(|token| token.kind == Kind::Word && !token.is_in("the a an and"));
-            word.map(|token| bare(token.text))
+        let before = tokens[..start].iter().rev().find(|token| !token.is_in("the a an"));
+        let neighbour = |token: Option<&Token<'_>>| {
+            token.filter(|token| token.kind == Kind::Word && !token.is_in("and or")).map(|token| bare(token.text))
         };
         Name {
             text: &statement.text[tokens[start].start..tokens[last].end()],
             words: distinct.filter(|word| word.chars().count() > 1).collect(),
             initials: parts().filter_map(initial).collect(),
-            neighbours: [neighbour(start.wrapping_sub(1)), neighbour(last + 1)],
+            neighbours: [neighbour(before), neighbour(tokens.get(last + 1))],
             is_abbreviation: parts().any(is_abbreviation),
         }
     });

@@ -8,17 +8,18 @@ use researchx_neural::{Entailment, Relation};
 use whatlang::Lang;
 
 use crate::anchor::{Anchor, Sentences, verbatim};
-use crate::calibration::Odds;
+use crate::calibration::{Ruling, rule};
 use crate::clauses::clauses;
+use crate::features::Objection;
 use crate::guards::{Doubts, Fault, Guards, Known, excerpt, within_limit};
 
 use crate::reading::{Reader, Reading};
 use crate::statement::Statement;
 use crate::{Assessment, Evidence, Features, Quote, conflict, inference, language};
 
-/// Below this confidence a verdict is worth a judge's time.
+/// A judge sees every claim that the model does not support with this confidence.
 const SURE: f32 = 0.8;
-/// With no model, a claim with less of its terms in the evidence is about something else.
+/// A claim with no more of its terms in the evidence is about something else, or in another language.
 const LEAST_SHARED: f32 = 0.2;
 /// Evidence of up to so many bytes, with no metadata, may be an excerpt that never names its subject.
 const LONGEST_EXCERPT: usize = 500;
@@ -78,7 +79,7 @@ impl Verifier {
             );
         };
 
-        let obstacle = match limit.and_then(|()| guard(claim, &mut parts, evidence)) {
+        let obstacle = match limit.and_then(|()| guard(claim, &mut parts, evidence, &sentences)) {
             Err(fault) => fault.assessment("the source"),
             Ok(Some(language)) => Assessment::unchecked(&format!(
                 "the checker reads English, and this seems to be {}",
@@ -142,11 +143,20 @@ impl<'a> Part<'a> {
 }
 
 /// Applies the guards that suit the languages at hand, and gives the language if it is not English.
-fn guard(claim: &str, parts: &mut [Part<'_>], evidence: &[Evidence<'_>]) -> Result<Option<Lang>, Fault> {
+fn guard(
+    claim: &str,
+    parts: &mut [Part<'_>],
+    evidence: &[Evidence<'_>],
+    sentences: &Sentences<'_>,
+) -> Result<Option<Lang>, Fault> {
     let known = Known::new(evidence.iter().flat_map(|source| [source.text, source.context]).collect());
     let quoted: Vec<&str> =
         parts.iter().flat_map(|part| part.anchor.cover()).map(|found| found.statement.text).collect();
-    let (own, theirs) = (language::foreign(claim), language::foreign(&quoted.join(" ")));
+    let surroundings = sentences.surroundings(parts[0].anchor.best().index);
+    let (own, theirs) = (
+        language::foreign_claim(claim, share_found(parts) <= LEAST_SHARED),
+        language::foreign_quote(&quoted.join(" "), surroundings),
+    );
     let is_short = evidence.iter().all(|source| source.text.len() <= LONGEST_EXCERPT && source.context.is_empty());
 
     known.has_links_of(claim)?;
@@ -170,11 +180,16 @@ fn guard(claim: &str, parts: &mut [Part<'_>], evidence: &[Evidence<'_>]) -> Resu
     Ok(own.or(theirs))
 }
 
-fn by_wording(parts: &[Part<'_>]) -> Assessment {
+/// The share of the claim's terms that are somewhere in the evidence.
+fn share_found(parts: &[Part<'_>]) -> f32 {
     let terms: usize = parts.iter().map(|part| part.claim.terms.len()).sum();
     let unfound: usize = parts.iter().map(|part| part.unfound_words().len()).sum();
-    let shared = 1.0 - unfound as f32 / terms.max(1) as f32;
-    if shared > LEAST_SHARED + f32::EPSILON {
+    if terms == 0 { 1.0 } else { (terms - unfound) as f32 / terms as f32 }
+}
+
+fn by_wording(parts: &[Part<'_>]) -> Assessment {
+    let shared = share_found(parts);
+    if shared > LEAST_SHARED {
         return Assessment::unchecked("the entailment model is not in use");
     }
     let verdict = Assessment::certain(Verdict::Unsupported, "It has next to nothing in common with the source.");
@@ -188,23 +203,23 @@ fn weigh(model: &dyn Entails, parts: &[Part<'_>], sentences: &Sentences<'_>) -> 
         let reader = Reader { model, sentences, claim: &part.claim, anchor: &part.anchor };
         let readings = reader.readings()?;
         let features = Features::measure(&part.claim, &part.anchor, &part.context, &readings, &part.doubts);
-        let odds = Odds::of(&features);
-        let (verdict, confidence) = odds.verdict();
+        let Ruling { verdict, confidence, score } = rule(&features);
         let telling = most_telling(&readings, verdict);
         if verdict == Verdict::Supported {
             quoted.extend(reader.corroborations(telling)?);
         }
         quoted.extend(telling);
-        measured.push(features);
+
         verdicts.push(Assessment {
             verdict,
             confidence,
-            score: odds.supported,
-            reason: reason(verdict, part, parts.len() > 1),
+            score,
+            reason: reason(verdict, features.objection, part, parts.len() > 1),
             quotes: Vec::new(),
             guard_failed: false,
-            doubtful: verdict != Verdict::Supported && confidence < 0.95 || confidence < SURE,
+            doubtful: verdict != Verdict::Supported || confidence < SURE,
         });
+        measured.push(features);
     }
     verdicts.sort_by(|left, right| right.verdict.cmp(&left.verdict).then(left.score.total_cmp(&right.score)));
     Ok((Assessment { quotes: sentences.quotes(quoted), ..verdicts.swap_remove(0) }, measured))
@@ -213,20 +228,20 @@ fn weigh(model: &dyn Entails, parts: &[Part<'_>], sentences: &Sentences<'_>) -> 
 /// The sentences that did most to bring about the verdict.
 fn most_telling(readings: &[Reading], verdict: Verdict) -> &[usize] {
     let force = |reading: &Reading| match verdict {
-        Verdict::Contradicted => reading.relation.contradicts,
+        Verdict::Contradicted => reading.relation.contradicts - 0.1 * reading.sentences.len() as f32,
         // Where no premise is convincing, the reader is best served by the fullest.
         _ => reading.relation.entails + 0.1 * reading.sentences.len() as f32,
     };
     readings.iter().max_by(|left, right| force(left).total_cmp(&force(right))).map_or(&[], |reading| &reading.sentences)
 }
 
-fn reason(verdict: Verdict, part: &Part<'_>, is_one_of_several: bool) -> String {
+fn reason(verdict: Verdict, objection: Option<Objection>, part: &Part<'_>, is_one_of_several: bool) -> String {
     let subject =
         if is_one_of_several { format!("the part “{}”", excerpt(part.claim.text)) } else { "this".to_owned() };
     let unfound = part.unfound_words();
-    let detail = match (part.doubts.figures.first(), part.doubts.names.first()) {
+    let detail = match (part.doubts.figures.first(), part.doubts.swapped_name.as_ref().or(part.doubts.names.first())) {
         (Some(figure), _) => format!(": the quote does not give “{figure}”"),
-        (_, Some(name)) => format!(": it does not name “{name}”"),
+        (_, Some(name)) => format!(": the quote does not name “{name}”"),
         _ if !unfound.is_empty() => {
             format!(": it never mentions “{}”", excerpt(&unfound[..unfound.len().min(3)].join("”, “")))
         }
@@ -235,7 +250,11 @@ fn reason(verdict: Verdict, part: &Part<'_>, is_one_of_several: bool) -> String 
     match verdict {
         Verdict::Supported => "The source says this in other words.".to_owned(),
         Verdict::Contradicted => format!("The source says something that conflicts with {subject}."),
-        Verdict::Partial => format!("The source does not clearly say all of {subject}{detail}."),
+        Verdict::Partial => match objection {
+            Some(Objection::Disputed) => format!("The source may conflict with {subject}{detail}."),
+            Some(Objection::Overstated) => format!("The source is less definite than {subject}{detail}."),
+            _ => format!("The source does not clearly say all of {subject}{detail}."),
+        },
         _ => format!("The source does not say {subject}{detail}."),
     }
 }

@@ -44,6 +44,8 @@ fn like_sentences_about_different_things_are_not() {
             ("If the log is off, page writes are not atomic.", "Page writes are atomic."),
             ("The usual daily dose is 20 mg.", "The usual daily dose is 0.02 g."),
             ("The town library has about 12,000 books.", "The town library has 12,300 books."),
+            ("Refer to Chapter 28 for more information.", "Refer to Chapter 9 for more information."),
+            ("Eight teams contested the 1967 Night Cup.", "Eight teams contested the 1960 Night Cup."),
             ("Added in version 3.7.", "Added in version 3.9."),
         ],
     );

@@ -25,10 +25,9 @@ fn each_verdict_comes_with_the_nearest_quote() {
         ("The authors called the benefit \"dramatic and lasting\"", Verdict::Unsupported, "The authors"),
         ("Hip replacements are getting cheaper in private hospitals", Verdict::Unsupported, "Daily"),
     ];
-    assert_none(cases.into_iter().filter_map(|(claim, verdict, opening)| {
+    assert_none(cases.into_iter().filter_map(|(claim, verdict, words)| {
         let found = with_model(claim, HARBOUR);
-        (found.verdict != verdict || !quoted(&found, HARBOUR)[0].starts_with(opening))
-            .then(|| format!("{claim}: {found:?}"))
+        (found.verdict != verdict || !quoted(&found, HARBOUR)[0].contains(words)).then(|| format!("{claim}: {found:?}"))
     }));
 }
 
