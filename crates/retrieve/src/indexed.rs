@@ -1,7 +1,7 @@
 //! A document cut into passages that follow its headings and sentences.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use researchx_core::text::{sentences, trimmed};
 use researchx_core::{BlockKind, Document};
@@ -32,6 +32,8 @@ pub(crate) struct Passage {
     pub(crate) headings: Bag,
     pub(crate) body: Bag,
     pub(crate) opens_section: bool,
+    /// Its embedding, once some query has needed it.
+    pub(crate) vector: OnceLock<Vec<f32>>,
 }
 
 impl Indexed {
@@ -59,6 +61,7 @@ impl Indexed {
                     headings: headings.clone(),
                     body: Bag::new(terms),
                     opens_section: place == 0,
+                    vector: OnceLock::new(),
                 });
             }
         }
@@ -73,6 +76,12 @@ impl Indexed {
     /// Each passage's range, with the range of the nearest heading above it.
     pub fn passages(&self) -> impl Iterator<Item = (Range<usize>, Option<Range<usize>>)> {
         self.passages.iter().map(|passage| (passage.range.clone(), passage.heading.clone()))
+    }
+
+    /// `range` after the heading of its passage, or else after the title, as a model should read it.
+    pub(crate) fn in_context(&self, passage: &Passage, range: &Range<usize>) -> String {
+        let heading = passage.heading.as_ref().map_or(self.document.title.as_str(), |heading| self.text(heading));
+        format!("{heading}: {}", self.text(range))
     }
 
     pub(crate) fn text(&self, range: &Range<usize>) -> &str {

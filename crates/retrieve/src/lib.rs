@@ -20,5 +20,5 @@ pub use prose::{readable, standalone};
 pub use query::Query;
 pub use question::{clauses, keywords};
 pub use ranking::rank;
-pub use select::{Selection, Span, select};
+pub use select::{Aids, Selection, Span, select};
 pub use terms::Gist;

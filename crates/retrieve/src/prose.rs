@@ -106,6 +106,8 @@ pub(crate) struct Excerpt {
     pub(crate) block: Range<usize>,
     /// How well it reads alone, from 0 to 1.
     pub(crate) polish: f32,
+    /// Whether it needed the sentence before it.
+    pub(crate) is_joined: bool,
 }
 
 /// The excerpts whose last sentence starts within `range`.
@@ -128,7 +130,7 @@ fn excerpts_of(text: &str, block: &Block, range: &Range<usize>) -> Vec<Excerpt> 
         let range = whole.unwrap_or(last.clone());
         if range.len() <= LONGEST_EXCERPT {
             let polish = polish(&text[range.clone()], block.kind) * if stands_alone { 1.0 } else { 0.6 };
-            found.push(Excerpt { range, block: from..to, polish });
+            found.push(Excerpt { is_joined: range != *last, range, block: from..to, polish });
         }
     }
     found

@@ -179,6 +179,18 @@ fn completion(word: &str, pool: &[&Indexed]) -> Option<Term> {
 }
 
 impl Indexed {
+    /// How far the document is about `term`, from 0 to 1. A page on WAL need not say "WAL" in every sentence.
+    pub(crate) fn aboutness(&self, term: Term) -> f32 {
+        // The extra passages keep one mention in a short note from counting as its subject.
+        let spread = self.passages.iter().filter(|passage| passage.body.has(term)).count() as f32
+            / (self.passages.len() + 3) as f32;
+        let named = [(&self.title, 0.7), (&self.address, 0.6)]
+            .iter()
+            .find(|(bag, _)| bag.has(term))
+            .map_or(0.0, |(_, share)| *share);
+        1.0 - (1.0 - named) * (1.0 - (spread / 0.6).min(1.0))
+    }
+
     pub(crate) fn mentions(&self, term: Term) -> bool {
         self.body.has(term) || self.title.has(term) || self.address.has(term)
     }

@@ -113,6 +113,10 @@ pub(crate) struct Intent {
     pub(crate) cues: Vec<Term>,
     pub(crate) wants_figure: bool,
     pub(crate) wants_definition: bool,
+    /// Names of settings and functions are part of the answer.
+    pub(crate) wants_particulars: bool,
+    /// It asks for a side of the subject, such as its limits, that sources put in words of their own.
+    pub(crate) is_facet: bool,
 }
 
 impl Intent {
@@ -123,6 +127,18 @@ impl Intent {
         let cues = CUES.iter().filter(|(phrases, _)| has(phrases)).flat_map(|(_, cues)| cues.split(' '));
         Self {
             cues: cues.map(Term::of).collect(),
+            wants_particulars: has(&[
+                "tune",
+                "tuned",
+                "configure",
+                "configured",
+                "set",
+                "setting",
+                "option",
+                "function",
+                "do i",
+            ]),
+            is_facet: has(&["limitations", "disadvantages", "alternatives", "cost", "history"]),
             wants_figure: has(ASKS_FOR_A_FIGURE),
             wants_definition: has(&["what is", "what are", "who is", "who was"]) || spaced.ends_with(" work "),
         }

@@ -3,17 +3,26 @@
 use std::ops::Range;
 
 use researchx_core::Result;
-use researchx_neural::Reranker;
+use researchx_neural::{Embedder, Reranker};
 
 use crate::lexicon::is_english;
 use crate::query::Weighed;
 use crate::terms::words;
-use crate::{Gist, Indexed, Query, leads, ranking, sentences};
+use crate::{Gist, Indexed, Query, keywords, leads, ranking, sentences};
 
 const PASSAGES_SEARCHED: usize = 80;
 const MOST_PASSAGES: usize = 16;
 const MOST_SENTENCES: usize = 24;
 const MOST_LEADS: usize = 12;
+
+/// The embedded models that are at hand. Keywords do the work of any that is not.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Aids<'a> {
+    /// Reorders passages.
+    pub embedder: Option<&'a Embedder>,
+    /// Reorders sentences.
+    pub reranker: Option<&'a Reranker>,
+}
 
 /// Each list is best first. All but `missing` are empty when nothing in the pool bears on the question.
 #[derive(Debug, Default, PartialEq)]
@@ -35,11 +44,21 @@ pub struct Span {
     pub range: Range<usize>,
 }
 
-/// Ties go to the earlier document, so the order of `pool` should be that of rank. Only the reranker can fail.
-pub fn select(query: &Query, pool: &[&Indexed], reranker: Option<&Reranker>) -> Result<Selection> {
+/// Ties go to the earlier document, so the order of `pool` should be that of rank. Only `aids` can fail.
+pub fn select(query: &Query, pool: &[&Indexed], aids: Aids) -> Result<Selection> {
     let weighed = Weighed::new(query, pool);
     let mut scored = ranking::score(&weighed, pool);
     scored.truncate(PASSAGES_SEARCHED);
+    // The embedded models read English only.
+    let aids = if scored.len() > 1 && is_english(&words(&query.topic)) { aids } else { Aids::default() };
+    let asked = if query.focus == query.topic {
+        query.topic.clone()
+    } else {
+        format!("{} {}", keywords(&query.topic, 4), query.focus)
+    };
+    if let Some(embedder) = aids.embedder {
+        ranking::fuse(&mut scored, &asked, pool, embedder)?;
+    }
     let mut candidates = sentences::candidates(query, &weighed, pool, &scored);
 
     // A passage is as good as its words are apt and its best sentence is an answer.
@@ -56,8 +75,8 @@ pub fn select(query: &Query, pool: &[&Indexed], reranker: Option<&Reranker>) -> 
         }
     }
 
-    if let Some(reranker) = reranker.filter(|_| candidates.len() > 1 && is_english(&words(&query.topic))) {
-        sentences::rerank(reranker, &query.focus, pool, &scored, &mut candidates)?;
+    if let Some(reranker) = aids.reranker.filter(|_| candidates.len() > 1) {
+        sentences::rerank(reranker, &asked, pool, &scored, &mut candidates)?;
     }
     let chosen = sentences::varied(&candidates, MOST_SENTENCES);
     Ok(Selection {

@@ -17,7 +17,7 @@ use crate::{Gist, Indexed, Query};
 /// The reranker reads about 40 sentences in a CPU second, so it sees only the best by keywords.
 const RERANKED: usize = 32;
 /// Sentences that score less than this share of the best are padding.
-const LEAST_SHARE: f32 = 0.62;
+const LEAST_SHARE: f32 = 0.7;
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
@@ -31,7 +31,12 @@ pub(crate) struct Candidate {
 
 /// The sentences of `passages` that bear on the query, best first.
 pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], passages: &[Scored]) -> Vec<Candidate> {
-    let scorer = Scorer { weighed, intent: Intent::of(&query.focus), theme: theme(weighed, pool, passages) };
+    let scorer = Scorer {
+        weighed,
+        intent: Intent::of(&query.focus),
+        theme: theme(weighed, pool, passages),
+        copulas: ["is", "are"].map(Term::of),
+    };
     let mut found = Vec::new();
     for (place, scored) in passages.iter().enumerate() {
         let indexed = pool[scored.document];
@@ -50,6 +55,7 @@ struct Scorer<'a> {
     weighed: &'a Weighed,
     intent: Intent,
     theme: Vec<Term>,
+    copulas: [Term; 2],
 }
 
 impl Scorer<'_> {
@@ -64,40 +70,56 @@ impl Scorer<'_> {
         let has_cue = self.intent.cues.iter().any(|&cue| own.has(cue));
         let touches = query_terms().any(|term| own.has(term.term) && (term.rarity > Rarity::Frame || has_cue));
         let distinctive: Vec<_> = self.weighed.terms.iter().filter(|term| term.in_focus && !term.in_topic).collect();
-        let is_apt = distinctive.is_empty()
-            || distinctive.iter().any(|term| own.has(term.term) || headings.has(term.term))
-            || (has_cue && distinctive.iter().all(|term| term.rarity < Rarity::Rare));
+        let held = distinctive.iter().filter(|term| own.has(term.term) || headings.has(term.term)).count();
+        let is_apt = 3 * held >= 2 * distinctive.len().min(3) || (self.intent.is_facet && (has_cue || held > 0));
         if !touches || !is_apt {
             return None;
         }
 
         let matched = self.weighed.mean(|term| {
-            let places = [(&own, 1.0), (headings, 0.6), (&indexed.title, 0.5), (&indexed.address, 0.5), (&block, 0.4)];
-            places.iter().find(|(bag, _)| bag.has(term)).map_or(0.0, |(_, credit)| *credit)
+            let places = [(&own, 1.0), (headings, 0.7), (&block, 0.45), (&scored.passage.body, 0.3)];
+            let near = places.iter().find(|(bag, _)| bag.has(term)).map_or(0.0_f32, |(_, credit)| *credit);
+            near.max(0.8 * scored.aboutness(term))
         });
         let pairs = &self.weighed.pairs;
         let phrases = pairs.iter().filter(|(a, b)| sequence.windows(2).any(|pair| pair == [*a, *b])).count();
         let on_theme = self.theme.iter().filter(|&&term| own.has(term)).count();
         let is_asked = |term| self.weighed.terms.iter().any(|asked| asked.term == term);
-        let has_figure =
-            words(text).iter().any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && !is_asked(Term::of(word)));
+        let is_subject = |term| query_terms().any(|asked| asked.term == term && asked.rarity > Rarity::Frame);
+        let has_figure = words(text).iter().any(|word| is_figure(word) && !is_asked(Term::of(word)));
         let opens = scored.passage.opens_section && excerpt.range.start == scored.passage.range.start;
-        let defines =
-            sequence.windows(2).take(8).any(|pair| is_asked(pair[0]) && ["is", "are"].map(Term::of).contains(&pair[1]));
-        let bonuses = [
-            (has_cue, 0.15),
-            (has_figure, if self.intent.wants_figure { 0.3 } else { 0.02 }),
-            (defines, if self.intent.wants_definition { 0.2 } else { 0.04 }),
-            (opens, 0.08),
+        let defines = sequence.windows(2).take(8).any(|pair| is_subject(pair[0]) && self.copulas.contains(&pair[1]));
+        let identifiers =
+            text.split(' ').filter(|token| is_identifier(token) && !terms(token).into_iter().all(is_asked)).count();
+        let adjustments = [
+            (has_cue, 0.14),
+            (has_figure && self.intent.wants_figure, 0.3),
+            (defines, if self.intent.wants_definition { 0.14 } else { 0.04 }),
+            (opens, 0.06),
+            // What a sentence opens with is what it is about. A condition or an identifier marks a special case.
+            (sequence.iter().take(4).any(|&term| is_subject(term)), 0.06),
+            (text.starts_with("If ") || text.starts_with("Note ") || text.starts_with("Unless "), -0.1),
+            (identifiers > 0 && !self.intent.wants_particulars, -0.07),
+            (identifiers > 2, -0.07),
+            (excerpt.is_joined, -0.05),
         ];
         let score = matched.min(1.1)
-            + 0.2 * phrases as f32 / pairs.len().clamp(1, 4) as f32
-            + 0.04 * on_theme.min(4) as f32
-            + 0.2 * scored.passage_score
-            + 0.5 * scored.document_score
-            + bonuses.iter().filter(|(has, _)| *has).map(|(_, bonus)| bonus).sum::<f32>();
+            + 0.1 * phrases as f32 / pairs.len().clamp(1, 4) as f32
+            + 0.025 * on_theme.min(4) as f32
+            + 0.3 * scored.passage_score
+            + scored.document_score * (0.45 + 0.15 * scored.earliness)
+            + adjustments.iter().filter(|(applies, _)| *applies).map(|(_, amount)| amount).sum::<f32>();
         Some(score * excerpt.polish)
     }
+}
+
+fn is_figure(word: &str) -> bool {
+    const SPELLED: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice", "half"];
+    word.starts_with(|c: char| c.is_ascii_digit()) || SPELLED.contains(&word)
+}
+
+fn is_identifier(token: &str) -> bool {
+    token.contains('_') || token.contains("()") || token.contains('=')
 }
 
 /// The words, beyond the question's own, that the best passages have in common: what the answer is likely made of.
@@ -131,18 +153,13 @@ pub(crate) fn rerank(
     candidates: &mut Vec<Candidate>,
 ) -> Result<()> {
     candidates.truncate(RERANKED);
-    let read = |candidate: &Candidate| {
-        let indexed = pool[candidate.document];
-        let heading = passages[candidate.passage].passage.heading.as_ref();
-        let heading = heading.map_or(indexed.document().title.as_str(), |range| indexed.text(range));
-        format!("{heading}: {}", indexed.text(&candidate.range))
-    };
+    let read = |one: &Candidate| pool[one.document].in_context(passages[one.passage].passage, &one.range);
     let texts: Vec<String> = candidates.iter().map(read).collect();
     let logits = reranker.score(question, &texts.iter().map(String::as_str).collect::<Vec<_>>())?;
     let best = logits.iter().copied().fold(f32::MIN, f32::max);
     for (candidate, logit) in candidates.iter_mut().zip(logits) {
-        // Logits run from about -11 to 11. Ten below the best costs a sentence a third of its score.
-        candidate.score *= 1.0 - (best - logit).min(12.0) / 30.0;
+        // Logits run from about -11 to 11. Ten below the best costs a sentence a quarter of its score.
+        candidate.score *= 1.0 - (best - logit).min(12.0) / 40.0;
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
     Ok(())
@@ -164,7 +181,7 @@ pub(crate) fn varied(candidates: &[Candidate], limit: usize) -> Vec<&Candidate> 
         };
         left.retain(|(one, _)| !overlaps(one) && !one.gist.repeats(&best.gist));
         for (one, worth) in &mut left {
-            let same_source = if one.document == best.document { 0.985 } else { 1.0 };
+            let same_source = if one.document == best.document { 0.99 } else { 1.0 };
             *worth = worth.min(one.score * (1.0 - 0.2 * one.gist.share_in(&best.gist))) * same_source;
         }
     }

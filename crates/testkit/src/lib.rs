@@ -2,6 +2,7 @@
 
 pub mod model;
 pub mod pdf;
+pub mod scene;
 mod server;
 pub mod web;
 

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use researchx_core::{Result, SourceClass, Usage};
-use researchx_neural::{Reranker, Role};
-use researchx_retrieve::{Query, Span, rank, select};
+use futures::future::OptionFuture;
+use researchx_core::{Error, Result, SourceClass, Usage};
+use researchx_neural::{Embedder, Reranker, Role};
+use researchx_retrieve::{Aids, Query, Span, rank, select};
 
 use super::{Executor, compute};
 use crate::step::{Done, Evidence, Excerpt, Origin, Output, Place};
@@ -37,13 +38,13 @@ impl Executor {
 
     pub(super) async fn select(&self, query: &Query, pool: &[Origin], hurried: bool) -> Result<Done> {
         let sources = self.load(pool).await?;
-        let (reranker, mut warnings) = if pool.is_empty() { Default::default() } else { self.reranker(hurried).await };
+        let (rankers, mut warnings) = if pool.is_empty() { Default::default() } else { self.rankers(hurried).await };
         let (query, pool) = (query.clone(), pool.to_vec());
         compute(move || {
             let indexed: Vec<_> = sources.iter().map(Arc::as_ref).collect();
-            let selection = select(&query, &indexed, reranker.as_deref()).or_else(|error| {
-                warnings.push(format!("Sentences were ranked by keywords alone: {error}."));
-                select(&query, &indexed, None)
+            let selection = select(&query, &indexed, rankers.aids()).or_else(|error| {
+                warnings.push(by_keywords_alone(&error));
+                select(&query, &indexed, Aids::default())
             })?;
             let cut = |spans: Vec<Span>| {
                 let cut =
@@ -57,17 +58,37 @@ impl Executor {
         .await?
     }
 
-    /// The reranker, when sentences will stand in the report as they are. A model writer reads whole passages instead.
-    pub(super) async fn reranker(&self, hurried: bool) -> (Option<Arc<Reranker>>, Vec<String>) {
+    /// The embedder, and the reranker if sentences will stand in the report as they are.
+    pub(super) async fn rankers(&self, hurried: bool) -> (Rankers, Vec<String>) {
         let embedded = &self.services.embedded;
-        // Reading one's own files without a model uses no network at all, not even for a download.
-        let is_offline = self.spec.dials.sources == [SourceClass::Library];
-        if hurried || self.has_paraphrases() || (is_offline && !embedded.is_present(Role::Reranker)) {
-            return Default::default();
-        }
-        match embedded.reranker().await {
-            Ok(reranker) => (Some(reranker), Vec::new()),
-            Err(error) => (None, vec![format!("Sentences were ranked by keywords alone: {error}. {}", error.hint)]),
-        }
+        // Reading one's own files without a chat model uses no network at all, not even for a download.
+        let is_offline = self.spec.dials.sources == [SourceClass::Library] && !self.has_paraphrases();
+        let may_use = |role| !hurried && (!is_offline || embedded.is_present(role));
+        let (embedder, reranker) = tokio::join!(
+            OptionFuture::from(may_use(Role::Embedder).then(|| embedded.embedder())),
+            OptionFuture::from((may_use(Role::Reranker) && !self.has_paraphrases()).then(|| embedded.reranker())),
+        );
+        let (embedder, reranker) = (embedder.transpose(), reranker.transpose());
+        let warning = embedder.as_ref().err().or(reranker.as_ref().err()).map(by_keywords_alone);
+        (
+            Rankers { embedder: embedder.unwrap_or_default(), reranker: reranker.unwrap_or_default() },
+            Vec::from_iter(warning),
+        )
     }
+}
+
+#[derive(Default)]
+pub(super) struct Rankers {
+    embedder: Option<Arc<Embedder>>,
+    reranker: Option<Arc<Reranker>>,
+}
+
+impl Rankers {
+    fn aids(&self) -> Aids<'_> {
+        Aids { embedder: self.embedder.as_deref(), reranker: self.reranker.as_deref() }
+    }
+}
+
+fn by_keywords_alone(error: &Error) -> String {
+    format!("Evidence was ranked without an embedded model: {error}. {}", error.hint)
 }

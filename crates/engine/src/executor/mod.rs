@@ -29,7 +29,7 @@ use tokio::sync::{OnceCell, Semaphore};
 pub(crate) use self::checking::NO_ENTAILMENT;
 pub use self::documents::read_file;
 pub(crate) use self::standing::NO_ARCHIVE;
-use crate::spec::Spec;
+use crate::spec::{Job, Spec};
 use crate::step::{Done, Origin, Output, Step, Task};
 
 /// How long a branch that has its key pages waits for the rest.
@@ -88,12 +88,13 @@ impl Executor {
         }
     }
 
-    /// Loads the embedded model that the run will need, so that this overlaps its searches.
+    /// Loads the embedded models that the run will need, so that this overlaps its searches.
     pub(crate) async fn warm_up(&self) {
+        if matches!(self.spec.job, Job::Research(_)) {
+            self.rankers(false).await;
+        }
         if self.has_paraphrases() {
             self.verifier(false).await;
-        } else {
-            self.reranker(false).await;
         }
     }
 

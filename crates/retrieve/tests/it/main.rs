@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use researchx_core::{Block, BlockKind, Document};
-use researchx_retrieve::{Indexed, Query, Selection, rank, select};
+use researchx_retrieve::{Aids, Indexed, Query, Selection, rank, select};
 
 /// Each line is a block, and one that starts with `# ` is a heading.
 fn indexed(title: &str, lines: &str) -> Indexed {
@@ -34,7 +34,7 @@ fn manuals() -> Vec<Indexed> {
 
 fn ask(question: &str) -> (Vec<String>, Selection) {
     let manuals = manuals();
-    let selection = select(&Query::plain(question), &manuals.iter().collect::<Vec<_>>(), None).unwrap();
+    let selection = select(&Query::plain(question), &manuals.iter().collect::<Vec<_>>(), Aids::default()).unwrap();
     let text = |span: &researchx_retrieve::Span| manuals[span.document].document().text[span.range.clone()].to_owned();
     (selection.sentences.iter().map(text).collect(), selection)
 }

@@ -1,0 +1,96 @@
+//! `audit` and `check`: the verifier on other people's claims.
+
+use researchx_core::{Liveness, Verdict};
+use researchx_testkit::model::{FakeModel, Reply};
+use researchx_testkit::scene;
+use researchx_testkit::web::Fault;
+use serde_json::{Value, json};
+
+use crate::harness::Product;
+
+#[test]
+fn an_audit_rules_on_each_cited_sentence_and_gates_on_the_share() {
+    let web = scene::web();
+    web.fault("/cost", Fault::Status(403));
+    let url = |path| web.url(path);
+    let product = Product::on(&web).with_embedded_models();
+    let report = format!(
+        "# Filters\n\nThe Tessel filter took out 94% of the lead in a trial of 310 homes ([trial]({})). \
+         Its cartridge must be replaced every 16 months.[^c] The filter costs $85 [1]. A second trial agreed [2]. \
+         Plumbers like it [7]. Sales rose by 40% in 2021.\n\n[^c]: {}\n\n## References\n\n1. Prices. {}\n2. Replication. {}\n",
+        url("/trial"),
+        url("/cartridge"),
+        url("/cost"),
+        url("/gone"),
+    );
+    product.write("report.md", report);
+    let run = product.run(&["audit", "report.md"]);
+    use Verdict::{Contradicted, Supported, Unchecked, Unsupported};
+    let verdicts: Vec<_> = run.claims.iter().map(|claim| claim.verdict).collect();
+    assert_eq!(verdicts, [Supported, Contradicted, Unchecked, Unsupported, Unsupported], "{}", run.report);
+    assert!(run.claims[1].citations[0].quote.contains("every 6 months"));
+    assert_eq!(run.uncited, ["Sales rose by 40% in 2021."]);
+    let dead: Vec<_> = run.unread.iter().filter(|page| page.liveness == Liveness::Dead).map(|page| &page.url).collect();
+    assert_eq!(dead, [&url("/gone")]);
+
+    let (code, gated) = product.failure(&["audit", "report.md", "--fail-under", "90%"]);
+    assert!(code == 3 && gated["claims"].as_array().unwrap().len() == 5);
+    product.run(&["audit", "report.md", "--fail-under", "0.2"]);
+}
+
+#[test]
+fn our_own_report_passes_its_audit() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let run = product.ask(scene::QUESTION, &[]);
+    product.write("report.md", &run.report);
+    let audit = product.run(&["audit", "report.md", "--fail-under", "100"]);
+    assert_eq!(audit.tally.supported, run.claims.len());
+}
+
+#[test]
+fn a_report_may_cite_only_the_files_beside_it() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    product.write("private/diary.txt", "The safe opens with the code 4711.");
+    product.write("paper/notes.txt", "The pump is painted red.");
+    product.write(
+        "paper/report.md",
+        "The pump is painted red ([notes](notes.txt)). The safe has a code ([diary](../private/diary.txt)).",
+    );
+    let run = product.run(&["audit", "paper/report.md"]);
+    assert!(
+        run.claims[0].verdict == Verdict::Supported
+            && run.claims[1].reason.contains("--docs")
+            && !run.report.contains("4711")
+    );
+    assert!(product.run(&["audit", "paper/report.md", "--docs", "private"]).report.contains("4711"));
+}
+
+#[test]
+fn check_gives_a_line_a_pair_and_sends_only_doubt_to_the_judge() {
+    let (web, judge) = (scene::web(), FakeModel::start(|_| Reply::Json(json!({"verdict": "supported"}))));
+    let source = "The trial enrolled 2,400 adults. Falls dropped by 12.3% over three years.";
+    let pairs = [
+        json!({"id": 1, "claim": "Over 3 years, falls dropped by about 12%.", "source": source}),
+        json!({"id": "two", "claim": "Falls dropped by 72% over three years.", "source": source}),
+        json!({"id": 3, "claim": "An der Studie nahmen 2400 Erwachsene teil, die nicht alle gesund waren.", "source": source}),
+    ];
+    let product = Product::on(&web).with_embedded_models().with_model(&judge);
+    product.write("pairs.jsonl", pairs.map(|pair| format!("{pair}\r\n")).concat());
+    let check = |model: &str| -> Vec<Value> {
+        product
+            .text(&["check", "pairs.jsonl", "--json", "--model", model])
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    };
+    let alone = check("none");
+    assert_eq!(
+        alone.iter().map(|line| &line["verdict"]).collect::<Vec<_>>(),
+        ["supported", "contradicted", "unchecked"]
+    );
+    assert!(alone[1]["id"] == "two" && alone[1]["quotes"] == json!(["Falls dropped by 12.3% over three years."]));
+    let judged = check("test");
+    assert!(judged[1]["verdict"] == "contradicted" && judged[2]["verdict"] == "supported" && judge.calls().len() == 1);
+}

@@ -1,0 +1,12 @@
+//! The binary, driven as a user drives it, against fakes on loopback.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod asking;
+mod auditing;
+mod durability;
+mod harness;
+mod reading;
+mod standing;
+mod terminal;
+mod trust;
+mod usage;

@@ -1,0 +1,174 @@
+//! What a model invents never reaches a report, and what is removed is kept.
+
+use researchx_core::{Liveness, Run, Verdict, Writer};
+use researchx_testkit::model::{Call, FakeModel, Reply};
+use researchx_testkit::scene::{self, QUESTION, draft, id_of};
+use researchx_testkit::web::FakeWeb;
+use serde_json::json;
+
+use crate::harness::{Product, assert_warns};
+
+const TRUE: &str = "In a trial of 310 homes, the Tessel filter took 94% of the lead out of drinking water.";
+
+fn writing(write: impl Fn(&Call) -> Reply + Send + Sync + 'static) -> FakeModel {
+    FakeModel::start(move |call| if call.schema == "write" { write(call) } else { scene::scholar(call) })
+}
+
+fn is_rejected(run: &Run, words: &str) -> bool {
+    run.rejected.iter().any(|rejected| rejected.text.contains(words)) && !run.report.contains(words)
+}
+
+#[test]
+fn a_link_of_the_models_own_is_never_fetched_or_shown() {
+    let web = scene::web();
+    let invented = format!("The filter is certified, see [the register]({}).", web.url("/register"));
+    let model = writing(move |call| draft(&[(TRUE, id_of(call, "94%")), (&invented, "P1")]));
+    let run = Product::on(&web).with_model(&model).ask(QUESTION, &[]);
+    assert!(is_rejected(&run, "/register") && web.hits("/register") == 0);
+    assert_eq!(run.claims[0].text, TRUE);
+}
+
+#[test]
+fn every_marker_in_every_export_resolves() {
+    let model = writing(|call| {
+        let sentence = |text: String| json!({"text": text, "passage_ids": []});
+        let cartridge = id_of(call, "6 months").trim_start_matches('P');
+        Reply::Json(json!({"conclusion": null, "sentences": [
+            sentence("Most plumbers praise the filter [0].".into()),
+            sentence(format!("A Tessel cartridge must be replaced every 6 months [{cartridge}, 99].")),
+            sentence("The filter also softens the water [77].".into()),
+        ]}))
+    });
+    let web = scene::web();
+    let product = Product::on(&web).with_model(&model);
+    let run = product.ask(QUESTION, &[]);
+    assert!(is_rejected(&run, "plumbers") && is_rejected(&run, "softens"));
+    assert!(run.claims.iter().any(|claim| claim.text == "A Tessel cartridge must be replaced every 6 months."));
+    assert_warns(&run, "had not been shown");
+
+    let report = product.text(&["export", run.id.as_str()]);
+    let markers: Vec<usize> = report.split('[').filter_map(|rest| rest.split(']').next()?.parse().ok()).collect();
+    assert!(!markers.is_empty() && markers.iter().all(|number| report.contains(&format!("\n{number}. ["))), "{report}");
+    let ledger = product.json(&["export", run.id.as_str(), "--format", "ledger"]);
+    assert!(ledger["claims"].as_array().unwrap().iter().all(|claim| claim["citations"][0]["url"].is_string()));
+    assert_eq!(ledger["rejected"].as_array().unwrap().len(), run.rejected.len());
+}
+
+#[test]
+fn a_model_that_answers_from_memory_is_overruled_by_the_page() {
+    let web = FakeWeb::start();
+    web.page("/news", "Election night", &["The new mayor of Ostvale is Birch, who won the vote on Sunday."]);
+    let model = FakeModel::start(|call| match call.schema.as_str() {
+        "plan" => Reply::Text("No search is needed. The mayor is Alder.".into()),
+        "write" => draft(&[("The new mayor of Ostvale is Alder.", "P1")]),
+        _ => scene::scholar(call),
+    });
+    let run = Product::on(&web).with_model(&model).ask("Who is the new mayor of Ostvale?", &[]);
+    assert!(
+        is_rejected(&run, "Alder")
+            && run.claims[0].citations[0].quote.contains("Birch")
+            && run.summary.contains("Birch")
+    );
+}
+
+#[test]
+fn without_the_entailment_model_a_paraphrase_is_unchecked_until_verified() {
+    let (web, model) = (scene::web(), writing(|call| draft(&[(TRUE, id_of(call, "94%"))])));
+    let product = Product::on(&web).with_model(&model).set("model.judge", "none");
+    let run = product.ask(QUESTION, &[]);
+    assert!(run.claims[0].verdict == Verdict::Unchecked && run.report.contains("[1] *(unchecked)*"));
+    assert_warns(&run, "Paraphrases were not checked");
+
+    let verified = product.with_embedded_models().run(&["verify", run.id.as_str()]);
+    assert!(verified.claims[0].verdict == Verdict::Supported && !verified.report.contains("checked for meaning"));
+}
+
+#[test]
+fn repair_finds_better_evidence_then_the_sources_own_words_then_rejects() {
+    let model = writing(|call| {
+        draft(&[
+            (TRUE, id_of(call, "1998")),
+            ("The ceramic cartridge of the Tessel filter must be replaced every 18 months.", id_of(call, "6 months")),
+            ("Doctors everywhere advise boiling all vegetables twice.", "P1"),
+        ])
+    });
+    let web = scene::web();
+    let run = Product::on(&web).with_model(&model).with_embedded_models().set("model.judge", "none").ask(QUESTION, &[]);
+    let [recited, replaced] = run.claims.as_slice() else { panic!("{}", run.report) };
+    assert!(
+        recited.text == TRUE && recited.verdict == Verdict::Supported && recited.citations[0].quote.contains("94%")
+    );
+    assert!(replaced.verbatim && replaced.text.contains("every 6 months") && run.writer == Writer::Mixed);
+    assert!(is_rejected(&run, "18 months") && is_rejected(&run, "vegetables"));
+    assert_eq!([&run.rejected[0].replacement, &run.rejected[1].replacement], [&Some(replaced.text.clone()), &None]);
+}
+
+#[test]
+fn full_verification_rewrites_once_and_the_judge_cannot_overrule_a_guard() {
+    let model = FakeModel::start(|call| match call.schema.as_str() {
+        "write" => draft(&[(&TRUE.replace("94%", "49%"), id_of(call, "94%"))]),
+        "rewrite" => Reply::Json(json!({"text": TRUE})),
+        _ => scene::scholar(call),
+    });
+    let web = scene::web();
+    let run = Product::on(&web).with_model(&model).ask(QUESTION, &["--dial", "verification=full"]);
+    assert!(is_rejected(&run, "49%") && run.claims[0].text == TRUE && run.claims[0].reason.contains("judge"));
+    assert_eq!((model.calls_to("rewrite").len(), model.calls_to("judge").len()), (1, 1));
+}
+
+#[test]
+fn an_inference_is_marked_and_may_add_no_figure() {
+    for (conclusion, stands) in
+        [("So the filter helps only if it is looked after.", true), ("So it pays back within 5 years.", false)]
+    {
+        let model = writing(move |call| {
+            let sentences: Vec<_> = scene::passages(call)
+                .iter()
+                .map(|(id, text)| json!({"text": text.split_inclusive(". ").next(), "passage_ids": [id]}))
+                .collect();
+            Reply::Json(json!({"sentences": sentences, "conclusion": {"text": conclusion, "based_on": [1, 2]}}))
+        });
+        let run = Product::on(&scene::web()).with_model(&model).ask(QUESTION, &[]);
+        let last = run.claims.last().unwrap();
+        assert_eq!(last.verdict == Verdict::Inference && last.premises == ["c1", "c2"], stands, "{:?}", run.rejected);
+        assert_eq!((run.report.contains("*(inference)*"), is_rejected(&run, conclusion)), (stands, !stands));
+    }
+}
+
+#[test]
+fn a_heading_with_an_invented_figure_is_replaced() {
+    let plan = json!({"sub_questions": [{"heading": "Why 87% of homes need it", "question": "How long does a Tessel cartridge last?", "queries": ["cartridge"]}]});
+    let model = FakeModel::start(move |call| match call.schema.as_str() {
+        "plan" => Reply::Json(plan.clone()),
+        "write" if call.user.ends_with(QUESTION) => draft(&[(TRUE, id_of(call, "94%"))]),
+        _ => scene::scholar(call),
+    });
+    let run =
+        Product::on(&scene::web()).with_model(&model).ask(QUESTION, &["--method", "deep-report", "--dial", "depth=1"]);
+    assert!(is_rejected(&run, "87%") && run.findings[1].heading == "Findings 1", "{}", run.report);
+}
+
+#[test]
+fn of_hundreds_of_invented_links_and_quotes_none_reaches_the_report() {
+    let web = scene::web();
+    let site = web.url("/invented");
+    let model = writing(move |call| {
+        let lie = |n: usize| match (n % 2, call.nth * 100 + n) {
+            (0, n) => format!("The Tessel filter removes lead, see {site}/{n}."),
+            (_, n) => format!(
+                "The trial called the filter \"invented praise {}\".",
+                "abcdefghij".replace('e', &"x".repeat(n % 7 + 1))
+            ),
+        };
+        let lies: Vec<_> = (0..80).map(lie).collect();
+        draft(&lies.iter().map(|lie| (lie.as_str(), "P1")).collect::<Vec<_>>())
+    });
+    let run = Product::on(&web).with_model(&model).ask(QUESTION, &["--method", "deep-report"]);
+    assert!(run.rejected.len() >= 300, "only {} were told", run.rejected.len());
+    assert!(
+        !run.report.contains("invented") && web.requests().iter().all(|request| !request.path.contains("invented"))
+    );
+    assert!(
+        !run.claims.is_empty() && run.cited_sources().iter().all(|source| source.standing.liveness == Liveness::Live)
+    );
+}

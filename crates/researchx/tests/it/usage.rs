@@ -1,0 +1,73 @@
+//! Mistakes in arguments and settings: each gets its cause and a remedy, and leaves nothing behind.
+
+use researchx_testkit::web::FakeWeb;
+
+use crate::harness::Product;
+
+fn told(product: &Product, arguments: &[&str]) -> String {
+    let (code, json) = product.failure(arguments);
+    let [kind, message, hint] = ["code", "message", "hint"].map(|key| json["error"][key].as_str().unwrap().to_owned());
+    format!("exit {code} {kind}: {message}\n    {hint}\n").replace(product.path("").to_str().unwrap(), "HOME/")
+}
+
+#[test]
+fn mistakes_in_arguments() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web);
+    product.write("pairs.jsonl", "{\"claim\": \"a\", \"source\": \"b\"}\n{\"claim\": \"a\"}\n");
+    let long = "why ".repeat(1500);
+    let cases: &[&[&str]] = &[
+        &["ask"],
+        &["ask", " ? "],
+        &["ask", &long],
+        &["ask", "Why?", "--method", "deep"],
+        &["ask", "Why?", "--dial", "depth"],
+        &["ask", "Why?", "--dial", "depth=9"],
+        &["ask", "Why?", "--dial", "sources=library"],
+        &["ask", "Why?", "--docs", "nowhere"],
+        &["runs", "show", "abcd1234"],
+        &["snapshot", "abc"],
+        &["verify", "pairs.jsonl"],
+        &["check", "pairs.jsonl"],
+        &["audit", "pairs.jsonl", "--fail-under", "most"],
+    ];
+    insta::assert_snapshot!(cases.iter().map(|arguments| told(&product, arguments)).collect::<String>());
+    assert!(product.latest().is_null() && web.requests().is_empty());
+}
+
+#[test]
+fn a_mistake_in_the_configuration_names_its_line_and_never_repeats_a_key() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web);
+    product.write("config.toml", "\u{feff}[model]\r\napi_key = \"sk-planted\"\r\n");
+    let refusal = told(&product, &["runs", "list"]);
+    assert!(
+        refusal.contains("config.toml, line 2")
+            && refusal.contains("RESEARCHX_API_KEY")
+            && !refusal.contains("planted"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn config_show_lists_what_may_be_contacted_and_no_credentials() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web)
+        .set("model.base_url", "http://user:planted@127.0.0.1:9/v1?key=planted")
+        .set("liveness.retractions", false);
+    let config = product.env("RESEARCHX_API_KEY", "planted").json(&["config", "show"]);
+    let names: Vec<_> = config["services"].as_array().unwrap().iter().map(|service| &service["name"]).collect();
+    assert_eq!(names, ["model", "searxng", "wayback"]);
+    assert!(!config.to_string().contains("planted"));
+}
+
+#[test]
+fn a_model_that_cannot_be_downloaded_is_an_error_only_for_pull() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web).set("embedded.download", true).env("HF_ENDPOINT", web.url("/hub"));
+    assert!(
+        product.json(&["models", "list"])["models"].as_array().unwrap().iter().all(|model| model["present"] == false)
+    );
+    product.failure(&["models", "pull"]);
+    assert!(web.requests().iter().any(|request| request.path.starts_with("/hub/")));
+}

@@ -1,0 +1,96 @@
+//! A small made-up subject with known answers, and a model that does its work on it honestly.
+
+use serde_json::{Value, json};
+
+use crate::model::{Call, Reply};
+use crate::web::FakeWeb;
+
+pub const QUESTION: &str = "Does the Tessel filter remove lead from drinking water?";
+
+/// The path, title and paragraphs of each page.
+pub const PAGES: [(&str, &str, &[&str]); 6] = [
+    (
+        "/trial",
+        "The Tessel filter and lead: a field trial",
+        &[
+            "The Tessel filter removed 94% of lead from drinking water in a trial of 310 homes. The trial lasted two years.",
+            "A ceramic cartridge in the Tessel filter traps the lead as water passes through.",
+        ],
+    ),
+    (
+        "/cartridge",
+        "Caring for the Tessel cartridge",
+        &[
+            "The ceramic cartridge of the Tessel filter must be replaced every 6 months. A worn ceramic cartridge lets lead \
+             back into the drinking water.",
+        ],
+    ),
+    (
+        "/limits",
+        "Limitations of the Tessel filter",
+        &["One disadvantage of the Tessel filter is that it cannot remove nitrates from drinking water."],
+    ),
+    (
+        "/cost",
+        "What a Tessel filter costs",
+        &["A Tessel filter for drinking water costs $85, and a new ceramic cartridge costs $12."],
+    ),
+    (
+        "/wells",
+        "Tessel filters on wells",
+        &["Iron in well water clogs the Tessel filter and slows its removal of lead."],
+    ),
+    ("/history", "The story of Tessel", &["The first Tessel filter for lead in drinking water was sold in 1998."]),
+];
+
+/// A web that holds [`PAGES`].
+pub fn web() -> FakeWeb {
+    let web = FakeWeb::start();
+    for (path, title, paragraphs) in PAGES {
+        web.page(path, title, paragraphs);
+    }
+    web
+}
+
+/// The id and text of each passage that a call shows.
+pub fn passages(call: &Call) -> Vec<(&str, &str)> {
+    let lines = call.user.lines().filter_map(|line| line.strip_prefix('[')?.split_once("] "));
+    lines.map(|(id, rest)| (id, rest.split_once(") ").map_or(rest, |(_title, text)| text))).collect()
+}
+
+/// The id of the shown passage that holds `words`.
+pub fn id_of<'a>(call: &'a Call, words: &str) -> &'a str {
+    passages(call).into_iter().find(|(_, text)| text.contains(words)).map_or("P0", |(id, _)| id)
+}
+
+/// A writer's reply: each sentence with the passage that it cites.
+pub fn draft(sentences: &[(&str, &str)]) -> Reply {
+    let sentences: Vec<Value> = sentences.iter().map(|(text, id)| json!({"text": text, "passage_ids": [id]})).collect();
+    Reply::Json(json!({"sentences": sentences, "conclusion": null}))
+}
+
+/// Plans two sub-questions, follows up once, writes the first sentence of each passage in slightly other words, and
+/// as a judge agrees with everything. A reply depends only on its prompt.
+pub fn scholar(call: &Call) -> Reply {
+    let sub = |heading, question, query| json!({"heading": heading, "question": question, "queries": [query]});
+    match call.schema.as_str() {
+        "plan" => Reply::Json(json!({"sub_questions": [
+            sub("Removal of lead", "How much lead does the Tessel filter remove?", "Tessel lead trial"),
+            sub("Limitations", "What can the Tessel filter not remove?", "Tessel filter limitations"),
+        ]})),
+        "reflect" => {
+            let cartridge =
+                sub("The cartridge", "How long does a Tessel cartridge last?", "ceramic cartridge replaced");
+            Reply::Json(json!({"follow_ups": [cartridge]}))
+        }
+        "write" => {
+            let reword = |text: &str| {
+                text.split_inclusive(". ").next().unwrap_or_default().trim().replace("drinking water", "water")
+            };
+            let sentences: Vec<_> = passages(call).into_iter().take(3).map(|(id, text)| (reword(text), id)).collect();
+            draft(&sentences.iter().map(|(text, id)| (text.as_str(), *id)).collect::<Vec<_>>())
+        }
+        "judge" => Reply::Json(json!({"verdict": "supported"})),
+        _ => Reply::Json(json!({"text": passages(call).first().map(|(_, text)| text)})),
+    }
+}
