@@ -1,7 +1,7 @@
 //! The DeBERTa-v3-base sequence classifier (He, Gao and Chen, 2021), on rten's kernels.
 //!
 //! It is written out, and not loaded as a graph, to do three things that the graph cannot: quantise the published
-//! weights while loading, leave the 197 MB of word vectors on disk, and attend only to the distances that a sequence has.
+//! weights while loading, leave the 197 MB of word vectors on disk, and score only the distances that occur.
 //! States are matrices with a row of `WIDTH` values for each token.
 
 use std::path::Path;

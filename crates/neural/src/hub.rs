@@ -22,7 +22,7 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(30);
 const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(3600);
 const LOCK_POLL: Duration = Duration::from_millis(200);
 const OFFLINE_HINT: &str = "Check the connection, or run `researchx models pull` on a connected machine and set \
-                            `models.folder` to a copy of the folder that it fills.";
+                            `embedded.folder` to a copy of the folder that it fills.";
 
 /// Where models come from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,7 +103,7 @@ impl Hub {
                     role.release().name,
                     file.path
                 ),
-                "Set `models.download = true`, or set `models.folder` to a folder that holds the model.",
+                "Set `embedded.download = true`, or set `embedded.folder` to a folder that holds the model.",
             ));
         }
         let target = self.cached(role, file);

@@ -104,13 +104,13 @@ impl Figure {
                 let (low, high) = (first.value.min(second.value), first.value.max(second.value));
                 match (self.dimension(), first.dimension()) {
                     (None | Some(Dimension::Time), Some(Dimension::Year)) => {
-                        results.extend([high - low, high - low - 1.0])
+                        results.extend([high - low, high - low - 1.0]);
                     }
                     (_, Some(dimension)) if dimension.is_date() => {}
                     (Some(Dimension::Points), Some(Dimension::Percent)) => results.push(high - low),
                     _ if self.unit == first.unit => results.extend([high + low, high - low]),
                     _ if is_share => {
-                        results.extend([low / high, 1.0 - low / high, high / low - 1.0].map(|x| x * 100.0))
+                        results.extend([low / high, 1.0 - low / high, high / low - 1.0].map(|x| x * 100.0));
                     }
                     _ => {}
                 }

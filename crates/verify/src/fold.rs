@@ -43,7 +43,7 @@ impl<'a> Folded<'a> {
     fn push(&mut self, c: char, origin: usize, after_space: bool) {
         let mut before = self.text.chars().rev();
         match (before.next(), before.next()) {
-            // Whether a hyphen at the end of a line belongs to the word cannot be known, so none between letters counts.
+            // A hyphen at the end of a line may or may not belong to the word, so none between letters counts.
             (Some('-'), Some(letter)) if is_letter(letter) && c.is_alphabetic() => drop(self.text.pop()),
             (Some('"'), _) if c == '"' => return,
             (Some(last), _) if after_space && is_wordy(last) && is_wordy(c) => self.text.push(' '),

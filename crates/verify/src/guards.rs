@@ -6,7 +6,6 @@ use std::cell::OnceCell;
 use researchx_core::Verdict;
 use researchx_core::text::{one_line, shortened};
 
-use crate::Assessment;
 use crate::figure::Figure;
 use crate::fold::{Case, Folded};
 use crate::marks::{has_link, has_quotation, links, quotations};
@@ -16,6 +15,7 @@ use crate::polarity::{Reversal, is_near_copy, reversal};
 use crate::statement::Statement;
 use crate::units::Dimension;
 use crate::words::tokens;
+use crate::{Assessment, language};
 
 /// The most characters of a claim. Comparing one with a sentence takes time in the product of their lengths.
 pub(crate) const MAX_CLAIM_CHARS: usize = 2000;
@@ -94,6 +94,9 @@ impl<'a> Known<'a> {
         let is_count = |figure: &Figure| figure.unit.is_none() && figure.is_inferable();
         if let Some(figure) = statement.firm_figures().find(|figure| !is_count(figure) && !self.has_figure(figure)) {
             return Err(Fault::Figure(excerpt(statement.spelling(figure))));
+        }
+        if language::capitalises_nouns(language::foreign(statement.text)) {
+            return Ok(());
         }
         let is_unknown =
             |name: &Name<'_>| self.presence(name) == Presence::Absent && !name.is_spelled_out_in(statement);

@@ -10,9 +10,9 @@ const SHARED: &str = "a i e g s in an on as so do me was also her am is of for d
 /// Those of them that are at least likelier to be English.
 const LIKELY: &str = "of in is for was";
 /// The commonest words of those neighbours. A single sentence is often too short for statistics on letters.
-const FOREIGN: &str = "der das und ist nicht mit von zu den dem ein eine wurde auf bei um im sich aus nach wird sind als oder le la les des une du \
-    est et dans pour qui que sur aux el los las del por con una para se y es en de il di che della gli sono uma não \
-    com dos het een van zijn och att är og på się nie jest";
+const FOREIGN: &str = "der das und ist nicht mit von zu den dem ein eine wurde auf bei um im sich aus nach wird sind \
+    als oder le la les des une du est et dans pour qui que sur aux el los las del por con una para se y es en de il \
+    di che della gli sono uma não com dos het een van zijn och att är og på się nie jest";
 
 /// The language of `text`, if there is good reason to think that it is not English.
 pub(crate) fn foreign(text: &str) -> Option<Lang> {
@@ -20,8 +20,8 @@ pub(crate) fn foreign(text: &str) -> Option<Lang> {
     let words: Vec<_> = tokens(text).into_iter().filter(|token| token.kind == Kind::Word).collect();
     let lower_case = || words.iter().filter(|word| !word.is_capitalised());
     let english = words.iter().filter(|word| is_english(word)).count();
-    let other =
-        lower_case().filter(|word| word.is_in(FOREIGN) || !word.text.chars().all(|c| c.is_ascii() || c == '’')).count();
+    let is_accented = |word: &Token<'_>| word.text.chars().any(|c| !c.is_ascii() && c.is_alphabetic());
+    let other = lower_case().filter(|word| word.is_in(FOREIGN) || is_accented(word)).count();
     let is_foreign = (guess.script() != Script::Latin && english * 5 < words.len())
         || (other > (2 * english).max(usize::from(guess.confidence() < 0.5)) && other * 6 >= words.len())
         || (english == 0
@@ -34,6 +34,11 @@ pub(crate) fn foreign(text: &str) -> Option<Lang> {
 /// The language of a quote. One that is too short to tell by is taken to be in that of its `surroundings`.
 pub(crate) fn foreign_quote(quote: &str, surroundings: &str) -> Option<Lang> {
     foreign(quote).or_else(|| foreign(surroundings).filter(|_| !tokens(quote).iter().any(is_english)))
+}
+
+/// Whether a capital letter is no sign of a name in this language.
+pub(crate) fn capitalises_nouns(language: Option<Lang>) -> bool {
+    language == Some(Lang::Deu)
 }
 
 fn is_english(word: &Token<'_>) -> bool {

@@ -7,18 +7,21 @@ use regex::Regex;
 use crate::fold::Folded;
 
 /// Only endings that are no common file extension, so that "main.rs" and "setup.py" are not links.
-const DOMAIN: &str = r"\b(?:[a-z0-9][a-z0-9-]*\.)+(?-i:com|org|net|gov|edu|int|info|biz|io|ai|dev|app|xyz|co|uk|de|fr|eu|ru|cn|jp|au|ca|ly|tv|example|invalid)\b";
+const ENDINGS: &str = "com|org|net|gov|edu|int|info|biz|io|ai|dev|app|xyz|co|uk|de|fr|eu|ru|cn|jp|au|ca|ly|tv|example";
 
 static LINK: LazyLock<Regex> = LazyLock::new(|| {
-    let rest = r#"[^\s<>"\])]"#;
-    pattern(&format!(
-        r"(?i)\]\(\s*<?(?<target>{rest}+)|(?:[a-z][a-z0-9+]*://|\bwww\.|\b(?:mailto|javascript):|\b10\.\d{{4,9}}/){rest}+|(?<domain>{DOMAIN}|\b\d{{1,3}}(?:\.\d{{1,3}}){{3}}\b)(?<path>[/:]{rest}+)?"
-    ))
+    let rest = r#"[^\s<>"\])]+"#;
+    let markdown = format!(r"\]\(\s*<?(?<target>{rest})");
+    let absolute = format!(r"(?:[a-z][a-z0-9+]*://|\bwww\.|\b(?:mailto|javascript):|\b10\.\d{{4,9}}/){rest}");
+    // The labels are counted, or a long run of dotted digits would be rescanned for every address in it.
+    let host = format!(r"\b(?:(?:[a-z0-9][a-z0-9-]*\.){{1,6}}(?-i:{ENDINGS})|\d{{1,3}}(?:\.\d{{1,3}}){{3}})\b");
+    pattern(&format!("(?i){markdown}|{absolute}|(?<domain>{host})(?<path>[/:]{rest})?"))
 });
 
 static QUOTATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r#"(?:^|[^\d])"([^"“”]+)["”]|“([^“”"]+)[”"]|„([^“”]+)[“”]|«([^»]+)»|「([^」]+)」|``([^`]+?)''"#,
+        r#"(?:^|[^\d])"([^"“”]+)["”]|“([^“”"]+)[”"]|„([^“”]+)[“”]"#,
+        "|«([^»]+)»|「([^」]+)」|``([^`]+?)''",
         // A single mark is also an apostrophe, so it counts only at the outer edge of a word.
         r"|(?:^|[\s(])['‘](\w(?:[^'‘’]|\b['’]\b)+)['’](?:$|\W)",
     ))

@@ -10,7 +10,8 @@ use crate::words::{Kind, Token, bare, term, tokens};
 const GENERIC: &str = "i dr mr mrs ms prof professor sir st president minister university college school institute \
     department ministry agency association society council committee company corporation inc ltd group centre center \
     national international trial study report journal act the internet web monday tuesday wednesday thursday friday \
-    saturday sunday north south east west new table figure section chapter type stage phase level grade step ok tv faq faqs";
+    saturday sunday north south east west new table figure section chapter type stage phase level grade step ok tv \
+    faq faqs";
 
 /// A word that opens a sentence is taken for a name only if one of these follows it.
 const AFTER_NAMES: &str = "et said says wrote writes argued argues announced founded";

@@ -11,7 +11,7 @@ use crate::anchor::{Anchor, Sentences, verbatim};
 use crate::calibration::{Ruling, rule};
 use crate::clauses::clauses;
 use crate::features::Objection;
-use crate::guards::{Doubts, Fault, Guards, Known, excerpt, within_limit};
+use crate::guards::{Doubts, Fault, Guards, Known, MAX_CLAIM_CHARS, excerpt, within_limit};
 
 use crate::reading::{Reader, Reading};
 use crate::statement::Statement;
@@ -68,8 +68,7 @@ impl Verifier {
 
         let sentences = Sentences::of(evidence);
         let limit = within_limit(claim);
-        let head =
-            if limit.is_ok() { claim } else { &claim[..claim.floor_char_boundary(crate::guards::MAX_CLAIM_CHARS)] };
+        let head = if limit.is_ok() { claim } else { &claim[..claim.floor_char_boundary(MAX_CLAIM_CHARS)] };
         let texts = Some(clauses(head)).filter(|texts| !texts.is_empty()).unwrap_or_else(|| vec![head]);
         let Some(mut parts) = texts.into_iter().map(|text| Part::new(text, &sentences)).collect::<Option<Vec<_>>>()
         else {
@@ -167,8 +166,8 @@ fn guard(
         let guards = Guards { claim, quoted: anchor.cover().map(|found| &found.statement).collect(), known: &known };
         if own.or(theirs).is_some() {
             guards.digits()?;
-            // German capitalises every noun.
-            if own == theirs && own != Some(Lang::Deu) {
+
+            if own == theirs && !language::capitalises_nouns(own) {
                 guards.names(is_short, doubts)?;
             }
         } else {
@@ -251,7 +250,7 @@ fn reason(verdict: Verdict, objection: Option<Objection>, part: &Part<'_>, is_on
         Verdict::Supported => "The source says this in other words.".to_owned(),
         Verdict::Contradicted => format!("The source says something that conflicts with {subject}."),
         Verdict::Partial => match objection {
-            Some(Objection::Disputed) => format!("The source may conflict with {subject}{detail}."),
+            Some(Objection::Disputed) => format!("The source may conflict with {subject}."),
             Some(Objection::Overstated) => format!("The source is less definite than {subject}{detail}."),
             _ => format!("The source does not clearly say all of {subject}{detail}."),
         },

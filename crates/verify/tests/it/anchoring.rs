@@ -74,18 +74,19 @@ fn a_quote_is_found_through_typography_but_not_through_a_changed_digit() {
     }
 }
 
-const SCRAPS: &str = "(the|not|more|than|May|one|half|a|Zor|IL-6|km|century|and|[0-9]{1,4}|[-.,;%$°/\"'“”\\[\\]()\n]| | | |é|研|ﬁ|İ|\\PC){0,40}";
+const SCRAPS: &str = "(the|not|more|than|May|one|half|a|Zor|IL-6|km|century|and|\
+                      [0-9]{1,4}|[-.,;%$°/\"'“”\\[\\]()\n]| | | |é|研|ﬁ|İ|\\PC){0,40}";
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn any_input_gives_quotes_that_are_ranges_of_the_text(claim in SCRAPS, text in SCRAPS, shown in any::<Option<(u8, u8)>>()) {
+    fn any_input_gives_sound_quotes(claim in SCRAPS, text in SCRAPS, shown in any::<Option<(u8, u8)>>()) {
         let verifier = Verifier::new(None);
         let shown = shown.map(|(start, end)| usize::from(start / 4)..usize::from(end));
         let found = verifier.check(&claim, &[Evidence { text: &text, shown: shown.clone(), context: "" }]);
 
-        prop_assert!(found.quotes.iter().all(|quote| text.get(quote.range.clone()).is_some_and(|words| !words.is_empty())));
+        prop_assert!(quoted(&found, &text).iter().all(|words| !words.is_empty()));
         prop_assert!(shown.is_some() || found.quotes.is_empty() == text.trim().is_empty());
         prop_assert!((0.0..=1.0).contains(&found.confidence) && (0.0..=1.0).contains(&found.score));
         prop_assert_eq!(verifier.conflict(&claim, &claim), None);

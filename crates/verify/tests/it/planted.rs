@@ -16,7 +16,7 @@ struct Frame {
 
 const FRAMES: [Frame; 5] = [
     Frame {
-        source: "After the refit, the shipyard in NAME cut its repair time by FIGURE UNIT, a result that managers called WORDS.",
+        source: "After the refit, the shipyard in NAME cut its repair time by FIGURE UNIT, a result managers called WORDS.",
         claim: "The NAME shipyard VERB repair time by FIGURE UNIT, which managers described as \"WORDS\".",
         units: ["hours", "minutes"],
         verbs: ["reduced", "increased", "did not reduce"],
@@ -34,8 +34,8 @@ const FRAMES: [Frame; 5] = [
         verbs: ["was increased", "was lowered", "was not increased"],
     },
     Frame {
-        source: "The new index lowered memory use on the NAME cluster by FIGURE UNIT. Engineers said the saving was WORDS.",
-        claim: "On the NAME cluster, the new index VERB memory use by FIGURE UNIT, a saving engineers called \"WORDS\".",
+        source: "The new index lowered memory use on the NAME cluster by FIGURE UNIT. Staff said the saving was WORDS.",
+        claim: "On the NAME cluster, the new index VERB memory use by FIGURE UNIT, a saving staff called \"WORDS\".",
         units: ["MB", "GB"],
         verbs: ["reduced", "raised", "never reduced"],
     },
