@@ -9,6 +9,7 @@ use jiff::Timestamp;
 use researchx_core::{Error, ErrorCode, Result};
 use researchx_engine::{Engine, Services};
 use researchx_extract::{Extractor, Worker};
+use researchx_library::{Library, Parts};
 use researchx_neural::{Download, Models};
 use researchx_sources::{Fetcher, Registries, Search};
 use researchx_store::{AuditRecord, EnvSecrets, LOCAL_USER, Secrets, Workspace};
@@ -77,15 +78,29 @@ impl App {
     pub async fn open(options: Options) -> Result<Self> {
         let folders = Folders::find(&options.environment)?;
         let settings = Settings::load(&folders.config_file(), &options.environment).await?;
-        let api_key = EnvSecrets::new(options.environment).get(&settings.model.api_key_env).await?;
+        let secrets = EnvSecrets::new(options.environment);
+        let workspace = Workspace::open(&folders.home).await?;
+        let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker));
+        let embedded = Models::new(PathBuf::clone(&folders.cache), settings.embedded.clone(), options.on_download);
+        let library = Library::new(Parts {
+            workspace: workspace.clone(),
+            index_folder: folders.home.join("index"),
+            extractor: extractor.clone(),
+            fetcher: fetcher.clone(),
+            embedded: embedded.clone(),
+            settings: settings.library.clone(),
+            api_key: secrets.get(settings.library.api_key_env()).await?,
+        })?;
         let services = Services {
             search: Search::new(&settings.search)?,
-            fetcher: Fetcher::new(settings.fetch.clone()),
             registries: Registries::new(settings.liveness.clone()),
-            extractor: Extractor::new(options.worker),
-            embedded: Models::new(PathBuf::clone(&folders.cache), settings.embedded.clone(), options.on_download),
-            chat: Arc::new(Chat::new(settings.model.clone(), api_key)),
-            workspace: Workspace::open(&folders.home).await?,
+            chat: Arc::new(Chat::new(settings.model.clone(), secrets.get(&settings.model.api_key_env).await?)),
+            memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),
+            library,
+            fetcher,
+            extractor,
+            embedded,
+            workspace,
         };
         Ok(Self {
             engine: Engine::new(services.clone()),

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use researchx_core::Result;
-use researchx_engine::ChatModels;
+use researchx_engine::{Agent, ChatModels};
 use researchx_llm::{Endpoint, Model, OpenAiCompatible};
 use secrecy::SecretString;
 
@@ -25,8 +25,10 @@ impl Chat {
     }
 }
 
+#[async_trait::async_trait]
 impl ChatModels for Chat {
-    fn get(&self, name: &str) -> Result<Arc<dyn Model>> {
+    async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>> {
+        let name = agent.model.as_str();
         let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(client) = clients.get(name) {
             return Ok(Arc::clone(client));

@@ -5,6 +5,7 @@
 
 pub mod actions;
 mod app;
+mod cast;
 mod chat;
 mod registry;
 mod settings;

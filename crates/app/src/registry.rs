@@ -66,7 +66,7 @@ pub struct Descriptor {
 
 pub fn registry() -> &'static [Descriptor] {
     static ALL: LazyLock<Vec<Descriptor>> = LazyLock::new(|| {
-        vec![
+        let own = vec![
             describe::<CreateRun>(),
             describe::<CreateAudit>(),
             describe::<ListRuns>(),
@@ -84,15 +84,13 @@ pub fn registry() -> &'static [Descriptor] {
             describe::<GetSnapshot>(),
             describe::<ExtractFile>(),
             describe::<ListMethods>(),
-            describe::<ListModels>(),
-            describe::<PullModels>(),
-            describe::<ShowConfig>(),
-        ]
+        ];
+        [own, library::descriptors(), memory::descriptors(), setup::descriptors()].concat()
     });
     &ALL
 }
 
-fn describe<A: Action>() -> Descriptor {
+pub(crate) fn describe<A: Action>() -> Descriptor {
     Descriptor {
         name: A::NAME,
         least_role: A::LEAST_ROLE,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use researchx_core::{Error, ErrorCode, Result};
-use researchx_engine::{Cast, Prices, read_file};
+use researchx_engine::{Agent, Cast, Prices, read_file};
+use researchx_library::{LibrarySettings, MemorySettings};
 use researchx_neural::HubSettings;
 use researchx_sources::{FetchSettings, LivenessSettings, SearchSettings};
 use serde::{Deserialize, Serialize, Serializer};
@@ -47,6 +48,8 @@ pub(crate) struct Settings {
     pub(crate) fetch: FetchSettings,
     pub(crate) liveness: LivenessSettings,
     pub(crate) embedded: HubSettings,
+    pub(crate) library: LibrarySettings,
+    pub(crate) memory: MemorySettings,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -166,10 +169,16 @@ impl ModelSettings {
         }
         let [planner, writer, judge] = roles.map(|role| {
             let name = chosen.or(role.as_deref()).or(self.name.as_deref());
-            name.filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(NO_MODEL)).map(String::from)
+            name.filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(NO_MODEL)).map(|name| Agent {
+                server: "default".into(),
+                model: name.into(),
+                prompt: None,
+                reasoning_effort: None,
+                context_tokens: self.context_tokens,
+                prices: Prices { prompt: self.prompt_price, completion: self.completion_price },
+            })
         });
-        let prices = Prices { prompt: self.prompt_price, completion: self.completion_price };
-        Ok(Cast { planner, writer, judge, context_tokens: self.context_tokens, prices })
+        Ok(Cast { planner, writer, judge, warnings: Vec::new() })
     }
 
     pub(crate) fn base_url_for(&self, name: &str) -> Result<&str> {

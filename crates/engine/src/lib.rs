@@ -3,6 +3,7 @@
 //!
 //! Start with [`Engine`], then `machine`. This crate knows nothing of terminals, HTTP servers or configuration files.
 
+mod cast;
 mod driver;
 mod engine;
 mod executor;
@@ -18,8 +19,9 @@ mod spec;
 mod step;
 mod trace;
 
+pub use cast::{Agent, Cast, ChatModels, Prices};
 pub use engine::Engine;
-pub use executor::{ChatModels, Services, read_file};
+pub use executor::{Services, read_file};
 pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
-pub use spec::{Cast, CitedSentence, Job, Prices, Research, Spec};
+pub use spec::{CitedSentence, Job, Research, Spec};

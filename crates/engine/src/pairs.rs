@@ -63,7 +63,7 @@ async fn check(
     let (mut ruling, mut warnings) = (Ruling::from(&assessment), warnings.to_vec());
     if spec.cast.judge.is_some() && ruling.wants_judge(spec.dials.verification) && !quotes.is_empty() {
         let done =
-            executor.consult(&Consultation::Judge { claim: pair.claim, quotes: quotes.clone() }, MAX_ATTEMPTS).await;
+            executor.consult(&Consultation::Judge { claim: pair.claim, quotes: quotes.clone() }, MAX_ATTEMPTS).await?;
         if let Output::Judged(opinion) = done.output {
             ruling = ruling.after(opinion);
         }

@@ -13,8 +13,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::ruling::Opinion;
-use crate::spec::{Cast, Job, Spec};
+use crate::spec::{Job, Spec};
 use crate::step::{Consultation, Excerpt};
+use crate::{Agent, Cast};
 
 const PLAN: Template = Template { name: "plan", text: include_str!("../prompts/plan.txt") };
 const REFLECT: Template = Template { name: "reflect", text: include_str!("../prompts/reflect.txt") };
@@ -147,7 +148,8 @@ impl Prompt {
             }
         };
         let (system, user) = template.text.split_once("\n---\n").unwrap_or_default();
-        let (system, user) = (fill(system, &values), fill(user.trim_end(), &values));
+        let (mut system, user) = (fill(system, &values), fill(user.trim_end(), &values));
+        system.extend(consultation.agent(&spec.cast).and_then(|agent| Some(format!("\n{}", agent.prompt.as_ref()?))));
         Self { name: template.name, system, user, schema, max_tokens: max_tokens + ROOM_TO_REASON, shown: lines.len() }
     }
 }
@@ -156,12 +158,12 @@ impl Prompt {
 const ROOM_TO_REASON: u32 = 600;
 
 impl Consultation {
-    /// The name of the model that plays this part, if any does.
-    pub(crate) fn model<'a>(&self, cast: &'a Cast) -> Option<&'a str> {
+    /// The agent that plays this part, if any does.
+    pub(crate) fn agent<'a>(&self, cast: &'a Cast) -> Option<&'a Agent> {
         match self {
-            Self::Plan { .. } | Self::Reflect { .. } => cast.planner.as_deref(),
-            Self::Write { .. } | Self::Rewrite { .. } => cast.writer.as_deref(),
-            Self::Judge { .. } => cast.judge.as_deref(),
+            Self::Plan { .. } | Self::Reflect { .. } => cast.planner.as_ref(),
+            Self::Write { .. } | Self::Rewrite { .. } => cast.writer.as_ref(),
+            Self::Judge { .. } => cast.judge.as_ref(),
         }
     }
 

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use researchx_core::{Dials, Provenance, Run, RunId};
 use serde::{Deserialize, Serialize};
 
-use crate::Methodology;
+use crate::{Cast, Methodology};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
@@ -50,35 +50,9 @@ pub struct CitedSentence {
     pub broken: Vec<String>,
 }
 
-/// The chat model for each role. A role without one is played by its model-free twin.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Cast {
-    /// Plans and reflects.
-    pub planner: Option<String>,
-    pub writer: Option<String>,
-    pub judge: Option<String>,
-    pub context_tokens: u32,
-    pub prices: Prices,
-}
-
-/// Money for a million tokens.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Prices {
-    pub prompt: f64,
-    pub completion: f64,
-}
-
-impl Prices {
-    pub(crate) fn of(self, prompt_tokens: u64, completion_tokens: u64) -> f64 {
-        (self.prompt * prompt_tokens as f64 + self.completion * completion_tokens as f64) / 1e6
-    }
-}
-
 impl Spec {
     pub fn new(id: RunId, question: String, dials: Dials, cast: Cast, job: Job) -> Self {
-        let roles = [("planner", &cast.planner), ("writer", &cast.writer), ("judge", &cast.judge)];
-        let models: BTreeMap<_, _> =
-            roles.into_iter().filter_map(|(role, name)| Some((role.into(), name.clone()?))).collect();
+        let models = cast.models();
         let prompts = if models.is_empty() { BTreeMap::new() } else { crate::prompts::hashes() };
         let provenance = Provenance { version: env!("CARGO_PKG_VERSION").into(), models, prompts };
         // The database keeps microseconds.

@@ -7,6 +7,10 @@ use clap::{Args, Parser, Subcommand};
 use researchx_app::actions::ExportFormat;
 use researchx_core::{Digest, RunId, Verification};
 
+use crate::commands::library::Library;
+use crate::commands::memory::Memory;
+use crate::commands::setup::Setup;
+
 /// The hidden command under which this program reads a PDF for itself.
 pub(crate) const READ_PDF: &str = "read-pdf";
 
@@ -53,12 +57,14 @@ pub(crate) enum Command {
     /// See the methodologies
     #[command(subcommand)]
     Methods(Methods),
-    /// Manage the embedded models that rank sentences and check claims
+    /// Keep collections of documents, and search them
     #[command(subcommand)]
-    Models(Models),
-    /// See the settings
+    Library(Library),
+    /// See and clear what later runs may reuse
     #[command(subcommand)]
-    Config(Config),
+    Memory(Memory),
+    #[command(flatten)]
+    Setup(Setup),
     #[command(name = READ_PDF, hide = true)]
     ReadPdf,
 }
@@ -176,21 +182,7 @@ pub(crate) enum Methods {
     List,
 }
 
-#[derive(Debug, Subcommand)]
-pub(crate) enum Models {
-    /// List the embedded models, and whether each is on this machine
-    List,
-    /// Download them all now, for use offline
-    Pull,
-}
-
-#[derive(Debug, Subcommand)]
-pub(crate) enum Config {
-    /// Show the settings in force, and every service that may be contacted
-    Show,
-}
-
-fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+pub(crate) fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
 where
     T: std::str::FromStr<Err = researchx_core::Error> + Copy + Send + Sync + 'static,
 {

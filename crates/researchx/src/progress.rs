@@ -46,6 +46,12 @@ impl Screen {
         spinner
     }
 
+    /// A bar that counts to `total`, and goes when it is dropped.
+    pub(crate) fn bar(&self, message: &'static str, total: u64) -> ProgressBar {
+        self.add(ProgressBar::new(total), "  {msg} {bar:24.cyan} {human_pos}/{human_len} {eta:.dim}")
+            .with_message(message)
+    }
+
     fn add(&self, bar: ProgressBar, template: &str) -> ProgressBar {
         let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
         self.bars.add(bar.with_style(style).with_finish(ProgressFinish::AndClear))

@@ -10,7 +10,8 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyPool, Executor};
 
 /// Applied in order; a database's version is the number applied. A released migration is never edited.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001_runs.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../migrations/0001_runs.sql"), include_str!("../migrations/0002_library.sql")];
 
 /// Opens the SQLite file at `path` and brings it up to date. The caller keeps other processes from doing the same.
 pub(crate) async fn open(path: &Path) -> Result<AnyPool> {

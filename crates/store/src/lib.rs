@@ -5,8 +5,12 @@
 
 mod audit_log;
 mod cache;
+mod citations;
+mod collections;
 mod database;
+mod documents;
 mod lease;
+mod memories;
 mod runs;
 mod secrets;
 mod snapshots;
@@ -14,9 +18,13 @@ mod storage;
 mod workspace;
 
 pub use audit_log::AuditRecord;
+pub use citations::Cited;
+pub use collections::{Collection, Rule};
+pub use documents::{By, Changed, FileChange, NewDocument, Totals};
 pub use lease::{Commit, Lease};
+pub use memories::{Reach, StoredMemory};
 pub use runs::Request;
 pub use secrets::{EnvSecrets, Secrets};
-pub use snapshots::Snapshot;
+pub use snapshots::{Snapshot, SnapshotBatch};
 pub use storage::{FolderStorage, Storage};
 pub use workspace::{LOCAL_USER, Workspace};

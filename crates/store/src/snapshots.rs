@@ -17,13 +17,42 @@ pub struct Snapshot {
     pub outline: Digest,
 }
 
-impl Workspace {
-    pub async fn save_snapshot(&self, raw: &[u8], document: &Document) -> Result<Snapshot> {
+/// Snapshots that have their names but are not stored yet. Storing many together is far quicker than one by one.
+#[derive(Debug, Default)]
+pub struct SnapshotBatch(Vec<(Digest, Vec<u8>)>);
+
+impl SnapshotBatch {
+    pub fn add(&mut self, raw: &[u8], document: &Document) -> Result<Snapshot> {
         let mut outline = document.clone();
         let text = std::mem::take(&mut outline.text);
-        let (text, raw, outline) =
-            tokio::try_join!(self.put(text.into()), self.put(raw.to_vec()), self.put(encode(&outline)?.into()))?;
+        let [text, raw, outline] = [text.into(), raw.to_vec(), encode(&outline)?.into()].map(|bytes: Vec<u8>| {
+            let digest = Digest::of(&bytes);
+            self.0.push((digest.clone(), bytes));
+            digest
+        });
         Ok(Snapshot { text, raw, outline })
+    }
+
+    pub fn append(&mut self, mut more: Self) {
+        self.0.append(&mut more.0);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|(_, bytes)| bytes.len()).sum()
+    }
+}
+
+impl Workspace {
+    pub async fn save_snapshot(&self, raw: &[u8], document: &Document) -> Result<Snapshot> {
+        let mut batch = SnapshotBatch::default();
+        let snapshot = batch.add(raw, document)?;
+        self.save_snapshots(batch).await.map(|()| snapshot)
+    }
+
+    pub async fn save_snapshots(&self, SnapshotBatch(mut blobs): SnapshotBatch) -> Result<()> {
+        blobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        blobs.dedup_by(|a, b| a.0 == b.0);
+        self.storage.put_all(&self.id, blobs).await
     }
 
     pub async fn document(&self, snapshot: &Snapshot) -> Result<Document> {
@@ -48,11 +77,5 @@ impl Workspace {
             return Err(Error::new(ErrorCode::Internal, message, "Restore the snapshots folder from a backup."));
         }
         Ok(bytes)
-    }
-
-    async fn put(&self, bytes: Vec<u8>) -> Result<Digest> {
-        let digest = Digest::of(&bytes);
-        self.storage.put(&self.id, &digest, bytes).await?;
-        Ok(digest)
     }
 }

@@ -1,11 +1,16 @@
 //! The storage slot, and its default: a local folder.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use async_trait::async_trait;
 use researchx_core::{Digest, Error, Result};
+use tokio::task::JoinSet;
+
+/// A file system flushes together the files that wait together, so many writers cost little more than one.
+const WRITES_AT_ONCE: usize = 32;
 
 /// Immutable blobs, each named by its workspace and the hash of its content.
 ///
@@ -15,7 +20,12 @@ use researchx_core::{Digest, Error, Result};
 /// - `get` does not check the hash: [`Workspace`](crate::Workspace) does.
 #[async_trait]
 pub trait Storage: Debug + Send + Sync {
-    async fn put(&self, workspace: &str, digest: &Digest, bytes: Vec<u8>) -> Result<()>;
+    async fn put(&self, workspace: &str, digest: &Digest, bytes: Vec<u8>) -> Result<()> {
+        self.put_all(workspace, vec![(digest.clone(), bytes)]).await
+    }
+
+    /// As `put` for each. If it fails or is cancelled, any of them may have been stored.
+    async fn put_all(&self, workspace: &str, blobs: Vec<(Digest, Vec<u8>)>) -> Result<()>;
 
     async fn get(&self, workspace: &str, digest: &Digest) -> Result<Option<Vec<u8>>>;
 }
@@ -37,10 +47,24 @@ impl FolderStorage {
 
 #[async_trait]
 impl Storage for FolderStorage {
-    async fn put(&self, workspace: &str, digest: &Digest, bytes: Vec<u8>) -> Result<()> {
-        let (folder, name) = (self.folder(workspace, digest), digest.to_string());
-        let write = move || write_whole(&folder, &name, &bytes).map_err(|cause| Error::io("write to", &folder, &cause));
-        tokio::task::spawn_blocking(write).await.map_err(Error::internal)?
+    async fn put_all(&self, workspace: &str, blobs: Vec<(Digest, Vec<u8>)>) -> Result<()> {
+        let mut folders: BTreeMap<PathBuf, Vec<_>> = BTreeMap::new();
+        for blob in blobs {
+            folders.entry(self.folder(workspace, &blob.0)).or_default().push(blob);
+        }
+        let mut writes = JoinSet::new();
+        for (folder, blobs) in folders {
+            if writes.len() >= WRITES_AT_ONCE {
+                writes.join_next().await.transpose().map_err(Error::internal)?.transpose()?;
+            }
+            writes.spawn_blocking(move || {
+                write_whole(&folder, &blobs).map_err(|cause| Error::io("write to", &folder, &cause))
+            });
+        }
+        while let Some(written) = writes.join_next().await {
+            written.map_err(Error::internal)??;
+        }
+        Ok(())
     }
 
     async fn get(&self, workspace: &str, digest: &Digest) -> Result<Option<Vec<u8>>> {
@@ -53,17 +77,21 @@ impl Storage for FolderStorage {
     }
 }
 
-fn write_whole(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    let path = folder.join(name);
+fn write_whole(folder: &Path, blobs: &[(Digest, Vec<u8>)]) -> io::Result<()> {
     // Comparing, not only looking, lets a fresh read of a source mend a damaged copy.
-    if std::fs::read(&path).is_ok_and(|stored| stored == bytes) {
+    let is_stored = |path: &Path, bytes| std::fs::read(path).is_ok_and(|stored| stored == bytes);
+    let paths = blobs.iter().map(|(digest, bytes)| (folder.join(digest.as_str()), bytes.as_slice()));
+    let missing: Vec<_> = paths.filter(|(path, bytes)| !is_stored(path, *bytes)).collect();
+    if missing.is_empty() {
         return Ok(());
     }
     std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    file.persist(path)?;
+    for (path, bytes) in missing {
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+    }
     #[cfg(unix)]
     std::fs::File::open(folder)?.sync_all()?;
     Ok(())

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use researchx_core::{Error, Result, Role};
+use researchx_core::{Digest, Error, Result, Role};
 use sqlx::AnyPool;
 
 use crate::database::{self, failure};
@@ -37,6 +37,14 @@ impl Workspace {
         let pool = database::open(&home.join("researchx.db")).await?;
         let storage = Arc::new(FolderStorage::new(home.join("snapshots")));
         Ok(Self { id: "personal".into(), pool, storage, locks })
+    }
+
+    /// Another workspace of the same data folder, created with no members if there is none of that name.
+    pub async fn sibling(&self, name: &str) -> Result<Self> {
+        let id = Digest::of(name).short().to_owned();
+        let query = sqlx::query("INSERT INTO workspaces (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        query.bind(&id).bind(name).execute(&self.pool).await.map_err(failure)?;
+        Ok(Self { id, ..self.clone() })
     }
 
     /// The role of `user`, or none for a stranger.

@@ -73,7 +73,7 @@ impl Action for CreateAudit {
         }
 
         let title = if report.title.is_empty() { &name } else { &report.title };
-        let (dials, cast) = (checking_dials(&self.dials)?, context.judge_only(self.model.as_deref())?);
+        let (dials, cast) = (checking_dials(&self.dials)?, context.judge_only(self.model.as_deref()).await?);
         let spec = Spec::new(
             new_id(),
             format!("Audit of “{}”", shortened(title, 200)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use researchx_core::text::one_line;
 use researchx_core::{Dials, Error, Plan, Result, Role, Run, RunId, SourceClass};
-use researchx_engine::{Cast, Job, Methodology, Research, Spec};
+use researchx_engine::{Job, Methodology, Research, Spec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -67,24 +67,8 @@ impl Action for CreateRun {
             _ => {}
         }
         let job = Job::Research(Research { methodology, documents, approved: self.approve }.into());
-        let spec = Spec::new(new_id(), question, dials, context.cast(self.model.as_deref())?, job);
+        let spec = Spec::new(new_id(), question, dials, context.cast(self.model.as_deref()).await?, job);
         context.app.engine.create(&spec, &context.actor.user).await
-    }
-}
-
-impl Context<'_> {
-    /// The cast for new work. A model that has no server is refused now, not half way through.
-    pub(super) fn cast(self, chosen: Option<&str>) -> Result<Cast> {
-        let cast = self.app.settings.model.cast(chosen)?;
-        for name in [&cast.planner, &cast.writer, &cast.judge].into_iter().flatten() {
-            self.app.services.chat.get(name)?;
-        }
-        Ok(cast)
-    }
-
-    /// The cast for work that writes nothing.
-    pub(super) fn judge_only(self, chosen: Option<&str>) -> Result<Cast> {
-        Ok(Cast { planner: None, writer: None, ..self.cast(chosen)? })
     }
 }
 

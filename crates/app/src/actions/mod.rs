@@ -4,20 +4,20 @@ mod audit;
 mod check;
 mod create;
 mod export;
+pub mod library;
+pub mod memory;
+mod methods;
 mod reading;
 mod runs;
-mod setup;
+pub mod setup;
 
 pub use audit::CreateAudit;
 pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};
 pub use create::CreateRun;
 pub use export::{Export, ExportFormat, ExportRun};
+pub use methods::{ListMethods, Method, MethodList};
 pub use reading::{ExtractFile, Extracted, GetSnapshot};
 pub use researchx_engine::PairVerdict;
 pub use runs::{
     ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun, RunList,
-};
-pub use setup::{
-    Configuration, EmbeddedModel, ListMethods, ListModels, Method, MethodList, ModelList, PullModels, Service,
-    ShowConfig,
 };

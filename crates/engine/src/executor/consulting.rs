@@ -1,7 +1,7 @@
 //! Calls to chat models, and reading their replies into outputs.
 
 use researchx_core::text::one_line;
-use researchx_core::{Error, Usage};
+use researchx_core::{Error, Result, Usage};
 use researchx_llm::{Answer, Ask, Failure, Model, ask};
 use serde::de::DeserializeOwned;
 
@@ -13,14 +13,15 @@ use crate::step::{Consultation, Done, Draft, Output, Statement};
 const SHRINKS: usize = 3;
 
 impl Executor {
-    pub(crate) async fn consult(&self, consultation: &Consultation, attempts: u32) -> Done {
-        let name = consultation.model(&self.spec.cast).unwrap_or_default();
+    pub(crate) async fn consult(&self, consultation: &Consultation, attempts: u32) -> Result<Done> {
+        let agent = consultation.agent(&self.spec.cast).ok_or_else(|| Error::internal("no agent plays that part"))?;
+        let name = agent.model.as_str();
         let (mut usage, mut warnings) = (Usage::default(), Vec::new());
-        let mut context_tokens = self.spec.cast.context_tokens;
+        let mut context_tokens = agent.context_tokens;
         let mut outcome = Err(Failure::Unusable(Error::internal("the model was not asked")));
         for _ in 0..=SHRINKS {
             let prompt = Prompt::new(&self.spec, consultation, context_tokens);
-            let answer = match self.services.chat.get(name) {
+            let answer = match self.services.chat.get(agent).await {
                 Ok(model) => answer(model.as_ref(), consultation, &prompt, attempts).await,
                 Err(error) => {
                     Answer { value: Err(Failure::Unavailable(error)), usage: Usage::default(), warnings: Vec::new() }
@@ -36,12 +37,12 @@ impl Executor {
                 "A prompt overflowed the model's context and was shortened. Lower `model.context_tokens`.".into(),
             );
         }
-        usage.money = self.spec.cast.prices.of(usage.prompt_tokens, usage.completion_tokens);
+        usage.money = agent.prices.of(usage.prompt_tokens, usage.completion_tokens);
         let output = outcome.unwrap_or_else(|failure| {
             warnings.push(abandoned(consultation, name, &failure));
             Output::Abandoned { model: name.into(), unavailable: matches!(failure, Failure::Unavailable(_)) }
         });
-        Done { output, usage, warnings }
+        Ok(Done { output, usage, warnings })
     }
 }
 

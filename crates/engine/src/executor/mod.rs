@@ -12,14 +12,13 @@ mod reading;
 mod standing;
 
 use std::collections::HashMap;
-use std::fmt::Debug;
 use std::num::NonZero;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
 use researchx_core::{Digest, Error, Result};
 use researchx_extract::Extractor;
-use researchx_llm::Model;
+use researchx_library::{Library, Memory};
 use researchx_neural::Models;
 use researchx_retrieve::Indexed;
 use researchx_sources::{Fetcher, Registries, Search};
@@ -29,6 +28,7 @@ use tokio::sync::{OnceCell, Semaphore};
 pub(crate) use self::checking::NO_ENTAILMENT;
 pub use self::documents::read_file;
 pub(crate) use self::standing::NO_ARCHIVE;
+use crate::ChatModels;
 use crate::spec::{Job, Spec};
 use crate::step::{Done, Origin, Output, Step, Task};
 
@@ -44,12 +44,9 @@ pub struct Services {
     pub registries: Registries,
     pub extractor: Extractor,
     pub embedded: Models,
+    pub library: Library,
+    pub memory: Arc<dyn Memory>,
     pub chat: Arc<dyn ChatModels>,
-}
-
-/// Finds a chat model by the name that a run has stored.
-pub trait ChatModels: Debug + Send + Sync {
-    fn get(&self, name: &str) -> Result<Arc<dyn Model>>;
 }
 
 type Slot<T> = Arc<OnceCell<T>>;
@@ -79,7 +76,7 @@ impl Executor {
                 Ok(Output::Lingered.into())
             }
             Task::Select { query, pool } => self.select(query, pool, hurried).await,
-            Task::Consult(consultation) => Ok(self.consult(consultation, step.attempts).await),
+            Task::Consult(consultation) => self.consult(consultation, step.attempts).await,
             Task::Check { claim, shown, cited } => self.check(claim, shown, cited, hurried).await,
             Task::Audit { claim, sources } => self.audit(claim, sources, hurried).await,
             Task::Infer { claim, premises, evidence } => self.infer(claim, premises, evidence, hurried).await,

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use researchx_core::Budget;
 use researchx_llm::MAX_ATTEMPTS;
 
+use crate::Agent;
 use crate::journal::Journal;
 use crate::prompts::Prompt;
 use crate::spec::Spec;
@@ -30,15 +31,20 @@ pub(super) fn pick(budget: &Budget, journal: &Journal, wanted: &[String]) -> Out
 
 /// A reservation for as many attempts as there is room for, or a refusal. It is `None` while there is no room only
 /// because calls in flight hold it, since they seldom use all that they reserved.
-pub(super) fn reserve(spec: &Spec, journal: &Journal, step: &str, model: &str, call: &Consultation) -> Option<Output> {
-    let is_outage =
-        |output: &&Output| matches!(output, Output::Abandoned { model: down, unavailable: true } if down == model);
+pub(super) fn reserve(
+    spec: &Spec,
+    journal: &Journal,
+    step: &str,
+    agent: &Agent,
+    call: &Consultation,
+) -> Option<Output> {
+    let is_outage = |output: &&Output| matches!(output, Output::Abandoned { model: down, unavailable: true } if *down == agent.model);
     if journal.outputs().filter(is_outage).count() >= OUTAGES_BORNE {
         return Some(Output::Refused(Refusal::ModelDown));
     }
-    let prompt = Prompt::new(spec, call, spec.cast.context_tokens);
+    let prompt = Prompt::new(spec, call, agent.context_tokens);
     let (prompt_tokens, completion_tokens) = (u64::from(prompt.prompt_tokens()), u64::from(prompt.max_tokens));
-    let (tokens, money) = (prompt_tokens + completion_tokens, spec.cast.prices.of(prompt_tokens, completion_tokens));
+    let (tokens, money) = (prompt_tokens + completion_tokens, agent.prices.of(prompt_tokens, completion_tokens));
 
     let spent = journal.usage();
     let (mut held_tokens, mut held_money) = (0, 0.0);

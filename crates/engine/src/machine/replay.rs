@@ -57,7 +57,8 @@ pub(super) enum Consulted<'a> {
 impl<'a> Replay<'a> {
     pub(super) fn new(spec: &'a Spec, journal: &'a Journal) -> Self {
         let (ready, ready_ids) = Default::default();
-        Self { spec, journal, notes: Notes::default(), ready, ready_ids, decision: None, awaits_approval: false }
+        let notes = Notes { warnings: spec.cast.warnings.clone(), ..Notes::default() };
+        Self { spec, journal, notes, ready, ready_ids, decision: None, awaits_approval: false }
     }
 
     pub(super) fn is_halted(&self) -> bool {
@@ -87,7 +88,7 @@ impl<'a> Replay<'a> {
 
     /// Asks the model of the consultation's role, once the budget has room for it.
     pub(super) fn consult(&mut self, id: &str, consultation: Consultation) -> Option<Consulted<'a>> {
-        let Some(model) = consultation.model(&self.spec.cast) else { return Some(Consulted::Twin) };
+        let Some(agent) = consultation.agent(&self.spec.cast) else { return Some(Consulted::Twin) };
         let task = || Task::Consult(consultation.clone());
         match self.result(id, task) {
             Some(Output::Abandoned { .. }) => return Some(Consulted::Twin),
@@ -105,7 +106,7 @@ impl<'a> Replay<'a> {
             Some(Output::Reserved { attempts, .. }) => self.offer(id, *attempts, task),
             _ if self.decision.is_some() => {}
             _ => {
-                let output = budget::reserve(self.spec, self.journal, id, model, &consultation)?;
+                let output = budget::reserve(self.spec, self.journal, id, agent, &consultation)?;
                 self.decide(Entry::new(reservation, &task(), output.into()));
             }
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use researchx_core::{Digest, Outcome, Result, Run, RunId, Status, Verdict};
 use researchx_extract::{Extractor, Worker};
+use researchx_library::{Library, Parts};
 use researchx_llm::{Endpoint, Model, OpenAiCompatible};
 use researchx_neural::{HubSettings, Models};
 use researchx_sources::{Fetcher, Registries, Search};
@@ -17,7 +18,7 @@ use super::{Next, next};
 use crate::executor::Executor;
 use crate::journal::{Entry, Journal};
 use crate::step::{Done, Halt, Output, Step, Task, fingerprint};
-use crate::{Cast, ChatModels, Job, Methodology, Research, Services, Spec};
+use crate::{Agent, Cast, ChatModels, Job, Methodology, Prices, Research, Services, Spec};
 
 const LIE: &str = "The Tessel filter removed 61.5% of lead in the Zorn study.";
 
@@ -30,12 +31,13 @@ fn script(call: &Call) -> Reply {
     reply
 }
 
+#[async_trait::async_trait]
 impl ChatModels for FakeModel {
-    fn get(&self, name: &str) -> Result<Arc<dyn Model>> {
+    async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>> {
         let (base_url, timeout) = (self.base_url(), std::time::Duration::from_secs(60));
         Ok(Arc::new(OpenAiCompatible::new(Endpoint {
             base_url,
-            model: name.into(),
+            model: agent.model.clone(),
             api_key: None,
             timeout,
             concurrency: 4,
@@ -57,13 +59,24 @@ impl Bench {
         web.fault("/wells", Fault::Status(403));
         let config: toml::Table = (web.config() + "interval_ms = 0\n").parse().unwrap();
         let offline = HubSettings { download: false, ..HubSettings::default() };
-        let services = Services {
+        let parts = Parts {
             workspace: Workspace::open(home.path()).await.unwrap(),
-            search: Search::new(&config["search"].clone().try_into().unwrap()).unwrap(),
-            fetcher: Fetcher::new(config["fetch"].clone().try_into().unwrap()),
-            registries: Registries::new(config["liveness"].clone().try_into().unwrap()),
+            index_folder: home.path().join("index"),
             extractor: Extractor::new(Worker { program: "no-pdf-here".into(), args: Vec::new() }),
+            fetcher: Fetcher::new(config["fetch"].clone().try_into().unwrap()),
             embedded: Models::new(home.path().into(), offline, Arc::new(|_| {})),
+            settings: Default::default(),
+            api_key: None,
+        };
+        let services = Services {
+            workspace: parts.workspace.clone(),
+            search: Search::new(&config["search"].clone().try_into().unwrap()).unwrap(),
+            fetcher: parts.fetcher.clone(),
+            registries: Registries::new(config["liveness"].clone().try_into().unwrap()),
+            extractor: parts.extractor.clone(),
+            embedded: parts.embedded.clone(),
+            memory: researchx_library::memory(&Default::default(), parts.workspace.clone(), parts.embedded.clone()),
+            library: Library::new(parts).unwrap(),
             chat: Arc::new(FakeModel::start(script)),
         };
         Self { services, web, results: HashMap::new(), _home: home }
@@ -131,9 +144,15 @@ fn spec(method: &str, with_model: bool, turned: &[(&str, &str)]) -> Spec {
     let methodology = Methodology::named(method).unwrap();
     let mut dials = methodology.dials.clone();
     turned.iter().for_each(|(name, value)| dials.set(name, value).unwrap());
-    let model = with_model.then(|| "test".to_owned());
-    let cast =
-        Cast { planner: model.clone(), writer: model.clone(), judge: model, context_tokens: 8192, ..Cast::default() };
+    let model = with_model.then(|| Agent {
+        server: "fake".into(),
+        model: "test".into(),
+        prompt: None,
+        reasoning_effort: None,
+        context_tokens: 8192,
+        prices: Prices::default(),
+    });
+    let cast = Cast { planner: model.clone(), writer: model.clone(), judge: model, warnings: Vec::new() };
     let research = Research { methodology, documents: Vec::new(), approved: false };
     Spec::new(RunId::from_random(1), scene::QUESTION.into(), dials, cast, Job::Research(research.into()))
 }

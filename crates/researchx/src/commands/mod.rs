@@ -3,13 +3,16 @@
 mod checks;
 mod execute;
 mod files;
+pub(crate) mod library;
+pub(crate) mod memory;
+mod methods;
 mod runs;
-mod setup;
+pub(crate) mod setup;
 
-use researchx_app::actions::{CreateRun, GetSnapshot, ListModels, PullModels};
+use researchx_app::actions::{CreateRun, GetSnapshot};
 use researchx_core::{Error, Result};
 
-use crate::cli::{Ask, Command, Config, Methods, Models};
+use crate::cli::{Ask, Command, Methods};
 use crate::output::{Exit, print};
 use crate::session::Session;
 
@@ -23,10 +26,10 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Check(arguments) => checks::check(session, arguments).await,
         Command::Snapshot { sha256 } => print(session.call(GetSnapshot { sha256 }).await?.as_bytes()),
         Command::Extract { files } => files::extract(session, files).await,
-        Command::Methods(Methods::List) => setup::methods(session).await,
-        Command::Models(Models::List) => setup::models(session, &session.call(ListModels {}).await?),
-        Command::Models(Models::Pull) => setup::models(session, &session.call(PullModels {}).await?),
-        Command::Config(Config::Show) => setup::config(session).await,
+        Command::Methods(Methods::List) => methods::list(session).await,
+        Command::Library(command) => library::dispatch(session, command).await,
+        Command::Memory(command) => memory::dispatch(session, command).await,
+        Command::Setup(command) => setup::dispatch(session, command).await,
         Command::ReadPdf => Err(Error::internal("the PDF reader runs without a session")),
     }
 }

@@ -1,24 +1,47 @@
-//! `researchx methods`, `models` and `config`.
+//! `researchx models` and `config`.
 
-use console::style;
+use clap::Subcommand;
 use indicatif::HumanBytes;
-use researchx_app::actions::{EmbeddedModel, ListMethods, Method, ModelList, ShowConfig};
+use researchx_app::actions::setup::{EmbeddedModel, ListModels, ModelList, PullModels, ShowConfig};
 use researchx_core::Result;
 use serde_json::Value;
 
 use crate::output::{Exit, table};
 use crate::session::Session;
 
-pub(super) async fn methods(session: &Session) -> Result<Exit> {
-    let list = session.call(ListMethods {}).await?;
-    let describe = |Method { id, card, dials }: &Method| {
-        let shape = format!("depth {}, breadth {}, {}", dials.depth, dials.breadth, dials.format);
-        format!("{}  {} ({shape})\n    {}\n    Not for: {}\n", style(id).bold(), card.name, card.purpose, card.not_for)
-    };
-    session.output.show(&list, || list.methods.iter().map(describe).collect::<Vec<_>>().join("\n"))
+#[derive(Debug, Subcommand)]
+pub(crate) enum Setup {
+    /// Manage the embedded models that rank sentences and check claims
+    #[command(subcommand)]
+    Models(Models),
+    /// See the settings
+    #[command(subcommand)]
+    Config(Config),
 }
 
-pub(super) fn models(session: &Session, list: &ModelList) -> Result<Exit> {
+#[derive(Debug, Subcommand)]
+pub(crate) enum Models {
+    /// List the embedded models, and whether each is on this machine
+    List,
+    /// Download them all now, for use offline
+    Pull,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Config {
+    /// Show the settings in force, and every service that may be contacted
+    Show,
+}
+
+pub(super) async fn dispatch(session: &Session, command: Setup) -> Result<Exit> {
+    match command {
+        Setup::Models(Models::List) => models(session, &session.call(ListModels {}).await?),
+        Setup::Models(Models::Pull) => models(session, &session.call(PullModels {}).await?),
+        Setup::Config(Config::Show) => config(session).await,
+    }
+}
+
+fn models(session: &Session, list: &ModelList) -> Result<Exit> {
     let row = |model: &EmbeddedModel| {
         let state = if model.present { "ready" } else { "not downloaded" };
         [model.role.clone(), model.name.clone(), HumanBytes(model.bytes).to_string(), state.into()]
@@ -27,7 +50,7 @@ pub(super) fn models(session: &Session, list: &ModelList) -> Result<Exit> {
     session.output.show(list, || table(&std::iter::once(header).chain(list.models.iter().map(row)).collect::<Vec<_>>()))
 }
 
-pub(super) async fn config(session: &Session) -> Result<Exit> {
+async fn config(session: &Session) -> Result<Exit> {
     let config = session.call(ShowConfig {}).await?;
     session.output.show(&config, || {
         let mut places = vec![["PLACE", "PATH"].map(String::from)];

@@ -1,0 +1,61 @@
+//! Who plays each part in a run.
+
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use researchx_core::Result;
+use researchx_llm::Model;
+use serde::{Deserialize, Serialize};
+
+/// The agent for each role. A role without one is played by its model-free twin.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cast {
+    /// Plans and reflects.
+    pub planner: Option<Agent>,
+    pub writer: Option<Agent>,
+    pub judge: Option<Agent>,
+    /// What a reader should know of this choice, such as that a model is weak or stands in for another.
+    pub warnings: Vec<String>,
+}
+
+impl Cast {
+    /// The model of each role that has one.
+    pub(crate) fn models(&self) -> BTreeMap<String, String> {
+        let roles = [("planner", &self.planner), ("writer", &self.writer), ("judge", &self.judge)];
+        roles.into_iter().filter_map(|(role, agent)| Some((role.into(), agent.as_ref()?.model.clone()))).collect()
+    }
+}
+
+/// A chat model with its recipe. A run stores it, so it holds no address and no key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Agent {
+    /// The configuration's name for the server.
+    pub server: String,
+    pub model: String,
+    /// Added to each system message.
+    pub prompt: Option<String>,
+    pub reasoning_effort: Option<String>,
+    pub context_tokens: u32,
+    pub prices: Prices,
+}
+
+/// Money for a million tokens.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prices {
+    pub prompt: f64,
+    pub completion: f64,
+}
+
+impl Prices {
+    pub(crate) fn of(self, prompt_tokens: u64, completion_tokens: u64) -> f64 {
+        (self.prompt * prompt_tokens as f64 + self.completion * completion_tokens as f64) / 1e6
+    }
+}
+
+/// Finds the client for an agent that a run has stored, perhaps in another process.
+#[async_trait::async_trait]
+pub trait ChatModels: Debug + Send + Sync {
+    async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>>;
+}

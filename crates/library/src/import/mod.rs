@@ -1,0 +1,336 @@
+//! Bringing a collection in line with its files and pages.
+//!
+//! Files are committed in batches, each after its snapshots, so an interrupted import keeps what it had and the next
+//! one skips that by content hash. A file that cannot be read is reported, and keeps the documents that it had.
+
+pub(crate) mod places;
+mod reading;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+use std::num::NonZero;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures::{StreamExt, stream};
+use researchx_core::text::counted;
+use researchx_core::{Error, ErrorCode, Result};
+use researchx_store::{Collection, FileChange, Rule, SnapshotBatch};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::places::{Rules, is_within};
+pub(crate) use self::reading::Note;
+use self::reading::{Attachment, Reading, Task, is_pdf};
+use crate::holding::Entry;
+use crate::index::Check;
+use crate::{Library, blocking};
+
+const LONGEST_NAME: usize = 64;
+/// A batch is committed when it reaches any of these.
+const BATCH_FILES: usize = 256;
+const BATCH_BYTES: usize = 32 << 20;
+const BATCH_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportOptions {
+    /// Leaves the collection to be searched by keywords until a later import embeds it.
+    pub skip_embedding: bool,
+    #[serde(skip)]
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl fmt::Debug for ImportOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ImportOptions").field("skip_embedding", &self.skip_embedding).finish_non_exhaustive()
+    }
+}
+
+impl ImportOptions {
+    pub(crate) fn report(&self, stage: Stage, done: usize, total: usize) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(Progress { stage, done, total });
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub stage: Stage,
+    pub done: usize,
+    /// It may grow as attachments are found.
+    pub total: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Counts files and pages.
+    Reading,
+    /// Counts passages.
+    Embedding,
+}
+
+/// What an import did. The first four counts are of documents.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+pub struct Imported {
+    pub collection: String,
+    pub added: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    pub removed: usize,
+    /// Files in folders whose kind is not read.
+    pub skipped: usize,
+    /// Passages that were embedded now, and not found in the cache.
+    pub embedded: usize,
+    pub failed: Vec<Failed>,
+    pub warnings: Vec<String>,
+}
+
+/// A file or page that could not be read.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Failed {
+    pub url: String,
+    pub error: Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Add,
+    /// Also drops the files that are gone.
+    Sync,
+    /// Reads even the files that have not changed.
+    Reindex,
+}
+
+impl Library {
+    /// Adds files, folders and web pages to a collection, which is created if any of them can be read.
+    pub async fn add(&self, name: &str, sources: &[String], options: &ImportOptions) -> Result<Imported> {
+        if name.trim() != name || !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control)
+        {
+            let hint = format!("Use 1 to {LONGEST_NAME} characters on one line, with no space at either end.");
+            return Err(Error::invalid(format!("`{}` cannot name a collection", name.escape_debug()), hint));
+        }
+        let locate = |source: &String| places::locate(source).map(|url| places::file_of(&url).to_owned());
+        let roots: Vec<_> = sources.iter().map(locate).collect::<Result<_>>()?;
+        self.parts.workspace.create_collection(name).await?;
+        let collection = self.collection(name).await?;
+        // Adding a place again brings back all that was taken out of it.
+        let mut earlier = collection.rules().await?;
+        earlier.retain(|rule| !rule.includes && roots.iter().any(|root| is_within(&rule.url, root)));
+        let dropped: Vec<_> = earlier.into_iter().map(|rule| rule.url).collect();
+        let exists = |url: &&String| places::path_of(url).is_none_or(|path| path.exists());
+        let rules: Vec<_> = roots.iter().filter(exists).map(|url| Rule { url: url.clone(), includes: true }).collect();
+        collection.change_rules(&dropped, &rules).await?;
+
+        let mut import = Import::new(self, collection.clone(), Purpose::Add, options).await?;
+        dropped.iter().for_each(|url| drop(import.notes.remove(places::file_of(url))));
+        import.read_all(roots).await?;
+        if collection.refreshed().await?.revision == 0 {
+            collection.delete().await?;
+            return Err(nothing_read(&import.imported));
+        }
+        import.finish().await
+    }
+
+    /// Reads again all that was added to a collection: new files come in, changed ones are replaced, gone ones go.
+    pub async fn sync(&self, name: &str, options: &ImportOptions) -> Result<Imported> {
+        let collection = self.collection(name).await?;
+        let roots = collection.rules().await?.into_iter().filter(|rule| rule.includes).map(|rule| rule.url).collect();
+        let mut import = Import::new(self, collection, Purpose::Sync, options).await?;
+        import.read_all(roots).await?;
+        import.finish().await
+    }
+
+    /// Reads and indexes afresh the file of one document, or the whole collection, changed or not.
+    pub async fn reindex(&self, name: &str, document: Option<&str>, options: &ImportOptions) -> Result<Imported> {
+        let collection = self.collection(name).await?;
+        let mut import = Import::new(self, collection.clone(), Purpose::Reindex, options).await?;
+        let files = match document {
+            Some(document) => vec![places::file_of(&self.named(&collection, document).await?.holding.url).into()],
+            None => import.notes.keys().cloned().collect(),
+        };
+        import.read_all(files).await?;
+        if document.is_none() {
+            self.indexes.discard(&collection).await?;
+        }
+        import.finish().await
+    }
+}
+
+fn nothing_read(imported: &Imported) -> Error {
+    match imported.failed.as_slice() {
+        [] => Error::invalid(
+            format!("there is nothing to add: {} of other kinds were found", counted(imported.skipped, "file")),
+            "Give documents, or folders that hold some. Hidden files and those in a .gitignore are left out.",
+        ),
+        [Failed { url, error }, others @ ..] => {
+            let others = if others.is_empty() { String::new() } else { format!(", and {} more failed", others.len()) };
+            let (place, message) = (places::shown(url), &error.message);
+            let place = if message.contains(&place) { String::new() } else { format!("{place}: ") };
+            Error { message: format!("nothing could be added: {place}{message}{others}"), ..error.clone() }
+        }
+    }
+}
+
+struct Import<'a> {
+    library: &'a Library,
+    collection: Collection,
+    purpose: Purpose,
+    options: &'a ImportOptions,
+    rules: Arc<Rules>,
+    /// By the URL of each file, as they will be once `changes` are committed.
+    notes: BTreeMap<String, Note>,
+    changes: Vec<FileChange<Note, Entry>>,
+    snapshots: SnapshotBatch,
+    imported: Imported,
+}
+
+impl<'a> Import<'a> {
+    async fn new(
+        library: &'a Library,
+        collection: Collection,
+        purpose: Purpose,
+        options: &'a ImportOptions,
+    ) -> Result<Self> {
+        Ok(Self {
+            rules: Arc::new(Rules::new(collection.rules().await?)),
+            notes: collection.files().await?.into_iter().collect(),
+            imported: Imported { collection: collection.name.clone(), ..Imported::default() },
+            changes: Vec::new(),
+            snapshots: SnapshotBatch::default(),
+            library,
+            collection,
+            purpose,
+            options,
+        })
+    }
+
+    async fn read_all(&mut self, roots: Vec<String>) -> Result<()> {
+        let own = self.library.parts.index_folder.clone();
+        let listing = blocking(move || places::list(&roots, &own)).await?;
+        (self.imported.skipped, self.imported.failed) = (listing.skipped, listing.failed);
+        // PDFs come last, when the bibliographies that describe them have been read.
+        let allowed = listing.urls.into_iter().filter(|url| self.rules.allow(url));
+        let (mut pdfs, mut others): (BTreeSet<_>, BTreeSet<_>) = allowed.partition(|url| is_pdf(url));
+        self.read(&others, &HashMap::new(), 0, others.len() + pdfs.len()).await?;
+        let attached = others.iter().filter_map(|url| self.notes.get(url)).flat_map(|note| &note.attachments);
+        pdfs.extend(attached.map(|attached| attached.url.clone()).filter(|url| self.rules.allow(url)));
+        let attachments = self.notes.values().flat_map(|note| &note.attachments);
+        let attachments = attachments.map(|attached| (attached.url.clone(), attached.clone())).collect();
+        self.read(&pdfs, &attachments, others.len(), others.len() + pdfs.len()).await?;
+
+        if self.purpose == Purpose::Sync {
+            others.append(&mut pdfs);
+            let is_unseen = |url: &String| self.imported.failed.iter().any(|failed| is_within(url, &failed.url));
+            let gone: Vec<_> =
+                self.notes.keys().filter(|url| !others.contains(*url) && !is_unseen(url)).cloned().collect();
+            gone.into_iter().for_each(|url| self.forget(url));
+        }
+        self.commit().await
+    }
+
+    async fn read(
+        &mut self,
+        urls: &BTreeSet<String>,
+        attached: &HashMap<String, Attachment>,
+        mut done: usize,
+        total: usize,
+    ) -> Result<()> {
+        let task = |url: &String| Task {
+            url: url.clone(),
+            known: self.notes.get(url).filter(|_| self.purpose != Purpose::Reindex).cloned(),
+            attached: attached.get(url).cloned(),
+        };
+        let tasks: Vec<_> = urls.iter().map(task).collect();
+        let (library, rules) = (self.library, Arc::clone(&self.rules));
+        let read = move |task: Task| {
+            let (url, reading) = (task.url.clone(), library.read(task, Arc::clone(&rules)));
+            async { (url, reading.await) }
+        };
+        let at_once = 2 * std::thread::available_parallelism().map_or(1, NonZero::get);
+        let (mut readings, mut committed_at) = (stream::iter(tasks).map(read).buffered(at_once), Instant::now());
+        self.options.report(Stage::Reading, done, total);
+        while let Some((url, reading)) = readings.next().await {
+            match reading {
+                Ok(Some(reading)) => self.keep(url, reading),
+                Ok(None) => self.imported.unchanged += self.notes.get(&url).map_or(0, |note| note.documents),
+                Err(error) => self.fail(url, error).await?,
+            }
+            let is_full = self.changes.len() >= BATCH_FILES || self.snapshots.bytes() >= BATCH_BYTES;
+            if is_full || committed_at.elapsed() >= BATCH_TIME {
+                self.commit().await?;
+                committed_at = Instant::now();
+            }
+            done += 1;
+            self.options.report(Stage::Reading, done, total);
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, url: String, Reading { note, documents, snapshots }: Reading) {
+        self.snapshots.append(snapshots);
+        self.notes.insert(url.clone(), note.clone());
+        let renews = self.purpose == Purpose::Reindex;
+        self.changes.push(FileChange { url, note: Some(note), documents: Some(documents), renews });
+    }
+
+    async fn fail(&mut self, url: String, error: Error) -> Result<()> {
+        let path = places::path_of(&url);
+        let is_missing = error.code == ErrorCode::NotFound && path.is_some();
+        // A file whose folder is missing too may be on a disk that is not mounted.
+        let is_deleted = is_missing && path.is_some_and(|path| path.parent().is_some_and(std::path::Path::is_dir));
+        if self.purpose == Purpose::Sync && is_deleted && self.notes.contains_key(&url) {
+            self.collection.change_rules(std::slice::from_ref(&url), &[]).await?;
+            self.forget(url);
+            return Ok(());
+        }
+        if !is_missing || self.notes.contains_key(&url) {
+            let note = self.notes.entry(url.clone()).or_default();
+            note.error = Some(error.clone());
+            self.changes.push(FileChange {
+                url: url.clone(),
+                note: Some(note.clone()),
+                documents: None,
+                renews: false,
+            });
+        }
+        self.imported.failed.push(Failed { url, error });
+        Ok(())
+    }
+
+    fn forget(&mut self, url: String) {
+        self.notes.remove(&url);
+        self.changes.push(FileChange { url, note: None, documents: Some(Vec::new()), renews: false });
+    }
+
+    async fn commit(&mut self) -> Result<()> {
+        if self.changes.is_empty() {
+            return Ok(());
+        }
+        self.library.parts.workspace.save_snapshots(std::mem::take(&mut self.snapshots)).await?;
+        let changed = self.collection.change(&std::mem::take(&mut self.changes)).await?;
+        self.imported.added += changed.added;
+        self.imported.updated += changed.updated;
+        self.imported.unchanged += changed.unchanged;
+        self.imported.removed += changed.removed;
+        Ok(())
+    }
+
+    /// Indexes and embeds what was read.
+    async fn finish(self) -> Result<Imported> {
+        let Self { library, collection, options, mut imported, .. } = self;
+        let collection = collection.refreshed().await?;
+        library.indexes.get(&collection, Check::Full).await?;
+        if options.skip_embedding {
+            return Ok(imported);
+        }
+        if let Err(Error { message, hint, .. }) = library.embed(&collection, options, &mut imported.embedded).await {
+            imported.warnings.push(format!(
+                "Some passages are found by keywords only, because {message}. {hint} Then run `researchx library sync`."
+            ));
+        }
+        library.indexes.get(&collection.refreshed().await?, Check::Quick).await?;
+        Ok(imported)
+    }
+}

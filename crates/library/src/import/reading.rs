@@ -1,0 +1,214 @@
+//! Reading one file or page into the documents that it holds.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use researchx_core::text::{one_line, shortened};
+use researchx_core::{Digest, Error, ErrorCode, Format, Metadata, Result};
+use researchx_extract::{Hints, Record};
+use researchx_sources::{FetchFailure, Fetched, Validators};
+use researchx_store::{NewDocument, SnapshotBatch};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::places::{self, Rules};
+use crate::holding::{Entry, Passage, title_key};
+use crate::{Holding, Library, blocking};
+
+const LONGEST_KEY: usize = 200;
+const LONGEST_TITLE: usize = 500;
+
+/// What is noted of a file or page.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Note {
+    /// Of all that went into the last good reading.
+    pub(super) fingerprint: Option<Digest>,
+    pub(super) validators: Validators,
+    pub(super) documents: usize,
+    pub(super) attachments: Vec<Attachment>,
+    /// Why the last attempt failed. The documents of the reading before it are kept.
+    pub(crate) error: Option<Error>,
+}
+
+/// A PDF that an entry of a bibliography points to, with what the entry says of it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Attachment {
+    pub(super) url: String,
+    title: String,
+    metadata: Metadata,
+}
+
+/// A file or page to read.
+#[derive(Debug)]
+pub(super) struct Task {
+    pub(super) url: String,
+    /// None has it read afresh.
+    pub(super) known: Option<Note>,
+    pub(super) attached: Option<Attachment>,
+}
+
+/// A file that is new or has changed.
+#[derive(Debug)]
+pub(super) struct Reading {
+    pub(super) note: Note,
+    pub(super) documents: Vec<NewDocument<Entry>>,
+    pub(super) snapshots: SnapshotBatch,
+}
+
+impl Library {
+    /// None if it is as it was.
+    pub(super) async fn read(&self, Task { url, known, attached }: Task, rules: Arc<Rules>) -> Result<Option<Reading>> {
+        let known = known.filter(|known| known.error.is_none()).unwrap_or_default();
+        let (bytes, hints, validators) = match places::path_of(&url) {
+            Some(path) => {
+                let hints = Hints { content_type: None, name: Some(path.to_string_lossy().into()) };
+                (blocking(move || places::read(&path)).await?, hints, Validators::default())
+            }
+            None => match self.parts.fetcher.fetch(&url, &known.validators).await {
+                Ok(Fetched::NotModified) if known.fingerprint.is_some() => return Ok(None),
+                Ok(Fetched::NotModified) => return Err(unfetched(&url, FetchFailure::Failed, "it sent no content")),
+                Ok(Fetched::Page(page)) => {
+                    (page.body, Hints { content_type: page.content_type, name: Some(url.clone()) }, page.validators)
+                }
+                Err(failure) => return Err(unfetched(&url, failure.kind, &failure.reason)),
+            },
+        };
+        let bytes: Arc<[u8]> = bytes.into();
+        let fingerprint = fingerprint(&(researchx_extract::VERSION, Digest::of(&bytes), &attached))?;
+        if known.fingerprint.as_ref() == Some(&fingerprint) {
+            return Ok(None);
+        }
+        let records = self.parts.extractor.extract_all(Arc::clone(&bytes), hints).await?;
+        let mut reading = Reading {
+            note: Note { fingerprint: Some(fingerprint), validators, ..Note::default() },
+            documents: Vec::new(),
+            snapshots: SnapshotBatch::default(),
+        };
+        blocking(move || {
+            let mut fragments = HashMap::new();
+            for (mut record, ordinal) in records.into_iter().zip(1_usize..) {
+                let (own_url, key) = if record.raw.is_empty() {
+                    (url.clone(), record.key.clone().unwrap_or_else(|| places::shown(&url)))
+                } else {
+                    let key = record.key.as_deref().map_or_else(|| ordinal.to_string(), str::to_owned);
+                    (record_url(&url, &key, &mut fragments), key)
+                };
+                if let Some(attached) = &attached {
+                    attached.describe(&mut record)?;
+                }
+                if rules.allow(&own_url) {
+                    reading.add(own_url, &key, record, &bytes)?;
+                }
+            }
+            Ok(Some(reading))
+        })
+        .await
+    }
+}
+
+impl Reading {
+    fn add(&mut self, url: String, key: &str, record: Record, file: &[u8]) -> Result<()> {
+        let Record { raw, document, attachments, .. } = record;
+        let key =
+            if key.chars().nth(LONGEST_KEY).is_some() && !raw.is_empty() { &shortened(key, LONGEST_KEY) } else { key };
+        let (document, path) = (Arc::new(document), places::path_of(&url));
+        let file_name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        let title = match shortened(&one_line(&document.title), LONGEST_TITLE) {
+            title if !title.is_empty() => title,
+            _ => file_name.filter(|_| raw.is_empty()).map_or_else(|| key.into(), String::from),
+        };
+        // A bibliography on the web has no say in which local files are read.
+        if let Some(folder) = path.as_deref().and_then(Path::parent) {
+            let urls = attachments.iter().filter_map(|written| attached_pdf(folder, written));
+            let metadata = &document.metadata;
+            self.note.attachments.extend(urls.map(|url| Attachment {
+                url,
+                title: title.clone(),
+                metadata: metadata.clone(),
+            }));
+        }
+        let snapshot = self.snapshots.add(if raw.is_empty() { file } else { &raw }, &document)?;
+        let passages = Passage::cut(&url, &document);
+        self.note.documents += 1;
+        self.documents.push(NewDocument {
+            url: url.clone(),
+            key: key.into(),
+            title_key: title_key(&title),
+            fingerprint: fingerprint(&(&snapshot.text, &snapshot.outline, &passages))?,
+            passages: passages.len(),
+            body: Entry {
+                passages,
+                holding: Holding {
+                    url,
+                    key: key.into(),
+                    title,
+                    snapshot,
+                    format: document.format,
+                    metadata: document.metadata.clone(),
+                    read_at: Timestamp::now(),
+                    warnings: document.warnings.clone(),
+                },
+            },
+        });
+        Ok(())
+    }
+}
+
+impl Attachment {
+    /// Puts what the entry says over what the PDF says of itself.
+    fn describe(&self, Record { document, .. }: &mut Record) -> Result<()> {
+        if document.format != Format::Pdf {
+            return Err(Error::invalid("the attachment is not a PDF", "Export the bibliography again with its files."));
+        }
+        let (entry, own) = (self.metadata.clone(), &mut document.metadata);
+        if !entry.authors.is_empty() {
+            own.authors = entry.authors;
+        }
+        own.published = entry.published.or(own.published.take());
+        own.publisher = entry.publisher.or(own.publisher.take());
+        own.doi = entry.doi.or(own.doi.take());
+        own.pmid = entry.pmid.or(own.pmid.take());
+        document.title.clone_from(&self.title);
+        Ok(())
+    }
+}
+
+pub(super) fn is_pdf(name: &str) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"))
+}
+
+fn attached_pdf(folder: &Path, written: &str) -> Option<String> {
+    let path = match Url::parse(written) {
+        Ok(url) if url.scheme() == "file" => url.to_file_path().ok()?,
+        Ok(url) if url.has_host() => return None,
+        _ => folder.join(written),
+    };
+    places::url_of(&path).filter(|url| is_pdf(url))
+}
+
+/// The URL of a record. `taken` counts the uses of each key, so that records that share one are told apart.
+fn record_url(file_url: &str, key: &str, taken: &mut HashMap<String, usize>) -> String {
+    let fragment: String = url::form_urlencoded::byte_serialize(shortened(key, LONGEST_KEY).as_bytes()).collect();
+    let uses = taken.entry(fragment.clone()).or_default();
+    *uses += 1;
+    // An encoded key never holds a tilde.
+    if *uses == 1 { format!("{file_url}#{fragment}") } else { format!("{file_url}#{fragment}~{uses}") }
+}
+
+fn fingerprint(parts: &impl Serialize) -> Result<Digest> {
+    serde_json::to_vec(parts).map(Digest::of).map_err(Error::internal)
+}
+
+fn unfetched(url: &str, kind: FetchFailure, reason: &str) -> Error {
+    let code = match kind {
+        FetchFailure::Gone => ErrorCode::NotFound,
+        FetchFailure::Blocked | FetchFailure::Refused => ErrorCode::Forbidden,
+        FetchFailure::TimedOut => ErrorCode::ProviderTimeout,
+        FetchFailure::TooLarge => ErrorCode::LimitExceeded,
+        FetchFailure::Failed => ErrorCode::ProviderUnavailable,
+    };
+    Error::new(code, format!("cannot fetch {url}: {reason}"), "Save the page in a browser, then add the file.")
+}

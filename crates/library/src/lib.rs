@@ -1,0 +1,31 @@
+//! The user's lasting collections of documents, the search over them, and the memory of earlier runs.
+//!
+//! The database is the truth: it lists each collection's documents, every one a snapshot, and keeps their vectors.
+//! The keyword and vector indexes follow it by themselves, from any process, and are rebuilt when lost or damaged.
+
+mod catalogue;
+mod embed;
+mod holding;
+mod import;
+mod index;
+mod library;
+mod memory;
+mod search;
+mod settings;
+mod terms;
+
+pub use catalogue::{CollectionDetail, CollectionSummary, DocumentDetail, DocumentSummary, PassageDetail, Removed};
+pub use embed::Embedder;
+pub use holding::Holding;
+pub use import::{Failed, ImportOptions, Imported, Progress, Stage};
+pub use library::{Library, Parts};
+pub use memory::{Memory, MemoryScope, MemorySettings, Recollection, Remembered, memory};
+pub use search::{Applied, Effort, EffortRequest, Found, Hit, Mode, Rerank, SearchRequest, Searched};
+pub use settings::{EmbedderSettings, LibrarySettings};
+
+/// Runs `work` off the async threads.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> researchx_core::Result<T> + Send + 'static,
+) -> researchx_core::Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(researchx_core::Error::internal)?
+}

@@ -1,0 +1,114 @@
+//! The handle to a workspace's library, and looking its documents up by name.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use researchx_core::{Error, Result, Run};
+use researchx_extract::Extractor;
+use researchx_neural::Models;
+use researchx_sources::Fetcher;
+use researchx_store::{By, Collection, Workspace};
+use secrecy::SecretString;
+
+use crate::holding::{Entry, title_key};
+use crate::index::Indexes;
+use crate::{Embedder, Holding, LibrarySettings, embed};
+
+/// How many documents of one title are given from each collection.
+const NAMESAKES: u32 = 8;
+
+#[derive(Debug)]
+pub struct Parts {
+    pub workspace: Workspace,
+    /// Holds only what can be made again from the database.
+    pub index_folder: PathBuf,
+    pub extractor: Extractor,
+    pub fetcher: Fetcher,
+    pub embedded: Models,
+    pub settings: LibrarySettings,
+    /// For the embedding endpoint.
+    pub api_key: Option<SecretString>,
+}
+
+/// Clones share their open indexes. Wherever a list of collections is empty, all of them are meant.
+#[derive(Debug, Clone)]
+pub struct Library {
+    pub(crate) parts: Arc<Parts>,
+    pub(crate) embedder: Option<Arc<dyn Embedder>>,
+    pub(crate) indexes: Arc<Indexes>,
+}
+
+impl Library {
+    /// Checks the settings, and does no I/O.
+    pub fn new(parts: Parts) -> Result<Self> {
+        let indexes = Arc::new(Indexes::new(parts.workspace.clone(), parts.index_folder.clone()));
+        Ok(Self { embedder: embed::configured(&parts)?, parts: Arc::new(parts), indexes })
+    }
+
+    /// Uses `embedder` in place of the configured one.
+    pub fn with_embedder(self, embedder: Arc<dyn Embedder>) -> Self {
+        Self { embedder: Some(embedder), ..self }
+    }
+
+    /// Fails unless there is such a collection.
+    pub async fn require(&self, collection: &str) -> Result<()> {
+        self.collection(collection).await.map(drop)
+    }
+
+    /// The document of that URL in the first of `collections` that has it.
+    pub async fn holding(&self, collections: &[String], url: &str) -> Result<Option<Holding>> {
+        for collection in self.chosen(collections).await? {
+            if let Some((_, entry)) = collection.look_up::<Entry>(By::Url(url), 1).await?.pop() {
+                return Ok(Some(entry.holding));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The documents that have one of `titles`, in the order of those. Case, accents and a closing remark in brackets
+    /// do not count.
+    pub async fn titled(&self, collections: &[String], titles: &[String]) -> Result<Vec<Holding>> {
+        let collections = self.chosen(collections).await?;
+        let (mut holdings, mut seen) = (Vec::new(), HashSet::new());
+        for title in titles {
+            let key = title_key(title);
+            for collection in &collections {
+                let entries = collection.look_up::<Entry>(By::TitleKey(&key), NAMESAKES).await?;
+                let found = entries.into_iter().map(|(_, entry)| entry.holding);
+                holdings.extend(found.filter(|holding| seen.insert(holding.url.clone())));
+            }
+        }
+        Ok(holdings)
+    }
+
+    /// Counts the citations of a stored run, in place of any that were counted for it before.
+    pub async fn record_citations(&self, run: &Run) -> Result<()> {
+        self.parts.workspace.save_citations(run).await
+    }
+
+    pub(crate) async fn collection(&self, name: &str) -> Result<Collection> {
+        pick(&self.parts.workspace.collections().await?, name)
+    }
+
+    pub(crate) async fn chosen(&self, names: &[String]) -> Result<Vec<Collection>> {
+        let all = self.parts.workspace.collections().await?;
+        if names.is_empty() {
+            return Ok(all);
+        }
+        let mut seen = HashSet::new();
+        names.iter().filter(|name| seen.insert(*name)).map(|name| pick(&all, name)).collect()
+    }
+}
+
+fn pick(all: &[Collection], name: &str) -> Result<Collection> {
+    all.iter().find(|collection| collection.name == name).cloned().ok_or_else(|| {
+        let names: Vec<_> = all.iter().map(|collection| collection.name.as_str()).collect();
+        let hint = if names.is_empty() {
+            "The library is empty: fill it with `researchx library add PATH --collection NAME`.".into()
+        } else {
+            format!("Use one of these: {}.", names.join(", "))
+        };
+        Error::not_found(format!("there is no collection `{name}`"), hint)
+    })
+}

@@ -1,0 +1,94 @@
+//! How much work a search is given.
+
+use researchx_core::named_enum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::LibrarySettings;
+
+/// No setting can raise `expand` or `hyde` above this.
+const MOST_WORDINGS: u8 = 8;
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Mode {
+        /// No variants, hypothetical answers or reranking.
+        Quick = "quick",
+        /// The operator's defaults.
+        #[default]
+        Standard = "standard",
+        /// The operator's maxima.
+        Thorough = "thorough",
+    }
+}
+
+named_enum! {
+    /// From least to most effort.
+    pub enum Rerank {
+        Off = "off",
+        /// Only for a query that is a question, which is what the reranker was trained on.
+        Auto = "auto",
+        On = "on",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Effort {
+    /// Variants of the query to search for too.
+    pub expand: u8,
+    /// Hypothetical answers to search for too.
+    pub hyde: u8,
+    pub rerank: Rerank,
+}
+
+/// A mode, and any values to use in place of its own. Null means the default.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct EffortRequest {
+    pub mode: Option<Mode>,
+    pub expand: Option<u32>,
+    pub hyde: Option<u32>,
+    pub rerank: Option<Rerank>,
+}
+
+impl EffortRequest {
+    /// What is granted, with a sentence for each value that had to be lowered.
+    pub(super) fn grant(self, settings: &LibrarySettings) -> (Effort, Vec<String>) {
+        let [expand, hyde] = [settings.max_expand, settings.max_hyde].map(|most| most.min(MOST_WORDINGS));
+        let most = Effort { expand, hyde, rerank: settings.max_rerank };
+        let base = match self.mode.unwrap_or_default() {
+            Mode::Quick => Effort { expand: 0, hyde: 0, rerank: Rerank::Off },
+            Mode::Standard => Effort { expand: settings.expand, hyde: settings.hyde, rerank: settings.rerank },
+            Mode::Thorough => most,
+        };
+        let mut notes = Vec::new();
+        let mut count = |knob, asked: Option<u32>, base: u8, most: u8| {
+            clamp(knob, asked.unwrap_or(base.into()), most.into(), &mut notes) as u8
+        };
+        let expand = count("expand", self.expand, base.expand, most.expand);
+        let hyde = count("hyde", self.hyde, base.hyde, most.hyde);
+        let rerank = clamp("rerank", self.rerank.unwrap_or(base.rerank), most.rerank, &mut notes);
+        (Effort { expand, hyde, rerank }, notes)
+    }
+}
+
+fn clamp<T: Ord + std::fmt::Display>(knob: &str, asked: T, most: T, notes: &mut Vec<String>) -> T {
+    if asked > most {
+        notes.push(format!("`{knob}` was lowered from {asked} to {most}, the most that `library.max_{knob}` allows."));
+    }
+    asked.min(most)
+}
+
+/// What a search really did.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Applied {
+    /// How many variants and hypothetical answers were searched for.
+    pub expand: usize,
+    pub hyde: usize,
+    pub rerank: bool,
+    /// Whether vectors took part, as well as keywords.
+    pub semantic: bool,
+    pub variants: Vec<String>,
+    /// Why any of this is less than was asked for.
+    pub notes: Vec<String>,
+}

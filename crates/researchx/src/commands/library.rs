@@ -1,0 +1,343 @@
+//! `researchx library ...`
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use clap::{Args, Subcommand};
+use console::style;
+use indicatif::ProgressBar;
+use researchx_app::actions::library::{
+    AddToLibrary, CollectionDetail, CollectionSummary, DeleteCollection, DocumentDetail, EffortRequest, Failed,
+    GetCollection, GetDocument, Hit, ImportOptions, Imported, ListCollections, Mode, Progress, ReindexCollection,
+    RemoveFromLibrary, Rerank, SearchLibrary, Searched, Stage, SyncCollection,
+};
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_core::{Error, Result};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::output::{Exit, note, table};
+use crate::session::Session;
+
+const MOST_QUERY_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Library {
+    /// Add files, folders or web pages to a collection
+    Add {
+        #[arg(required = true, value_name = "PATH|URL")]
+        sources: Vec<String>,
+        /// The collection, which is created if need be
+        #[arg(long, value_name = "NAME")]
+        collection: String,
+        #[command(flatten)]
+        embedding: Embedding,
+    },
+    /// List the collections
+    List,
+    /// Show a collection's documents, or one document's passages
+    Show {
+        collection: String,
+        /// A document's path, URL, key or title
+        document: Option<String>,
+        /// List only this many documents [default: 100]
+        #[arg(long, value_name = "N", conflicts_with = "document")]
+        limit: Option<u32>,
+        /// List only documents numbered above this
+        #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "document")]
+        after: i64,
+    },
+    /// Take documents out of a collection, or delete it; no file is touched
+    Remove {
+        collection: String,
+        /// A folder, or a document's path, URL, key or title
+        #[arg(value_name = "DOCUMENT", required_unless_present = "all")]
+        sources: Vec<String>,
+        /// Delete the whole collection
+        #[arg(long, conflicts_with = "sources")]
+        all: bool,
+    },
+    /// Read and index a collection or one document afresh, changed or not
+    Reindex {
+        collection: String,
+        /// A document's path, URL, key or title
+        document: Option<String>,
+        #[command(flatten)]
+        embedding: Embedding,
+    },
+    /// Take in new and changed files, drop those that are gone, and finish embedding
+    Sync {
+        /// [default: every collection]
+        #[arg(value_name = "COLLECTION")]
+        collections: Vec<String>,
+        #[command(flatten)]
+        embedding: Embedding,
+    },
+    /// Find the documents that bear on a query, each with its best passage
+    Search(Search),
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+pub(crate) struct Embedding {
+    /// Leave embedding for a later `library sync`; keyword search works without it
+    #[arg(long)]
+    no_embed: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Search {
+    /// The query, in quotes
+    #[arg(required_unless_present = "queries")]
+    query: Option<String>,
+    /// Search for each line of this file of {"_id", "text"} objects instead
+    #[arg(long, value_name = "FILE", conflicts_with = "query")]
+    queries: Option<PathBuf>,
+    /// Search only this collection (repeatable)
+    #[arg(long = "collection", value_name = "NAME")]
+    collections: Vec<String>,
+    /// How many documents to give [default: 10]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// The effort: quick, standard (the default) or thorough
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// Also search for this many variants of the query
+    #[arg(long, value_name = "N")]
+    expand: Option<u32>,
+    /// Also search for this many answers that the chat model imagines
+    #[arg(long, value_name = "N")]
+    hyde: Option<u32>,
+    /// Rerank the best hits: off, auto (for questions) or on
+    #[arg(long, value_name = "WHEN")]
+    rerank: Option<Rerank>,
+}
+
+pub(super) async fn dispatch(session: &Session, command: Library) -> Result<Exit> {
+    match command {
+        Library::Add { sources, collection, embedding } => {
+            let options = options(session, embedding);
+            show_import(session, &session.call(AddToLibrary { collection, sources, options }).await?)
+        }
+        Library::List => {
+            let list = session.call(ListCollections {}).await?;
+            session.output.show(&list, || listing(&list.collections))
+        }
+        Library::Show { collection, document: None, limit, after } => {
+            let detail = session.call(GetCollection { collection, after, limit }).await?;
+            session.output.show(&detail, || collection_text(&detail))
+        }
+        Library::Show { collection, document: Some(document), .. } => {
+            let detail = session.call(GetDocument { collection, document }).await?;
+            session.output.show(&detail, || document_text(&detail))
+        }
+        Library::Remove { collection, all: true, .. } => {
+            let done = session.call(DeleteCollection { collection }).await?;
+            session
+                .output
+                .show(&done, || format!("Deleted `{}`, of {}.\n", done.collection, counted(done.removed, "document")))
+        }
+        Library::Remove { collection, sources, .. } => {
+            let done = session.call(RemoveFromLibrary { collection, sources }).await?;
+            session
+                .output
+                .show(&done, || format!("Took {} out of `{}`.\n", counted(done.removed, "document"), done.collection))
+        }
+        Library::Reindex { collection, document, embedding } => {
+            let options = options(session, embedding);
+            show_import(session, &session.call(ReindexCollection { collection, document, options }).await?)
+        }
+        Library::Sync { collections, embedding } => sync(session, collections, embedding).await,
+        Library::Search(arguments) => search(session, arguments).await,
+    }
+}
+
+/// Shows a bar for each stage, for as long as the options live.
+fn options(session: &Session, Embedding { no_embed }: Embedding) -> ImportOptions {
+    let (screen, shown) = (Arc::clone(&session.screen), Mutex::new(None::<(Stage, ProgressBar)>));
+    let on_progress = move |Progress { stage, done, total }| {
+        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.take_if(|(earlier, _)| *earlier != stage);
+        let message = if stage == Stage::Reading { "Reading files" } else { "Embedding passages" };
+        let (_, bar) = shown.get_or_insert_with(|| (stage, screen.bar(message, total as u64)));
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    };
+    ImportOptions { skip_embedding: no_embed, on_progress: Some(Arc::new(on_progress)) }
+}
+
+async fn sync(session: &Session, mut names: Vec<String>, embedding: Embedding) -> Result<Exit> {
+    if names.is_empty() {
+        names.extend(session.call(ListCollections {}).await?.collections.into_iter().map(|collection| collection.name));
+    }
+    let mut all = Vec::new();
+    for collection in names {
+        all.push(session.call(SyncCollection { collection, options: options(session, embedding) }).await?);
+    }
+    warn(all.iter().flat_map(|imported| &imported.warnings));
+    let text = || if all.is_empty() { listing(&[]) } else { all.iter().map(import_text).collect() };
+    session.output.show(&json!({ "collections": all }), text)
+}
+
+fn show_import(session: &Session, imported: &Imported) -> Result<Exit> {
+    warn(&imported.warnings);
+    session.output.show(imported, || import_text(imported))
+}
+
+fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+    let distinct: BTreeSet<_> = warnings.into_iter().collect();
+    distinct.into_iter().for_each(|warning| note(format!("warning: {}", one_line(warning))));
+}
+
+fn import_text(imported: &Imported) -> String {
+    let Imported { collection, added, updated, unchanged, removed, skipped, embedded, failed, .. } = imported;
+    let mut text =
+        format!("{collection}: {} added, {updated} updated, {unchanged} unchanged", counted(*added, "document"));
+    if *removed > 0 {
+        text += &format!(", {removed} removed");
+    }
+    if *embedded > 0 {
+        text += &format!("; {} embedded", counted(*embedded, "passage"));
+    }
+    if *skipped > 0 {
+        text += &format!("; {} of other kinds skipped", counted(*skipped, "file"));
+    }
+    format!("{text}.\n{}", failures(failed))
+}
+
+fn failures(failed: &[Failed]) -> String {
+    let line = |Failed { url, error }: &Failed| format!("  {url}\n    {}. {}\n", one_line(&error.message), error.hint);
+    match failed.len() {
+        0 => String::new(),
+        count => format!(
+            "\n{} could not be read:\n{}",
+            counted(count, "source"),
+            failed.iter().map(line).collect::<String>()
+        ),
+    }
+}
+
+fn listing(collections: &[CollectionSummary]) -> String {
+    if collections.is_empty() {
+        return "The library is empty. Fill it with `researchx library add PATH --collection NAME`.\n".into();
+    }
+    let row = |one: &CollectionSummary| {
+        let [documents, passages, embedded, cited] =
+            [one.documents, one.passages, one.embedded, one.citations].map(|count| count.to_string());
+        [one.name.clone(), documents, passages, embedded, cited]
+    };
+    let header = ["COLLECTION", "DOCUMENTS", "PASSAGES", "EMBEDDED", "CITED"].map(String::from);
+    table(&std::iter::once(header).chain(collections.iter().map(row)).collect::<Vec<_>>())
+}
+
+fn collection_text(CollectionDetail { collection, sources, excluded, failed, documents }: &CollectionDetail) -> String {
+    let mut text = listing(std::slice::from_ref(collection)) + "\n";
+    text.extend(sources.iter().map(|url| format!("From {url}\n")));
+    text.extend(excluded.iter().map(|url| format!("Without {url}\n")));
+    let mut rows = vec![["#", "PASSAGES", "CITED", "TITLE", "KEY"].map(String::from)];
+    rows.extend(documents.iter().map(|one| {
+        let [passages, cited] = [one.passages, one.citations].map(|count| count.to_string());
+        [one.number.to_string(), passages, cited, shortened(&one.title, 50), one_line(&one.key)]
+    }));
+    text += &format!("\n{}", table(&rows));
+    if let Some(last) = documents.last().filter(|_| documents.len() < collection.documents) {
+        text += &format!(
+            "{} of {} are listed. Any others follow `--after {}`.\n",
+            documents.len(),
+            collection.documents,
+            last.number
+        );
+    }
+    text + &failures(failed)
+}
+
+fn document_text(document: &DocumentDetail) -> String {
+    let DocumentDetail { title, url, sha256, format, metadata, read_at, warnings, citations, passages, .. } = document;
+    let (read_at, cited) = (read_at.strftime("%Y-%m-%d %H:%M"), counted(*citations, "time"));
+    let mut text = format!("{}\n{url}\n", style(one_line(&metadata.context(title))).bold());
+    text += &format!("Read as {format} on {read_at} UTC, and cited {cited}.\nSnapshot {sha256}\n");
+    text.extend(warnings.iter().map(|warning| format!("Warning: {}\n", one_line(warning))));
+    let mut rows = vec![["BYTES", "CITED", "PASSAGE"].map(String::from)];
+    rows.extend(passages.iter().map(|one| {
+        [format!("{}-{}", one.start, one.end), one.citations.to_string(), shortened(&one_line(&one.text), 80)]
+    }));
+    format!("{text}\n{}", table(&rows))
+}
+
+/// A line of the output for `--queries`.
+#[derive(Serialize)]
+struct Answer<'a> {
+    id: &'a Value,
+    #[serde(flatten)]
+    searched: &'a Searched,
+}
+
+async fn search(session: &Session, arguments: Search) -> Result<Exit> {
+    let Search { query, queries, collections, limit, mode, expand, hyde, rerank } = arguments;
+    let effort = EffortRequest { mode, expand, hyde, rerank };
+    let search = |query| session.call(SearchLibrary { query, collections: collections.clone(), limit, effort });
+    let Some(file) = queries else {
+        let spinner = session.screen.spinner("Searching");
+        let searched = search(query.unwrap_or_default()).await?;
+        drop(spinner);
+        warn(&searched.warnings);
+        return session.output.show(&searched, || hits_text(&searched));
+    };
+    let mut warnings = BTreeSet::new();
+    for (id, query) in read_queries(&file)? {
+        let searched = search(query.clone()).await?;
+        let text = || format!("{}\n\n{}\n", style(one_line(&query)).bold().cyan(), hits_text(&searched));
+        session.output.show(&Answer { id: &id, searched: &searched }, text)?;
+        warnings.extend(searched.warnings);
+    }
+    warn(&warnings);
+    Ok(Exit::Success)
+}
+
+/// The id and text of each line. A line without an id goes by its number.
+fn read_queries(path: &Path) -> Result<Vec<(Value, String)>> {
+    let mut bytes = Vec::new();
+    let read = std::fs::File::open(path).and_then(|file| file.take(MOST_QUERY_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::io("read", path, &cause))? as u64 > MOST_QUERY_BYTES {
+        let message = format!("{} is over the limit of {} MiB", path.display(), MOST_QUERY_BYTES >> 20);
+        return Err(Error::limit(message, "Split it into smaller files."));
+    }
+    let query = |(line, number): (&str, usize)| {
+        let invalid = |why: &str| {
+            let hint = r#"Write each line as {"_id": "1", "text": "the query"}."#;
+            Error::invalid(format!("line {number} of {} {why}", path.display()), hint)
+        };
+        let object: Value = serde_json::from_str(line).map_err(|_| invalid("is not JSON"))?;
+        let text =
+            object["text"].as_str().filter(|text| !text.trim().is_empty()).ok_or_else(|| invalid("has no `text`"))?;
+        Ok((object.get("_id").or(object.get("id")).cloned().unwrap_or(number.into()), text.to_owned()))
+    };
+    let text = researchx_extract::decode_text(&bytes)?;
+    text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(query).collect()
+}
+
+fn hits_text(Searched { hits, applied, .. }: &Searched) -> String {
+    let wrapping = textwrap::Options::new(crate::terminal::width()).initial_indent("    ").subsequent_indent("    ");
+    let hit = |(Hit { title, url, passage, .. }, place): (&Hit, usize)| {
+        let heading = passage.heading.as_deref().map(one_line).filter(|heading| heading != title);
+        let heading = heading.map(|heading| format!(" › {}", shortened(&heading, 60))).unwrap_or_default();
+        let cited = if passage.citations > 0 {
+            format!(", cited {}", counted(passage.citations, "time"))
+        } else {
+            String::new()
+        };
+        let (source, text) =
+            (style(format!("{url}{cited}")).dim(), textwrap::fill(&one_line(&passage.text), &wrapping));
+        format!("{place:>2}. {}{heading}\n    {source}\n{text}\n\n", style(title).bold())
+    };
+    let mut text: String =
+        if hits.is_empty() { "Nothing was found.\n".into() } else { hits.iter().zip(1..).map(hit).collect() };
+    text += if applied.semantic { "Searched by keywords and meaning" } else { "Searched by keywords" };
+    for (count, noun) in [(applied.expand, "variant"), (applied.hyde, "hypothetical answer")] {
+        text.extend((count > 0).then(|| format!(", with {}", counted(count, noun))));
+    }
+    text += if applied.rerank { ", then reranked.\n" } else { ".\n" };
+    text.extend(applied.notes.iter().map(|note| one_line(note) + "\n"));
+    text
+}
