@@ -66,6 +66,20 @@ impl Library {
         Ok(None)
     }
 
+    /// The first `limit` documents of `collections`, and how many there are in all. They come collection by collection,
+    /// in the order in which they were read, and one that is in several collections counts once.
+    pub async fn holdings(&self, collections: &[String], limit: usize) -> Result<(Vec<Holding>, usize)> {
+        let (mut holdings, mut seen) = (Vec::new(), HashSet::new());
+        for collection in self.chosen(collections).await? {
+            for (number, url) in collection.urls().await? {
+                if seen.insert(url) && holdings.len() < limit {
+                    holdings.extend(collection.document::<Entry>(number).await?.map(|entry| entry.holding));
+                }
+            }
+        }
+        Ok((holdings, seen.len()))
+    }
+
     /// The documents that have one of `titles`, in the order of those. Case, accents and a closing remark in brackets
     /// do not count.
     pub async fn titled(&self, collections: &[String], titles: &[String]) -> Result<Vec<Holding>> {

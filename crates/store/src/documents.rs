@@ -117,6 +117,12 @@ impl Collection {
         Ok(decoded(query.fetch_all(&self.workspace.pool).await.map_err(failure)?)?.pop().map(|(_, body)| body))
     }
 
+    /// The number and URL of every document, in order of number.
+    pub async fn urls(&self) -> Result<Vec<(i64, String)>> {
+        let query = sqlx::query_as("SELECT number, url FROM documents WHERE collection_id = $1 ORDER BY number");
+        query.bind(&self.id).fetch_all(&self.workspace.pool).await.map_err(failure)
+    }
+
     /// At most `limit` documents with their numbers.
     pub async fn look_up<D: DeserializeOwned>(&self, by: By<'_>, limit: u32) -> Result<Vec<(i64, D)>> {
         let (sql, value) = match by {
