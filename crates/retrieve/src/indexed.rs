@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use researchx_core::text::{sentences, trimmed};
 use researchx_core::{BlockKind, Document};
 
-use crate::terms::{Bag, Stems};
+use crate::terms::{Bag, Stems, Term};
 
 /// A passage closes once it is this long, in bytes: about a paragraph, and 150 to 250 tokens of a prompt.
 const FULL_PASSAGE: usize = 600;
@@ -82,6 +82,16 @@ impl Indexed {
     pub(crate) fn in_context(&self, passage: &Passage, range: &Range<usize>) -> String {
         let heading = passage.heading.as_ref().map_or(self.document.title.as_str(), |heading| self.text(heading));
         format!("{heading}: {}", self.text(range))
+    }
+
+    /// Whether `term` is in the title, or in the passage that `range` ends in or the headings above that.
+    pub(crate) fn holds_near(&self, range: &Range<usize>, term: Term) -> bool {
+        let passage = self.passages.get(self.passages.partition_point(|passage| passage.range.end < range.end));
+        passage.is_some_and(|passage| self.holds(passage, term))
+    }
+
+    pub(crate) fn holds(&self, passage: &Passage, term: Term) -> bool {
+        passage.body.has(term) || passage.headings.has(term) || self.title.has(term)
     }
 
     pub(crate) fn text(&self, range: &Range<usize>) -> &str {

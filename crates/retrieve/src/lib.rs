@@ -1,12 +1,17 @@
 //! Which parts of which documents bear on a question?
 //!
 //! A document is cut once into passages ([`Indexed`]). [`rank`] orders documents, and [`select`] picks from a pool of
-//! them the passages for a model to read and the sentences that can stand in a report by themselves. Everything is
+//! them the passages for a model to read and the sentences that can stand in a report by themselves. When an answer
+//! spans documents, [`named`] says which names to look up next and [`chain`] puts the answer together. Everything is
 //! deterministic and blocking, and every result is a byte range of a document's text.
 
+mod chain;
+mod hops;
 mod indexed;
 mod leads;
 mod lexicon;
+mod links;
+mod names;
 mod prose;
 mod query;
 mod question;
@@ -15,6 +20,8 @@ mod select;
 mod sentences;
 mod terms;
 
+pub use chain::{Chain, chain};
+pub use hops::{Hop, named};
 pub use indexed::Indexed;
 pub use prose::{readable, standalone};
 pub use query::Query;

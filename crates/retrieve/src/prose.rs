@@ -103,6 +103,8 @@ const LONGEST_EXCERPT: usize = 620;
 #[derive(Debug, Clone)]
 pub(crate) struct Excerpt {
     pub(crate) range: Range<usize>,
+    /// The sentence itself.
+    pub(crate) last: Range<usize>,
     pub(crate) block: Range<usize>,
     /// How well it reads alone, from 0 to 1.
     pub(crate) polish: f32,
@@ -130,7 +132,7 @@ fn excerpts_of(text: &str, block: &Block, range: &Range<usize>) -> Vec<Excerpt> 
         let range = whole.unwrap_or(last.clone());
         if range.len() <= LONGEST_EXCERPT {
             let polish = polish(&text[range.clone()], block.kind) * if stands_alone { 1.0 } else { 0.6 };
-            found.push(Excerpt { is_joined: range != *last, range, block: from..to, polish });
+            found.push(Excerpt { is_joined: range != *last, range, last: last.clone(), block: from..to, polish });
         }
     }
     found

@@ -107,9 +107,55 @@ const ASKS_FOR_A_FIGURE: &[&str] = &[
     "percentage",
 ];
 
+pub(crate) fn is_figure(word: &str) -> bool {
+    const SPELLED: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice", "half"];
+    word.starts_with(|c: char| c.is_ascii_digit()) || SPELLED.contains(&word)
+}
+
+pub(crate) fn is_year(word: &str) -> bool {
+    word.trim_end_matches('s').parse().is_ok_and(|year: u16| (1000..2200).contains(&year))
+}
+
+/// What would answer a question.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Sought {
+    Date,
+    Figure,
+    #[default]
+    Thing,
+    Explanation,
+}
+
+/// The place of the word that asks. In "The man who built it was born where?" that is not "who".
+fn asking_word(words: &[String]) -> Option<usize> {
+    let asks = |place: &usize| QUESTION_WORDS.contains(&words[*place].as_str());
+    let places = || (0..words.len()).filter(asks);
+    let is_plain = |place: &usize| matches!(words[*place].as_str(), "what" | "how");
+    places().find(|&place| place <= 1).or_else(|| places().find(is_plain)).or_else(|| places().next_back())
+}
+
+fn sought(from_asking_word: &[String]) -> Sought {
+    const TIMES: &[&str] = &["year", "years", "date", "day", "month", "decade", "century", "birthday"];
+    const AMOUNTS: &[&str] = &["population", "number", "size", "length", "height", "area", "age", "capacity", "value"];
+    const VERBS: &[&str] = &["do", "does", "can", "should", "is", "are", "to"];
+    let words: Vec<_> = from_asking_word.iter().map(String::as_str).take(5).collect();
+    match words.as_slice() {
+        ["why", ..] | ["when", "should" | "to" | "can", ..] => Sought::Explanation,
+        ["how", verb, ..] if VERBS.contains(verb) => Sought::Explanation,
+        ["when", ..] => Sought::Date,
+        ["how", ..] => Sought::Figure,
+        rest if rest.iter().any(|word| TIMES.contains(word)) => Sought::Date,
+        rest if rest.iter().any(|word| AMOUNTS.contains(word)) => Sought::Figure,
+        _ => Sought::Thing,
+    }
+}
+
 /// The kind of answer that a question asks for.
 #[derive(Debug, Default)]
 pub(crate) struct Intent {
+    pub(crate) sought: Sought,
+    /// The words around the asking word, which tend to stand around the answer too.
+    pub(crate) near: Vec<Term>,
     pub(crate) cues: Vec<Term>,
     pub(crate) wants_figure: bool,
     pub(crate) wants_definition: bool,
@@ -125,7 +171,16 @@ impl Intent {
         let spaced = format!(" {} ", words.iter().map(|word| fold(word)).collect::<Vec<_>>().join(" "));
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
         let cues = CUES.iter().filter(|(phrases, _)| has(phrases)).flat_map(|(_, cues)| cues.split(' '));
+        let folded: Vec<_> = words.iter().map(|word| fold(word)).collect();
+        let asking = asking_word(&folded).unwrap_or(0);
+        let is_plain = |word: &&&str| !lexicon::is_stop_word(word) && word.starts_with(char::is_lowercase);
+        let before = words[..asking].iter().rev().take(4).filter(is_plain).take(2);
+        // "Where was the man who built it born?" keeps its own verb for last.
+        let last = words.last().into_iter().filter(is_plain);
+        let near = words[asking..].iter().take(6).filter(is_plain).take(2).chain(before).chain(last);
         Self {
+            sought: sought(&folded[asking..]),
+            near: near.map(|word| Term::of(word)).collect(),
             cues: cues.map(Term::of).collect(),
             wants_particulars: has(&[
                 "tune",

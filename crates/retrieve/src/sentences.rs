@@ -9,7 +9,7 @@ use researchx_neural::Reranker;
 use crate::lexicon::{self, Rarity};
 use crate::prose::{Excerpt, excerpts};
 use crate::query::Weighed;
-use crate::question::Intent;
+use crate::question::{Intent, is_figure};
 use crate::ranking::Scored;
 use crate::terms::{Bag, Term, terms, words};
 use crate::{Gist, Indexed, Query};
@@ -111,11 +111,6 @@ impl Scorer<'_> {
             + adjustments.iter().filter(|(applies, _)| *applies).map(|(_, amount)| amount).sum::<f32>();
         Some(score * excerpt.polish)
     }
-}
-
-fn is_figure(word: &str) -> bool {
-    const SPELLED: &[&str] = &["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "twice", "half"];
-    word.starts_with(|c: char| c.is_ascii_digit()) || SPELLED.contains(&word)
 }
 
 fn is_identifier(token: &str) -> bool {

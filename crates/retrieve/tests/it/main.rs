@@ -1,6 +1,8 @@
 //! Selection on small documents with known right answers.
 #![allow(clippy::unwrap_used)]
 
+mod chains;
+
 use std::sync::Arc;
 
 use researchx_core::{Block, BlockKind, Document};
