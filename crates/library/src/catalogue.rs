@@ -1,8 +1,8 @@
-//! What the library holds, how often it was cited, and taking things out of it.
+//! What the library holds, and how often it was cited.
 
 use jiff::Timestamp;
 use researchx_core::{Digest, Error, Format, Metadata, Result};
-use researchx_store::{By, Cited, Collection, FileChange, Rule};
+use researchx_store::{By, Cited, Collection};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -70,11 +70,13 @@ pub struct PassageDetail {
     pub start: usize,
     pub end: usize,
     pub heading: Option<String>,
+    /// The page on which it starts, from 1.
+    pub page: Option<usize>,
     pub citations: usize,
 }
 
 impl PassageDetail {
-    pub(crate) fn new(passage: Passage, text: &str, holding: &Holding, cited: &[Cited]) -> Self {
+    pub(crate) fn new(passage: Passage, text: &str, Entry { holding, pages, .. }: &Entry, cited: &[Cited]) -> Self {
         let std::ops::Range { start, end } = passage.range();
         let is_here =
             |one: &&Cited| one.snapshot == holding.snapshot.text && one.range.start < end && start < one.range.end;
@@ -83,16 +85,10 @@ impl PassageDetail {
             start,
             end,
             heading: Some(passage.heading(text)).filter(|heading| !heading.is_empty()).map(String::from),
+            page: Some(pages.partition_point(|&page| page <= start)).filter(|&page| page > 0),
             citations: cited.iter().filter(is_here).count(),
         }
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-pub struct Removed {
-    pub collection: String,
-    /// Documents.
-    pub removed: usize,
 }
 
 impl Library {
@@ -109,7 +105,7 @@ impl Library {
     pub async fn show(&self, name: &str, after: i64, limit: u32) -> Result<CollectionDetail> {
         let collection = self.collection(name).await?;
         let mut documents = Vec::new();
-        for (number, Entry { holding, passages }) in collection.documents(after, limit).await? {
+        for (number, Entry { holding, passages, .. }) in collection.documents(after, limit).await? {
             let citations = self.parts.workspace.citations_of(&holding.url).await?.len();
             let Holding { key, url, title, .. } = holding;
             documents.push(DocumentSummary { number, key, url, title, passages: passages.len(), citations });
@@ -129,57 +125,14 @@ impl Library {
 
     /// The document that has `document` as its path, URL, key or title.
     pub async fn show_document(&self, name: &str, document: &str) -> Result<DocumentDetail> {
-        let Entry { holding, passages } = self.named(&self.collection(name).await?, document).await?;
+        let entry = self.named(&self.collection(name).await?, document).await?;
+        let Holding { key, url, title, snapshot, format, metadata, read_at, warnings } = entry.holding.clone();
         let workspace = &self.parts.workspace;
-        let (text, cited) =
-            (workspace.text(&holding.snapshot.text).await?, workspace.citations_of(&holding.url).await?);
+        let (text, cited) = (workspace.text(&snapshot.text).await?, workspace.citations_of(&url).await?);
         let passages =
-            passages.into_iter().map(|passage| PassageDetail::new(passage, &text, &holding, &cited)).collect();
-        let Holding { key, url, title, snapshot, format, metadata, read_at, warnings } = holding;
+            entry.passages.iter().map(|&passage| PassageDetail::new(passage, &text, &entry, &cited)).collect();
         let (sha256, citations) = (snapshot.text, cited.len());
         Ok(DocumentDetail { key, url, title, sha256, format, metadata, read_at, warnings, citations, passages })
-    }
-
-    /// Deletes a collection. The files and their snapshots stay, so reports still prove their quotes.
-    pub async fn remove_collection(&self, name: &str) -> Result<Removed> {
-        let collection = self.collection(name).await?;
-        let removed = collection.totals(0).await?.documents;
-        collection.clone().delete().await?;
-        self.indexes.discard(&collection).await?;
-        Ok(Removed { collection: collection.name, removed })
-    }
-
-    /// Takes folders, files or single documents out of a collection. They stay out until they are added again.
-    pub async fn remove(&self, name: &str, targets: &[String]) -> Result<Removed> {
-        let collection = self.collection(name).await?;
-        let (files, rules) = (collection.files::<Note>().await?, collection.rules().await?);
-        let urls = || files.iter().map(|(url, _)| url).chain(rules.iter().filter(|it| it.includes).map(|it| &it.url));
-        let mut taken = Vec::new();
-        for target in targets {
-            match places::locate(target) {
-                Ok(place) if urls().any(|url| places::is_within(url, &place)) => taken.push(place),
-                _ => taken.push(self.named(&collection, target).await?.holding.url),
-            }
-        }
-        let is_taken = |url: &String| taken.iter().any(|place| places::is_within(url, place));
-        let dropped: Vec<_> = rules.iter().map(|rule| rule.url.clone()).filter(is_taken).collect();
-        let exclusions: Vec<_> = taken.iter().map(|url| Rule { url: url.clone(), includes: false }).collect();
-        collection.change_rules(&dropped, &exclusions).await?;
-
-        let forget = |url: &String| FileChange::<Note, Entry> {
-            url: url.clone(),
-            note: None,
-            documents: Some(Vec::new()),
-            renews: false,
-        };
-        let changes: Vec<_> = files.iter().map(|(url, _)| url).filter(|url| is_taken(url)).map(forget).collect();
-        let mut removed = collection.change(&changes).await?.removed;
-        for url in &taken {
-            if let Some((number, _)) = collection.look_up::<Entry>(By::Url(url), 1).await?.pop() {
-                removed += collection.remove_documents(&[number]).await?;
-            }
-        }
-        Ok(Removed { collection: collection.name, removed })
     }
 
     /// The one document that has `name` as its path, URL, key or title.

@@ -38,6 +38,9 @@ pub(crate) struct Entry {
     pub(crate) holding: Holding,
     /// At least one.
     pub(crate) passages: Vec<Passage>,
+    /// The offset at which each page starts, if the document has pages.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pages: Vec<usize>,
 }
 
 /// Byte offsets into a snapshot's text: the passage's start and end, then those of the heading above it.

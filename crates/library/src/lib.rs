@@ -10,17 +10,19 @@ mod import;
 mod index;
 mod library;
 mod memory;
+mod removal;
 mod search;
 mod settings;
 mod terms;
 
-pub use catalogue::{CollectionDetail, CollectionSummary, DocumentDetail, DocumentSummary, PassageDetail, Removed};
+pub use catalogue::{CollectionDetail, CollectionSummary, DocumentDetail, DocumentSummary, PassageDetail};
 pub use embed::Embedder;
 pub use holding::Holding;
 pub use import::{Failed, ImportOptions, Imported, Progress, Stage};
 pub use library::{Library, Parts};
 pub use memory::{Memory, MemoryScope, MemorySettings, Recollection, Remembered, memory};
-pub use search::{Applied, Effort, EffortRequest, Found, Hit, Mode, Rerank, SearchRequest, Searched};
+pub use removal::Removed;
+pub use search::{Applied, EffortRequest, Found, Hit, Mode, Rerank, SearchRequest, Searched};
 pub use settings::{EmbedderSettings, LibrarySettings};
 
 /// Runs `work` off the async threads.

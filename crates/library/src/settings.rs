@@ -2,9 +2,12 @@
 
 use std::num::{NonZeroU8, NonZeroU16};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::Rerank;
+
+/// Each variant or hypothetical answer is a search of its own.
+const MOST_WORDINGS: u8 = 8;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,7 +17,9 @@ pub struct LibrarySettings {
     pub hyde: u8,
     pub rerank: Rerank,
     /// The effort of a search in thorough mode, and the most that any search gets.
+    #[serde(deserialize_with = "wordings")]
     pub max_expand: u8,
+    #[serde(deserialize_with = "wordings")]
     pub max_hyde: u8,
     pub max_rerank: Rerank,
     pub embedder: EmbedderSettings,
@@ -31,6 +36,13 @@ impl Default for LibrarySettings {
             max_rerank: Rerank::On,
             embedder: EmbedderSettings::default(),
         }
+    }
+}
+
+fn wordings<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
+    match u8::deserialize(deserializer)? {
+        count @ ..=MOST_WORDINGS => Ok(count),
+        count => Err(de::Error::custom(format!("{count} is over the limit of {MOST_WORDINGS}"))),
     }
 }
 

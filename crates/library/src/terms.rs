@@ -50,20 +50,32 @@ impl Analyser {
         Self { language, stemmer: Stemmer::create(algorithm), known: HashMap::new() }
     }
 
+    /// The term that a query's `word` looks for.
     pub(crate) fn term(&self, word: &str) -> String {
-        let lower: String = word.nfkc().flat_map(char::to_lowercase).collect();
-        // Accents go first, so that a query typed without them has the same stem.
-        format!("{}:{}", self.language, self.stemmer.stem(&fold(&lower)).replace(char::is_whitespace, ""))
+        // Other stemmers know their endings by their accents, as in "-ción". In English, accents are optional.
+        if self.language == STEMMERS[0].0 {
+            return self.stem(&fold(word));
+        }
+        self.stem(&word.nfkc().flat_map(char::to_lowercase).collect::<String>())
     }
 
-    /// The terms of `text`, each followed by a space.
+    fn stem(&self, word: &str) -> String {
+        format!("{}:{}", self.language, fold(&self.stemmer.stem(word)).replace(char::is_whitespace, ""))
+    }
+
+    /// The terms of `text`, each followed by a space. A word has a second one if it would be stemmed otherwise when
+    /// typed without its accents.
     pub(crate) fn terms(&mut self, text: &str) -> String {
         let mut terms = String::new();
         for word in words(text) {
             if let Some(term) = self.known.get(word) {
                 terms += term;
             } else {
-                let term = self.term(word) + " ";
+                let mut term = self.term(word) + " ";
+                if !word.is_ascii() {
+                    let bare = self.stem(&fold(word)) + " ";
+                    term += if bare == term { "" } else { &bare };
+                }
                 terms += &term;
                 self.known.insert(word.into(), term);
             }
@@ -74,6 +86,9 @@ impl Analyser {
 
 /// In lower case, without ligatures or the accents of Latin letters.
 pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let mut is_latin = false;
     let keeps = move |c: &char| {
         is_latin = c.is_ascii() || (is_latin && is_combining_mark(*c));
@@ -139,12 +154,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn inflections_share_a_term_in_their_language() {
-        for (language, a, b) in
-            [("en", "Cafés ﬁled", "cafe filing"), ("de", "Häusern", "haus"), ("ru", "Книгами", "книга")]
-        {
+    fn a_word_is_found_by_its_inflections_with_or_without_accents() {
+        let cases = [
+            ("en", "Résumés", "resume"),
+            ("en", "ﬁled", "filing"),
+            ("de", "Häusern", "haus"),
+            ("ru", "Книгами", "книга"),
+            ("es", "informaciones", "información"),
+            ("es", "información", "informaciones"),
+            ("es", "información", "informacion"),
+            ("fr", "générées", "générer"),
+        ];
+        for (language, written, asked) in cases {
             let mut analyser = Analyser::new(Some(language));
-            assert_eq!(analyser.terms(a), analyser.terms(b));
+            let terms = analyser.terms(written);
+            assert!(terms.split(' ').any(|term| term == analyser.term(asked)), "{asked} is not in {terms}");
         }
     }
 
@@ -157,9 +181,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), ..ProptestConfig::default() })]
 
         #[test]
-        fn each_word_gives_one_term(text in "([a1. é研ﷺ]|\\PC){0,60}", language in 0..STEMMERS.len()) {
-            let terms = Analyser::new(Some(STEMMERS[language].0)).terms(&text);
-            prop_assert_eq!(terms.split_whitespace().count(), words(&text).len());
+        fn each_word_finds_its_text(text in "([a1. é研ﷺ]|\\PC){0,60}", language in 0..STEMMERS.len()) {
+            let mut analyser = Analyser::new(Some(STEMMERS[language].0));
+            let terms = analyser.terms(&text);
+            for word in words(&text) {
+                prop_assert!(terms.split_whitespace().any(|term| term == analyser.term(word)));
+            }
         }
     }
 }

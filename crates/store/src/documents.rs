@@ -37,6 +37,18 @@ pub struct FileChange<F, D> {
     pub renews: bool,
 }
 
+impl<F, D> FileChange<F, D> {
+    /// Drops a file with all its documents.
+    pub fn forgetting(url: String) -> Self {
+        Self { url, note: None, documents: Some(Vec::new()), renews: false }
+    }
+
+    /// Changes what is noted of a file, and keeps its documents.
+    pub fn noting(url: String, note: F) -> Self {
+        Self { url, note: Some(note), documents: None, renews: false }
+    }
+}
+
 /// Counts of documents.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Changed {

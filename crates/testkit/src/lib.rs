@@ -1,5 +1,6 @@
 //! Fakes of everything outside ResearchX, served over real HTTP on loopback. Only tests and benchmarks use them.
 
+pub mod embedder;
 pub mod model;
 pub mod pdf;
 pub mod scene;

@@ -1,11 +1,14 @@
 //! Filling, searching and tidying the library.
 
+use std::sync::Arc;
+
 use researchx_core::{Error, Result, Role};
 use researchx_library::SearchRequest;
 pub use researchx_library::{
     Applied, CollectionDetail, CollectionSummary, DocumentDetail, EffortRequest, Failed, Hit, ImportOptions, Imported,
     Mode, Progress, Removed, Rerank, Searched, Stage,
 };
+use researchx_llm::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -222,17 +225,24 @@ impl Action for SearchLibrary {
             let hint = "Fill it with `researchx library add PATH --collection NAME`.";
             return Err(Error::not_found("the library is empty", hint));
         }
-        let model = match context.cast(None).await?.planner {
-            Some(agent) => Some(services.chat.get(&agent).await?),
-            None => None,
-        };
+        // Finding the model may take a request of its own, which a search that does not need one is spared.
+        let model = if services.library.wants_model(self.effort) { planner(context).await } else { Ok(None) };
         let request = SearchRequest {
             collections: &self.collections,
             query: &self.query,
             limit: self.limit.unwrap_or(DEFAULT_HITS),
             effort: self.effort,
-            model: model.as_deref(),
+            model: model.as_ref().ok().and_then(Option::as_deref),
         };
-        services.library.search(request).await
+        let mut searched = services.library.search(request).await?;
+        searched.warnings.extend(model.err().map(|error| format!("The chat model was not used, because {error}.")));
+        Ok(searched)
+    }
+}
+
+async fn planner(context: Context<'_>) -> Result<Option<Arc<dyn Model>>> {
+    match context.cast(None).await?.planner {
+        Some(agent) => context.app.services.chat.get(&agent).await.map(Some),
+        None => Ok(None),
     }
 }

@@ -6,7 +6,7 @@
 pub(crate) mod places;
 mod reading;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt;
 use std::num::NonZero;
 use std::sync::Arc;
@@ -27,6 +27,8 @@ use crate::index::Check;
 use crate::{Library, blocking};
 
 const LONGEST_NAME: usize = 64;
+/// Further warnings about single documents are only counted.
+const MOST_WARNINGS: usize = 50;
 /// A batch is committed when it reaches any of these.
 const BATCH_FILES: usize = 256;
 const BATCH_BYTES: usize = 32 << 20;
@@ -67,6 +69,8 @@ pub struct Progress {
 pub enum Stage {
     /// Counts files and pages.
     Reading,
+    /// Counts nothing.
+    Indexing,
     /// Counts passages.
     Embedding,
 }
@@ -104,7 +108,8 @@ enum Purpose {
 }
 
 impl Library {
-    /// Adds files, folders and web pages to a collection, which is created if any of them can be read.
+    /// Adds files, folders and web pages to a collection, which is created if need be. It is an error, and changes
+    /// nothing, if none of them can be read.
     pub async fn add(&self, name: &str, sources: &[String], options: &ImportOptions) -> Result<Imported> {
         if name.trim() != name || !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control)
         {
@@ -116,18 +121,30 @@ impl Library {
         self.parts.workspace.create_collection(name).await?;
         let collection = self.collection(name).await?;
         // Adding a place again brings back all that was taken out of it.
-        let mut earlier = collection.rules().await?;
-        earlier.retain(|rule| !rule.includes && roots.iter().any(|root| is_within(&rule.url, root)));
-        let dropped: Vec<_> = earlier.into_iter().map(|rule| rule.url).collect();
+        let earlier = collection.rules().await?;
+        let is_lifted = |rule: &&Rule| !rule.includes && roots.iter().any(|root| is_within(&rule.url, root));
+        let lifted: Vec<_> = earlier.iter().filter(is_lifted).map(|rule| rule.url.clone()).collect();
         let exists = |url: &&String| places::path_of(url).is_none_or(|path| path.exists());
         let rules: Vec<_> = roots.iter().filter(exists).map(|url| Rule { url: url.clone(), includes: true }).collect();
-        collection.change_rules(&dropped, &rules).await?;
+        collection.change_rules(&lifted, &rules).await?;
 
         let mut import = Import::new(self, collection.clone(), Purpose::Add, options).await?;
-        dropped.iter().for_each(|url| drop(import.notes.remove(places::file_of(url))));
-        import.read_all(roots).await?;
-        if collection.refreshed().await?.revision == 0 {
-            collection.delete().await?;
+        let known: HashSet<_> = import.notes.keys().cloned().collect();
+        for url in &lifted {
+            import.notes.entry(places::file_of(url).into()).and_modify(|note| *note = note.clone().outdated());
+        }
+        import.read_all(roots.clone()).await?;
+        let Imported { added, updated, unchanged, ref failed, .. } = import.imported;
+        let is_new = collection.refreshed().await?.revision == 0;
+        if added + updated + unchanged == 0 && (is_new || !failed.is_empty()) {
+            let tried: Vec<_> = import.notes.keys().filter(|url| !known.contains(*url)).cloned().collect();
+            tried.into_iter().for_each(|url| import.forget(url));
+            import.commit().await?;
+            if is_new {
+                collection.delete().await?
+            } else {
+                collection.change_rules(&roots, &earlier).await?
+            }
             return Err(nothing_read(&import.imported));
         }
         import.finish().await
@@ -161,7 +178,10 @@ impl Library {
 fn nothing_read(imported: &Imported) -> Error {
     match imported.failed.as_slice() {
         [] => Error::invalid(
-            format!("there is nothing to add: {} of other kinds were found", counted(imported.skipped, "file")),
+            match imported.skipped {
+                0 => "there is nothing to add: no file was found".into(),
+                count => format!("there is nothing to add but {} of kinds that are not read", counted(count, "file")),
+            },
             "Give documents, or folders that hold some. Hidden files and those in a .gitignore are left out.",
         ),
         [Failed { url, error }, others @ ..] => {
@@ -214,8 +234,8 @@ impl<'a> Import<'a> {
         let allowed = listing.urls.into_iter().filter(|url| self.rules.allow(url));
         let (mut pdfs, mut others): (BTreeSet<_>, BTreeSet<_>) = allowed.partition(|url| is_pdf(url));
         self.read(&others, &HashMap::new(), 0, others.len() + pdfs.len()).await?;
-        let attached = others.iter().filter_map(|url| self.notes.get(url)).flat_map(|note| &note.attachments);
-        pdfs.extend(attached.map(|attached| attached.url.clone()).filter(|url| self.rules.allow(url)));
+        let attached = others.iter().filter_map(|url| self.notes.get(url)).flat_map(Note::attached);
+        pdfs.extend(attached.filter(|url| self.rules.allow(url)).cloned());
         let attachments = self.notes.values().flat_map(|note| &note.attachments);
         let attachments = attachments.map(|attached| (attached.url.clone(), attached.clone())).collect();
         self.read(&pdfs, &attachments, others.len(), others.len() + pdfs.len()).await?;
@@ -271,6 +291,8 @@ impl<'a> Import<'a> {
     fn keep(&mut self, url: String, Reading { note, documents, snapshots }: Reading) {
         self.snapshots.append(snapshots);
         self.notes.insert(url.clone(), note.clone());
+        let warnings = documents.iter().flat_map(|document| &document.body.holding.warnings);
+        self.imported.warnings.extend(warnings.map(|warning| format!("{}: {warning}", places::shown(&url))));
         let renews = self.purpose == Purpose::Reindex;
         self.changes.push(FileChange { url, note: Some(note), documents: Some(documents), renews });
     }
@@ -288,12 +310,7 @@ impl<'a> Import<'a> {
         if !is_missing || self.notes.contains_key(&url) {
             let note = self.notes.entry(url.clone()).or_default();
             note.error = Some(error.clone());
-            self.changes.push(FileChange {
-                url: url.clone(),
-                note: Some(note.clone()),
-                documents: None,
-                renews: false,
-            });
+            self.changes.push(FileChange::noting(url.clone(), note.clone()));
         }
         self.imported.failed.push(Failed { url, error });
         Ok(())
@@ -301,7 +318,7 @@ impl<'a> Import<'a> {
 
     fn forget(&mut self, url: String) {
         self.notes.remove(&url);
-        self.changes.push(FileChange { url, note: None, documents: Some(Vec::new()), renews: false });
+        self.changes.push(FileChange::forgetting(url));
     }
 
     async fn commit(&mut self) -> Result<()> {
@@ -320,7 +337,13 @@ impl<'a> Import<'a> {
     /// Indexes and embeds what was read.
     async fn finish(self) -> Result<Imported> {
         let Self { library, collection, options, mut imported, .. } = self;
+        if let Some(more @ 1..) = imported.warnings.len().checked_sub(MOST_WARNINGS) {
+            imported.warnings.truncate(MOST_WARNINGS);
+            let more = counted(more, "more warning");
+            imported.warnings.push(format!("{more}: `researchx library show` gives those of each document."));
+        }
         let collection = collection.refreshed().await?;
+        options.report(Stage::Indexing, 0, 0);
         library.indexes.get(&collection, Check::Full).await?;
         if options.skip_embedding {
             return Ok(imported);

@@ -60,17 +60,27 @@ pub(crate) fn is_within(url: &str, place: &str) -> bool {
     enclosing(url).any(|above| above == place)
 }
 
-/// Which places a user has taken out of a collection. The closest rule decides.
+/// Which places a user has added to a collection or taken out of it. The closest rule decides.
 #[derive(Debug)]
-pub(super) struct Rules(HashMap<String, bool>);
+pub(crate) struct Rules(HashMap<String, bool>);
 
 impl Rules {
-    pub(super) fn new(rules: Vec<Rule>) -> Self {
+    pub(crate) fn new(rules: Vec<Rule>) -> Self {
         Self(rules.into_iter().map(|rule| (rule.url, rule.includes)).collect())
     }
 
+    /// Whether `url` was not taken out.
     pub(super) fn allow(&self, url: &str) -> bool {
-        enclosing(url).find_map(|above| self.0.get(above)).is_none_or(|&includes| includes)
+        self.closest(url) != Some(false)
+    }
+
+    /// Whether `url` was added, itself or as part of something.
+    pub(crate) fn include(&self, url: &str) -> bool {
+        self.closest(url) == Some(true)
+    }
+
+    fn closest(&self, url: &str) -> Option<bool> {
+        enclosing(url).find_map(|above| self.0.get(above)).copied()
     }
 }
 

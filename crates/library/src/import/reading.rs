@@ -33,6 +33,18 @@ pub(crate) struct Note {
     pub(crate) error: Option<Error>,
 }
 
+impl Note {
+    /// The URLs of the PDFs that the file's entries point to.
+    pub(crate) fn attached(&self) -> impl Iterator<Item = &String> {
+        self.attachments.iter().map(|attached| &attached.url)
+    }
+
+    /// Has the next import read the file even if it has not changed.
+    pub(crate) fn outdated(self) -> Self {
+        Self { fingerprint: None, validators: Validators::default(), ..self }
+    }
+}
+
 /// A PDF that an entry of a bibliography points to, with what the entry says of it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Attachment {
@@ -118,7 +130,7 @@ impl Reading {
         let file_name = path.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy());
         let title = match shortened(&one_line(&document.title), LONGEST_TITLE) {
             title if !title.is_empty() => title,
-            _ => file_name.filter(|_| raw.is_empty()).map_or_else(|| key.into(), String::from),
+            _ => one_line(file_name.as_deref().filter(|_| raw.is_empty()).unwrap_or(key)),
         };
         // A bibliography on the web has no say in which local files are read.
         if let Some(folder) = path.as_deref().and_then(Path::parent) {
@@ -141,6 +153,7 @@ impl Reading {
             passages: passages.len(),
             body: Entry {
                 passages,
+                pages: document.pages.clone(),
                 holding: Holding {
                     url,
                     key: key.into(),

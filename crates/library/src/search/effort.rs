@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::LibrarySettings;
 
-/// No setting can raise `expand` or `hyde` above this.
-const MOST_WORDINGS: u8 = 8;
-
 named_enum! {
     #[derive(Default)]
     pub enum Mode {
@@ -32,13 +29,17 @@ named_enum! {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Effort {
-    /// Variants of the query to search for too.
-    pub expand: u8,
-    /// Hypothetical answers to search for too.
-    pub hyde: u8,
-    pub rerank: Rerank,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Effort {
+    pub(super) expand: u8,
+    pub(super) hyde: u8,
+    pub(super) rerank: Rerank,
+}
+
+impl Effort {
+    pub(super) fn rewords(self) -> bool {
+        self.expand > 0 || self.hyde > 0
+    }
 }
 
 /// A mode, and any values to use in place of its own. Null means the default.
@@ -46,7 +47,9 @@ pub struct Effort {
 #[serde(default, deny_unknown_fields)]
 pub struct EffortRequest {
     pub mode: Option<Mode>,
+    /// Variants of the query to search for too.
     pub expand: Option<u32>,
+    /// Hypothetical answers to search for too.
     pub hyde: Option<u32>,
     pub rerank: Option<Rerank>,
 }
@@ -54,8 +57,7 @@ pub struct EffortRequest {
 impl EffortRequest {
     /// What is granted, with a sentence for each value that had to be lowered.
     pub(super) fn grant(self, settings: &LibrarySettings) -> (Effort, Vec<String>) {
-        let [expand, hyde] = [settings.max_expand, settings.max_hyde].map(|most| most.min(MOST_WORDINGS));
-        let most = Effort { expand, hyde, rerank: settings.max_rerank };
+        let most = Effort { expand: settings.max_expand, hyde: settings.max_hyde, rerank: settings.max_rerank };
         let base = match self.mode.unwrap_or_default() {
             Mode::Quick => Effort { expand: 0, hyde: 0, rerank: Rerank::Off },
             Mode::Standard => Effort { expand: settings.expand, hyde: settings.hyde, rerank: settings.rerank },

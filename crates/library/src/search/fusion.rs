@@ -126,15 +126,6 @@ fn rank_one(indexes: &[Arc<Index>], wording: &Wording, limit: usize) -> Result<V
         let cosines = meaning(place).and_then(|(vectors, query)| {
             vectors.cosine(query, centre).zip(vectors.cosine_around(query, centre, REACH))
         });
-        if std::env::var_os("RX_DUMP").is_some() {
-            eprintln!(
-                "F {document} {} {} {:?} {:?}",
-                one.whole.unwrap_or(-1.0),
-                one.by_keywords.map_or(-1.0, |f| f.1),
-                cosines.map_or(-1.0, |c| c.0),
-                cosines.map_or(-1.0, |c| c.1)
-            );
-        } // DUMP
         // A document that awaits its vectors is taken to be as close in meaning as it is in words.
         let share = keywords / (DOCUMENT_KEYWORDS + PASSAGE_KEYWORDS);
         let guess = if best_cosine > 0.0 { share * best_cosine } else { share };
@@ -142,9 +133,6 @@ fn rank_one(indexes: &[Arc<Index>], wording: &Wording, limit: usize) -> Result<V
         let score = keywords + PASSAGE_MEANING * own.max(0.0) + SURROUNDING_MEANING * around.max(0.0);
         ranked.push(Candidate { index: place, passage: centre, score });
     }
-    if std::env::var_os("RX_DUMP").is_some() {
-        eprintln!("Q {}", wording.text);
-    } // DUMP
     ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
 
     for candidate in ranked.iter_mut().take(limit) {

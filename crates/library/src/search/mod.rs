@@ -16,7 +16,8 @@ use researchx_llm::Model;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::effort::{Applied, Effort, EffortRequest, Mode, Rerank};
+use self::effort::Effort;
+pub use self::effort::{Applied, EffortRequest, Mode, Rerank};
 use self::fusion::{Candidate, Wording};
 use self::wordings::Wordings;
 use crate::embed::{is_latin, quantised};
@@ -41,7 +42,7 @@ pub struct SearchRequest<'a> {
     pub query: &'a str,
     pub limit: usize,
     pub effort: EffortRequest,
-    /// Writes the variants and hypothetical answers.
+    /// Writes the variants and hypothetical answers. See [`Library::wants_model`].
     pub model: Option<&'a dyn Model>,
 }
 
@@ -99,6 +100,11 @@ impl Library {
         Ok(Found { holdings, warnings: inquiry.warnings })
     }
 
+    /// Whether a search with this effort has any use for a chat model.
+    pub fn wants_model(&self, effort: EffortRequest) -> bool {
+        effort.grant(&self.parts.settings).0.rewords()
+    }
+
     pub async fn search(&self, request: SearchRequest<'_>) -> Result<Searched> {
         let SearchRequest { collections, query, limit, effort, model } = request;
         if query.trim().is_empty() {
@@ -123,10 +129,10 @@ impl Library {
         for held in best {
             let Some((document, passage, Candidate { index, score, .. })) = inquiry.load(held).await else { continue };
             texts.extend((texts.len() < RERANKED).then(|| document.in_context(passage)));
-            let Loaded { entry: Entry { holding, .. }, text, .. } = document;
-            let cited = self.parts.workspace.citations_of(&holding.url).await?;
-            let passage = PassageDetail::new(passage, &text, &holding, &cited);
-            let (Holding { key, title, url, snapshot, .. }, of) = (holding, &inquiry.indexes[index].collection);
+            let Loaded { entry, text, .. } = document;
+            let cited = self.parts.workspace.citations_of(&entry.holding.url).await?;
+            let passage = PassageDetail::new(passage, &text, &entry, &cited);
+            let (Holding { key, title, url, snapshot, .. }, of) = (entry.holding, &inquiry.indexes[index].collection);
             hits.push(Hit { key, score, passage, title, url, collection: of.name.clone(), sha256: snapshot.text });
         }
         if reranks && hits.len() > 1 {
@@ -150,9 +156,6 @@ impl Library {
         let (least, best) =
             (logits.iter().copied().fold(f32::MAX, f32::min), hits.first().map_or(0.0, |hit| hit.score));
         for (hit, logit) in hits.iter_mut().zip(logits) {
-            if std::env::var_os("RX_DUMP").is_some() {
-                eprintln!("R {} {} {logit}", hit.key, hit.score);
-            } // DUMP
             // Logits run from about -10 to 10.
             hit.score += RERANKER_WEIGHT * best * (logit - least) / 10.0;
         }
@@ -233,12 +236,12 @@ impl<'a> Inquiry<'a> {
         model: Option<&dyn Model>,
         applied: &mut Applied,
     ) -> Result<()> {
-        if effort.expand == 0 && effort.hyde == 0 {
+        if !effort.rewords() {
             return Ok(());
         }
         let written = match model {
             Some(model) => wordings::from_model(model, query, effort).await.map_err(|error| error.message),
-            None => Err("no chat model is configured".into()),
+            None => Err("there is no chat model".into()),
         };
         let Wordings { variants, answers } = match written {
             Ok(written) => written,

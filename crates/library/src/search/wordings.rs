@@ -8,7 +8,7 @@ use researchx_llm::{Ask, Model, ask, schema_for};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Effort;
+use super::effort::Effort;
 use crate::index::Keywords;
 use crate::terms::{Analyser, query_words};
 

@@ -159,8 +159,12 @@ fn options(session: &Session, Embedding { no_embed }: Embedding) -> ImportOption
     let on_progress = move |Progress { stage, done, total }| {
         let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
         shown.take_if(|(earlier, _)| *earlier != stage);
-        let message = if stage == Stage::Reading { "Reading files" } else { "Embedding passages" };
-        let (_, bar) = shown.get_or_insert_with(|| (stage, screen.bar(message, total as u64)));
+        let start = || match stage {
+            Stage::Reading => screen.bar("Reading files", total as u64),
+            Stage::Indexing => screen.spinner("Indexing"),
+            Stage::Embedding => screen.bar("Embedding passages", total as u64),
+        };
+        let (_, bar) = shown.get_or_insert_with(|| (stage, start()));
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     };
@@ -327,8 +331,9 @@ fn hits_text(Searched { hits, applied, .. }: &Searched) -> String {
         } else {
             String::new()
         };
+        let page = passage.page.map(|page| format!(", page {page}")).unwrap_or_default();
         let (source, text) =
-            (style(format!("{url}{cited}")).dim(), textwrap::fill(&one_line(&passage.text), &wrapping));
+            (style(format!("{url}{page}{cited}")).dim(), textwrap::fill(&one_line(&passage.text), &wrapping));
         format!("{place:>2}. {}{heading}\n    {source}\n{text}\n\n", style(title).bold())
     };
     let mut text: String =
