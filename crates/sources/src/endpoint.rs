@@ -30,6 +30,12 @@ impl Endpoint {
         Self(url)
     }
 
+    /// This address on another host, if `host` can be one.
+    pub(crate) fn on_host(&self, host: &str) -> Self {
+        let mut url = self.0.clone();
+        url.set_host(Some(host)).map_or_else(|_| self.clone(), |()| Self(url))
+    }
+
     /// The scheme, host and port alone.
     pub(crate) fn root(&self) -> Self {
         Self(Url::parse(&self.0.origin().ascii_serialization()).expect("the origin of an HTTP URL is a URL"))

@@ -3,13 +3,15 @@
 //!
 //! There are two levels of trust. The address of a page comes from strangers, so [`Fetcher`] guards it. The address
 //! of a service comes from the configuration, so it may be private. Either way each request has a deadline and a
-//! size cap, and waits its turn. Constructors do no I/O, and clones share their pacing.
+//! size cap, and waits its turn. Constructors do no I/O, and a service is paced across the whole process.
 
 mod canonical;
 mod endpoint;
 mod fetch;
 mod guard;
 mod http;
+mod identifiers;
+mod key;
 mod pace;
 mod quality;
 mod registries;
@@ -22,5 +24,5 @@ pub use fetch::{FetchError, FetchFailure, FetchSettings, Fetched, Fetcher, Page,
 pub use quality::quality;
 pub use registries::{LivenessSettings, Registries};
 pub use search::{
-    DuckDuckGoSettings, Hit, Search, SearchProvider, SearchSettings, Searched, SearxngSettings, WikipediaSettings,
+    Batch, CitationIndex, Direction, Filters, Hit, Paper, Query, Search, SearchProvider, SearchSettings, Searched,
 };

@@ -37,6 +37,8 @@ pub(crate) struct Pacer<Why> {
 struct State<Why> {
     /// When the latest requests began, newest first.
     started: VecDeque<Instant>,
+    /// How many of them the most generous rate so far looks back on.
+    remembered: usize,
     rest: Option<(Instant, Why)>,
     cautious_until: Option<Instant>,
 }
@@ -53,7 +55,7 @@ pub(crate) enum NoTurn<Why> {
 
 impl<Why: Clone> Pacer<Why> {
     pub(crate) fn new(concurrency: u8) -> Self {
-        let state = Mutex::new(State { started: VecDeque::new(), rest: None, cautious_until: None });
+        let state = Mutex::new(State { started: VecDeque::new(), remembered: 0, rest: None, cautious_until: None });
         Self { concurrency, slots: Semaphore::new(concurrency.into()), front: <_>::default(), state }
     }
 
@@ -107,7 +109,8 @@ impl<Why: Clone> State<Why> {
         let ready = oldest.map(|&oldest| oldest + rate.per).filter(|&ready| ready > now);
         if ready.is_none() {
             self.started.push_front(now);
-            self.started.truncate(rate.starts);
+            self.remembered = self.remembered.max(rate.starts);
+            self.started.truncate(self.remembered);
         }
         Ok(ready)
     }

@@ -157,7 +157,7 @@ fn known(host: &str) -> Option<(&'static str, &'static Known)> {
     all.filter(|(domain, _)| covers(domain)).max_by_key(|(domain, _)| domain.len())
 }
 
-fn is_preprint_doi(doi: &str) -> bool {
+pub(crate) fn is_preprint_doi(doi: &str) -> bool {
     PREPRINT_DOIS.iter().any(|start| doi.starts_with(start))
         || doi.strip_prefix("10.1101/").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

@@ -1,18 +1,21 @@
 //! Calling a configured service: the pacing, deadline, size cap, retries and error wording that all adapters share.
 //!
 //! An adapter says only how to build its request and how to read the reply. Every error names the service, and none
-//! shows the credentials of its endpoint.
+//! shows its key or the credentials of its endpoint.
 
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
 use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Client, RequestBuilder, StatusCode};
 use researchx_core::text::{one_line, shortened};
-use researchx_core::{Error, ErrorCode, Result};
+use researchx_core::{Digest, Error, ErrorCode, Result};
 use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 
+use crate::key::{Credential, Key, Keys};
 use crate::pace::{NoTurn, Pacer, Rate, SHORT_REST};
 use crate::{Endpoint, guard, http};
 
@@ -20,6 +23,8 @@ const MAX_REPLY_MIB: u64 = 8;
 const MAX_REDIRECTS: usize = 3;
 /// The pause before the second attempt. It doubles for each one after.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
+/// Short enough that a quota which has been topped up is soon noticed.
+const REST_WHEN_SPENT: Duration = Duration::from_secs(5 * 60);
 
 /// How a service is to be treated.
 #[derive(Debug, Clone, Copy)]
@@ -45,7 +50,8 @@ pub(crate) struct Service {
     endpoint: Endpoint,
     contact: Option<String>,
     manners: Manners,
-    pacer: Pacer<Failure>,
+    credential: Option<Credential>,
+    pacer: Arc<Pacer<Failure>>,
     client: OnceCell<Client>,
 }
 
@@ -76,8 +82,15 @@ impl Service {
         contact: Option<&str>,
         manners: Manners,
     ) -> Self {
-        let (contact, pacer) = (contact.map(str::to_owned), Pacer::new(manners.concurrency));
-        Self { name, setting, endpoint, contact, manners, pacer, client: OnceCell::new() }
+        let (contact, pacer) = (contact.map(str::to_owned), shared_pacer(name, &endpoint, "", manners));
+        Self { name, setting, endpoint, contact, manners, credential: None, pacer, client: OnceCell::new() }
+    }
+
+    /// Sends `key` with each request, if `keys` holds it.
+    pub(crate) fn keyed(self, key: &'static Key, keys: &Keys) -> Self {
+        let credential = key.among(keys);
+        let pacer = shared_pacer(self.name, &self.endpoint, credential.value().unwrap_or_default(), self.manners);
+        Self { credential: Some(credential), pacer, ..self }
     }
 
     pub(crate) fn name(&self) -> &'static str {
@@ -94,6 +107,9 @@ impl Service {
         request: impl Fn(&Client) -> RequestBuilder,
         read: impl Fn(&Reply) -> Result<T, Failure>,
     ) -> Result<T> {
+        if let Some(Err(what)) = self.credential.as_ref().map(Credential::check) {
+            return Err(self.error(Failure::new(ErrorCode::MissingCredentials, what)));
+        }
         let client = self.client.get_or_try_init(|| self.connect()).await?;
         let Manners { rate, patience, attempts, .. } = self.manners;
         let mut attempt = 1;
@@ -136,6 +152,10 @@ impl Service {
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Reply, Failure> {
+        let request = match &self.credential {
+            Some(credential) => credential.sign(request),
+            None => request,
+        };
         let exchange = async {
             let mut response = request.send().await?;
             Ok((http::read_body(&mut response, MAX_REPLY_MIB << 20).await?, response))
@@ -174,11 +194,31 @@ impl Service {
         let hint = match (failure.hint, failure.code) {
             (Some(hint), _) => hint.to_owned(),
             (None, ErrorCode::RateLimited) => self.manners.when_limited.to_owned(),
-            (None, ErrorCode::MissingCredentials) => format!("Check the credentials in {}.", self.setting),
+            (None, ErrorCode::MissingCredentials) => match &self.credential {
+                Some(credential) => credential.remedy(),
+                None => format!("Check the credentials in {}.", self.setting),
+            },
             (None, _) => format!("Check {} and that the service can be reached, then try again.", self.setting),
         };
-        Error::new(failure.code, format!("{} at {} {}", self.name, self.endpoint, failure.what), hint)
+        // Parts of it may be the service's own words, and those may repeat the key.
+        let key = self.credential.as_ref().and_then(Credential::value);
+        let what = key.map_or_else(|| failure.what.clone(), |key| failure.what.replace(key, "[key]"));
+        let what = shortened(&one_line(&what), 400);
+        Error::new(failure.code, format!("{} at {} {what}", self.name, self.endpoint), hint)
     }
+}
+
+/// The one pacer of all who call a service with the same key, since that is how the service counts them.
+fn shared_pacer(name: &str, endpoint: &Endpoint, key: &str, manners: Manners) -> Arc<Pacer<Failure>> {
+    static PACERS: Mutex<BTreeMap<String, Weak<Pacer<Failure>>>> = Mutex::new(BTreeMap::new());
+    let mut pacers = PACERS.lock().unwrap_or_else(PoisonError::into_inner);
+    pacers.retain(|_, pacer| pacer.strong_count() > 0);
+    let known = pacers.entry(format!("{name} {} {}", endpoint.root(), Digest::of(key).as_str())).or_default();
+    known.upgrade().unwrap_or_else(|| {
+        let pacer = Arc::new(Pacer::new(manners.concurrency));
+        *known = Arc::downgrade(&pacer);
+        pacer
+    })
 }
 
 /// Only the configured service may be contacted, so a redirect that leaves it is not followed.
@@ -190,15 +230,46 @@ fn within_origin(attempt: Attempt<'_>) -> reqwest::redirect::Action {
 impl Reply {
     /// Fails for any status but 200, in the way that the status usually means.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        let what = format!("answered {}", http::status_line(self.status));
-        let rest = http::retry_after(&self.headers);
+        if self.status == StatusCode::OK {
+            return Ok(());
+        }
+        let (what, rest) = (format!("answered {}", http::status_line(self.status)), self.retry_after());
         Err(match self.status.as_u16() {
-            200 => return Ok(()),
-            401 => Failure::new(ErrorCode::MissingCredentials, what),
+            401 => self.bad_key(),
+            402 => self.out_of_quota(),
             429 => Failure::rate_limited(what, rest),
             408 | 500..=599 => Failure { rest, ..Failure::transient(what) },
             _ => Failure::new(ErrorCode::NonRetryableProviderError, what),
         })
+    }
+
+    pub(crate) fn bad_key(&self) -> Failure {
+        let what = format!("refused the credentials ({})", http::status_line(self.status));
+        Failure::new(ErrorCode::MissingCredentials, what)
+    }
+
+    /// The allowance for the day or month is spent, which no short wait will mend.
+    pub(crate) fn out_of_quota(&self) -> Failure {
+        let what = format!("is out of quota ({})", http::status_line(self.status));
+        let failure = Failure::new(ErrorCode::LimitExceeded, what)
+            .hint("Add credit, wait until the quota is renewed, or add a fallback to search.providers.");
+        Failure { rest: Some(REST_WHEN_SPENT), ..failure }
+    }
+
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
+        http::header(&self.headers, name)
+    }
+
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
+        http::retry_after(&self.headers)
+    }
+
+    /// Whether this is a refusal whose body holds one of `tags`, in any case.
+    pub(crate) fn refuses_with(&self, tags: &[&str]) -> bool {
+        self.status.is_client_error() && {
+            let body = String::from_utf8_lossy(&self.body).to_lowercase();
+            tags.iter().any(|tag| body.contains(&tag.to_lowercase()))
+        }
     }
 
     /// The body of a successful reply.
@@ -211,8 +282,7 @@ impl Reply {
 impl Failure {
     /// A failure that trying again at once will not mend.
     pub(crate) fn new(code: ErrorCode, what: impl AsRef<str>) -> Self {
-        // Parts of it may be the service's own words.
-        Self { code, what: shortened(&one_line(what.as_ref()), 300), hint: None, is_transient: false, rest: None }
+        Self { code, what: what.as_ref().to_owned(), hint: None, is_transient: false, rest: None }
     }
 
     pub(crate) fn transient(what: impl AsRef<str>) -> Self {

@@ -4,7 +4,8 @@ use reqwest::{Client, StatusCode};
 use researchx_core::{Result, Retraction, RetractionStatus};
 use serde::Deserialize;
 
-use super::{LivenessSettings, finding, is_doi, manners};
+use super::{LivenessSettings, finding, manners};
+use crate::identifiers::is_doi;
 use crate::quality::is_titled_retracted;
 use crate::service::{Failure, Reply, Service};
 

@@ -16,12 +16,10 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::guard::Guard;
+use crate::identifiers::{is_doi, is_pmid};
 use crate::pace::Rate;
 use crate::service::{Manners, Service};
 use crate::{Endpoint, canonical};
-
-const MAX_DOI_BYTES: usize = 300;
-const MAX_PMID_DIGITS: usize = 10;
 
 /// What the registries have in common. Each sets its own concurrency and rate.
 const fn manners(concurrency: u8, per_second: usize) -> Manners {
@@ -156,17 +154,4 @@ fn finding(registry: &str, status: RetractionStatus, notice: Option<&str>) -> Re
     };
     let notice = notice.map(|notice| format!(" ({notice})")).unwrap_or_default();
     Retraction { status, detail: Some(format!("{registry} lists {listed}{notice}")) }
-}
-
-/// Identifiers come from fetched pages and go into a path, so only well-formed ones are sent.
-fn is_doi(doi: &str) -> bool {
-    doi.starts_with("10.")
-        && doi.contains('/')
-        && doi.len() <= MAX_DOI_BYTES
-        && !doi.contains(|c: char| c.is_whitespace() || c.is_control())
-        && !doi.split('/').any(|part| matches!(part, "." | ".."))
-}
-
-fn is_pmid(pmid: &str) -> bool {
-    (1..=MAX_PMID_DIGITS).contains(&pmid.len()) && pmid.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,143 +1,193 @@
-//! The search slot: its contract, the providers that fill it, and how several of them make one answer.
-//!
-//! A new provider is one file beside this one, a table in [`SearchSettings`] and a row in [`PROVIDERS`].
+//! The search slot: how the providers in use make one answer.
 
-mod duckduckgo;
+mod dates;
+mod filters;
+mod fusion;
 mod hits;
-mod query;
-mod searxng;
-mod wikipedia;
+mod lineup;
+mod markup;
+mod paging;
+mod paper;
+mod provider;
+mod providers;
+mod settings;
+mod words;
 
-use std::fmt::Debug;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use futures::future::join_all;
-use researchx_core::{Error, ErrorCode, Result};
+use researchx_core::{Error, ErrorCode, Result, SourceClass};
+use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
-pub use self::duckduckgo::DuckDuckGoSettings;
+pub use self::filters::Filters;
 pub use self::hits::Hit;
-pub use self::searxng::SearxngSettings;
-pub use self::wikipedia::WikipediaSettings;
+use self::lineup::Tiers;
+use self::paging::Ranking;
+pub use self::paper::{Direction, Paper};
+pub use self::provider::{Batch, CitationIndex, Query, SearchProvider};
+pub use self::settings::SearchSettings;
 
-type Build = fn(&SearchSettings) -> Result<Arc<dyn SearchProvider>>;
-
-const PROVIDERS: &[(&str, Build)] =
-    &[(searxng::NAME, searxng::build), (duckduckgo::NAME, duckduckgo::build), (wikipedia::NAME, wikipedia::build)];
-
-/// A service that finds pages.
-///
-/// - Hits come best first: at most 30, each with a canonical HTTP(S) URL, none twice, in plain text on one line.
-/// - An empty list means that the service looked and found nothing. One that is down, blocked or unintelligible is
-///   an error whose message holds [`name`](Self::name).
-/// - The query is text. Nothing in it acts as a command or an operator, and a long one is cut to the service's limit.
-///   One without a word is refused with `INVALID_INPUT`, unsent.
-/// - Calls may be concurrent: the provider paces and retries them itself, and each ends in bounded time. Dropping the
-///   future cancels the call.
-/// - Credentials show in no error, nor in [`endpoint`](Self::endpoint) or `Debug`.
-///
-/// It is not promised that a hit can be fetched, or that its snippet is on the page.
-#[async_trait]
-pub trait SearchProvider: Debug + Send + Sync {
-    /// As in `search.providers`.
-    fn name(&self) -> &'static str;
-
-    /// Where queries go.
-    fn endpoint(&self) -> String;
-
-    async fn search(&self, query: &str) -> Result<Vec<Hit>>;
-}
-
-/// The `[search]` table of `config.toml`.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SearchSettings {
-    /// The only providers to use, each a fallback for those before it. An empty list turns search off.
-    pub providers: Option<Vec<String>>,
-    pub searxng: SearxngSettings,
-    pub duckduckgo: DuckDuckGoSettings,
-    pub wikipedia: WikipediaSettings,
-}
+const MAX_HITS: usize = 500;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Searched {
     pub hits: Vec<Hit>,
     /// The providers that answered.
     pub providers: Vec<String>,
-    /// Why the others that were asked did not.
+    /// Why the others that were asked did not, or not in full.
     pub failures: Vec<Error>,
+    /// How many hits each provider that answered brought, after the filters and before fusion.
+    pub counts: Vec<(String, usize)>,
+    /// How many of those repeated another. Any others that `hits` lacks fell below the limit.
+    pub duplicates: usize,
 }
 
-/// The configured providers, as one. Clones share their pacing.
+/// The configured providers, as one.
 #[derive(Debug, Clone)]
 pub struct Search {
+    settings: Arc<SearchSettings>,
     providers: Arc<[Arc<dyn SearchProvider>]>,
-    /// How many are asked together. The next ones are asked only if those bring no hit.
-    together: usize,
+    lineups: Arc<BTreeMap<SourceClass, Tiers<Arc<dyn SearchProvider>>>>,
 }
 
 impl Search {
+    /// With no keys.
     pub fn new(settings: &SearchSettings) -> Result<Self> {
-        let (names, together) = match &settings.providers {
-            Some(names) => (names.iter().map(String::as_str).collect(), 1),
-            None if settings.searxng.url.is_some() => (vec![searxng::NAME], 1),
-            None => (vec![duckduckgo::NAME, wikipedia::NAME], 2),
-        };
-        let mut providers: Vec<Arc<dyn SearchProvider>> = Vec::new();
-        for name in names {
-            let (_, build) = PROVIDERS.iter().find(|(known, _)| *known == name).ok_or_else(|| unknown(name))?;
-            if providers.iter().all(|provider| provider.name() != name) {
-                providers.push(build(settings)?);
-            }
-        }
-        Ok(Self { providers: providers.into(), together })
+        Self::with_keys(settings, &BTreeMap::new())
     }
 
+    /// `keys` holds secrets by name. A listed provider whose key is missing fails only when it is asked.
+    pub fn with_keys(settings: &SearchSettings, keys: &BTreeMap<String, SecretString>) -> Result<Self> {
+        let (mut providers, mut lineups) = (Vec::<Arc<dyn SearchProvider>>::new(), BTreeMap::new());
+        for class in lineup::CLASSES {
+            let mut build = |offer: &providers::Offer| {
+                if let Some(built) = providers.iter().find(|built| built.name() == offer.name) {
+                    return Ok(built.clone());
+                }
+                (offer.build)(settings, keys).inspect(|built| providers.push(built.clone()))
+            };
+            let tiers = lineup::of(settings, class, |key| key.is_among(keys))?.into_iter();
+            lineups.insert(class, tiers.map(|tier| tier.into_iter().map(&mut build).collect()).collect::<Result<_>>()?);
+        }
+        Ok(Self { settings: settings.clone().into(), providers: providers.into(), lineups: lineups.into() })
+    }
+
+    /// All that may be asked, for any class.
     pub fn providers(&self) -> &[Arc<dyn SearchProvider>] {
         &self.providers
     }
 
+    /// In the order in which they are asked.
+    pub fn providers_for(&self, class: SourceClass) -> Vec<Arc<dyn SearchProvider>> {
+        self.tiers(class).concat()
+    }
+
+    fn tiers(&self, class: SourceClass) -> &[Vec<Arc<dyn SearchProvider>>] {
+        self.lineups.get(&class).map_or(&[], Vec::as_slice)
+    }
+
+    /// Fails with `FEATURE_DISABLED`, and says how to turn the class on, if it is off.
+    pub fn check_enabled(&self, class: SourceClass) -> Result<()> {
+        let (why, hint) = if !self.settings.is_on(class) {
+            let hint =
+                format!("Set search.{class} = true in config.toml, or choose other sources with --dial sources=.");
+            (format!("search.{class} is false"), hint)
+        } else if class != SourceClass::Library && self.tiers(class).is_empty() {
+            let hint = "Remove search.providers from config.toml to use those that need no key, list the providers \
+                        that you want there, or research your own files with --docs.";
+            ("search.providers is empty".to_owned(), hint.to_owned())
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorCode::FeatureDisabled, format!("{class} search is off: {why}"), hint))
+    }
+
+    /// An ordinary search of the web.
+    pub async fn search(&self, text: &str) -> Result<Searched> {
+        self.find(&Query::new(text, SourceClass::Web)).await
+    }
+
     /// Succeeds with no hits only if every provider looked and found nothing.
-    pub async fn search(&self, query: &str) -> Result<Searched> {
-        if self.providers.is_empty() {
-            return Err(Error::new(
-                ErrorCode::FeatureDisabled,
-                "web search is off: search.providers is empty",
-                "Remove search.providers from config.toml to use DuckDuckGo and Wikipedia, list the providers that \
-                 you want there, or research your own files with --docs.",
-            ));
+    pub async fn find(&self, query: &Query) -> Result<Searched> {
+        let Query { class, ref filters, limit, .. } = *query;
+        self.check_enabled(class)?;
+        if class == SourceClass::Library {
+            return Err(Error::internal("the library was to be searched through a search provider"));
         }
+        check(filters, limit)?;
         let mut searched = Searched::default();
-        for group in self.providers.chunks(self.together) {
-            let answers = join_all(group.iter().map(|provider| provider.search(query))).await;
-            let mut rankings = Vec::new();
-            for (provider, answer) in group.iter().zip(answers) {
-                match answer {
-                    Ok(hits) => {
-                        searched.providers.push(provider.name().to_owned());
-                        rankings.push(hits);
-                    }
-                    Err(error) if searched.failures.contains(&error) => {}
-                    Err(error) => searched.failures.push(error),
-                }
-            }
-            searched.hits = hits::fuse(rankings);
+        for tier in self.tiers(class).iter().filter(|_| limit > 0) {
+            let ask = tier.iter().map(|provider| paging::gather(filters, limit, |number| provider.page(query, number)));
+            let answers = join_all(ask).await;
+            self.take(&mut searched, tier.iter().map(|provider| provider.name()).zip(answers), filters, limit);
             if !searched.hits.is_empty() {
-                return Ok(searched);
+                break;
             }
         }
-        let Some(first) = searched.failures.first() else { return Ok(searched) };
-        let failed = searched.failures.iter().map(|error| error.message.clone());
-        let empty = searched.providers.iter().map(|name| format!("{name} found nothing"));
+        searched.into_result()
+    }
+
+    /// The papers that `paper` cites, or that cite it, the most cited first. There are none, and nothing is asked,
+    /// unless a provider of scholarly sources knows citations.
+    pub async fn related(&self, paper: &Paper, way: Direction, filters: &Filters, limit: usize) -> Result<Searched> {
+        check(filters, limit)?;
+        let mut searched = Searched::default();
+        let mut providers = self.tiers(SourceClass::Scholarly).iter().flatten().filter(|_| limit > 0);
+        let Some((name, index)) = providers.find_map(|provider| Some((provider.name(), provider.citations()?))) else {
+            return Ok(searched);
+        };
+        let answer = match index.identify(paper).await? {
+            Some(id) => paging::gather(filters, limit, |number| index.linked(&id, way, filters, limit, number)).await,
+            None => Ok(Ranking::default()),
+        };
+        self.take(&mut searched, [(name, answer)], filters, limit);
+        searched.into_result()
+    }
+
+    /// Adds the answers of providers that were asked together.
+    fn take(
+        &self,
+        searched: &mut Searched,
+        answers: impl IntoIterator<Item = (&'static str, Result<Ranking>)>,
+        filters: &Filters,
+        limit: usize,
+    ) {
+        let mut rankings = Vec::new();
+        for (name, answer) in answers {
+            let failure = answer.map_or_else(Some, |Ranking { hits, shortfall }| {
+                searched.providers.push(name.to_owned());
+                searched.counts.push((name.to_owned(), hits.len()));
+                rankings.push(hits);
+                shortfall
+            });
+            if let Some(failure) = failure.filter(|failure| !searched.failures.contains(failure)) {
+                searched.failures.push(failure);
+            }
+        }
+        let found: usize = rankings.iter().map(Vec::len).sum();
+        let fused = fusion::fuse(rankings, &self.settings.doi_resolver);
+        searched.duplicates += found - fused.len();
+        searched.hits = fused.into_iter().filter_map(|hit| filters.confine(hit)).take(limit).collect();
+    }
+}
+
+impl Searched {
+    /// A provider that failed might have had hits, so finding none is then no answer.
+    fn into_result(self) -> Result<Self> {
+        let Some(first) = self.failures.first().filter(|_| self.hits.is_empty()) else { return Ok(self) };
+        let failed = self.failures.iter().map(|error| error.message.clone());
+        let empty = self.providers.iter().map(|name| format!("{name} found nothing"));
         Err(Error::new(first.code, failed.chain(empty).collect::<Vec<_>>().join("; "), &first.hint))
     }
 }
 
-fn unknown(name: &str) -> Error {
-    let known: Vec<_> = PROVIDERS.iter().map(|(name, _)| *name).collect();
-    Error::invalid(
-        format!("search.providers has an unknown provider, `{name}`"),
-        format!("Use any of: {}.", known.join(", ")),
-    )
+fn check(filters: &Filters, limit: usize) -> Result<()> {
+    if limit > MAX_HITS {
+        let message = format!("a search for {limit} hits is past the limit of {MAX_HITS}");
+        return Err(Error::limit(message, "Split it into narrower searches."));
+    }
+    filters.check()
 }

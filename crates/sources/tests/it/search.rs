@@ -159,8 +159,8 @@ async fn wikipedia_allows_more_to_those_who_give_a_contact() {
         }
         search.search("heron").await
     };
-    assert_says(&eleventh(&settings).await.unwrap_err().hint, "search.wikipedia.contact");
-    settings.wikipedia.contact = Some("me@example.org".to_owned());
+    assert_says(&eleventh(&settings).await.unwrap_err().hint, "search.contact");
+    settings.contact = Some("me@example.org".to_owned());
     assert!(eleventh(&settings).await.is_ok());
     assert_says(web.requests().last().unwrap().header("user-agent").unwrap(), "(me@example.org)");
 }

@@ -5,10 +5,15 @@
 
 use researchx_core::{Error, Result};
 
+use super::Query;
+
 /// These can be operators anywhere in a word.
-const OPERATORS: &[char] = &['!', '"', '“', '”', '„', '*', '\\', '^', '|', '~', '<', '>', ':', '(', ')'];
+const OPERATORS: &[char] = &['!', '"', '“', '”', '„', '*', '\\', '^', '|', '~', '<', '>', ':', '(', ')', '[', ']'];
 /// These are operators only at its start.
-const PREFIXES: &[char] = &['-', '+', '?', '&'];
+const PREFIXES: &[char] = &['-', '+', '?', '&', '#'];
+
+/// More than this would crowd the words out of a query.
+const MAX_SITES: usize = 5;
 
 /// The words of `query`, with no operator left, cut at a word to at most `max_chars` characters.
 pub(super) fn plain(query: &str, max_chars: usize) -> Result<String> {
@@ -30,6 +35,16 @@ pub(super) fn plain(query: &str, max_chars: usize) -> Result<String> {
         return Err(Error::invalid("the search query has no words", "Give some words to search for."));
     }
     Ok(text)
+}
+
+/// As [`plain`], followed by the allowed domains, for an engine that takes them only as `site:` operators.
+pub(super) fn on_sites(query: &Query, max_chars: usize) -> Result<String> {
+    let sites: Vec<_> = query.filters.allowed_domains(MAX_SITES).iter().map(|site| format!("site:{site}")).collect();
+    let sites = sites.join(" OR ");
+    if sites.is_empty() || sites.len() > max_chars / 2 {
+        return plain(&query.text, max_chars);
+    }
+    Ok(format!("{} {sites}", plain(&query.text, max_chars - sites.len() - 1)?))
 }
 
 #[cfg(test)]

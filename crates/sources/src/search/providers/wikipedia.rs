@@ -5,18 +5,21 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::Client;
-use researchx_core::{ErrorCode, Result};
-use scraper::Html;
-use serde::{Deserialize, Serialize};
+use researchx_core::{ErrorCode, Result, SourceClass};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Hit, SearchProvider, SearchSettings, hits, query};
+use super::Offer;
 use crate::Endpoint;
+use crate::key::Keys;
 use crate::pace::Rate;
+use crate::search::{Batch, Hit, Query, SearchProvider, SearchSettings, markup, words};
 use crate::service::{Failure, Manners, Reply, Service};
 
-pub(super) const NAME: &str = "wikipedia";
+pub(super) const OFFER: Offer = Offer { name: "wikipedia", class: SourceClass::Web, key: None, build };
 
 const MAX_QUERY_CHARS: usize = 300;
+const PAGE_SIZE: usize = 10;
 
 /// Wikimedia's allowance for a client that does not say who runs it.
 const ANONYMOUS: Manners = Manners {
@@ -26,7 +29,7 @@ const ANONYMOUS: Manners = Manners {
     deadline: Duration::from_secs(10),
     attempts: 3,
     rest_when_silent: Some(Duration::from_secs(30)),
-    when_limited: "Set search.wikipedia.contact to your email address: Wikipedia then allows 200 requests a minute.",
+    when_limited: "Set search.contact to your email address: Wikipedia then allows 200 requests a minute.",
 };
 const IDENTIFIED: Manners = Manners {
     rate: Rate { starts: 200, ..ANONYMOUS.rate },
@@ -34,60 +37,54 @@ const IDENTIFIED: Manners = Manners {
     ..ANONYMOUS
 };
 
-/// The `[search.wikipedia]` table of `config.toml`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct WikipediaSettings {
-    /// The wiki, with or without `/w/api.php`. Its articles must be under `/wiki/`.
-    pub url: Endpoint,
-    /// Your email address or URL, for the User-Agent.
-    pub contact: Option<String>,
-}
-
-impl Default for WikipediaSettings {
-    fn default() -> Self {
-        Self { url: Endpoint::built_in("https://en.wikipedia.org/w/api.php"), contact: None }
-    }
-}
-
 #[derive(Debug)]
 struct Wikipedia(Service);
 
-pub(super) fn build(settings: &SearchSettings) -> Result<Arc<dyn SearchProvider>> {
-    let WikipediaSettings { url, contact } = &settings.wikipedia;
+fn build(settings: &SearchSettings, _: &Keys) -> Result<Arc<dyn SearchProvider>> {
+    let (url, contact) = (&settings.wikipedia.url, &settings.contact);
     let endpoint = if url.url().path().ends_with("/api.php") { url.clone() } else { url.join("w/api.php") };
     let manners = if contact.is_some() { IDENTIFIED } else { ANONYMOUS };
-    Ok(Arc::new(Wikipedia(Service::new(NAME, "search.wikipedia.url", endpoint, contact.as_deref(), manners))))
+    Ok(Arc::new(Wikipedia(Service::new(OFFER.name, "search.wikipedia.url", endpoint, contact.as_deref(), manners))))
 }
 
 #[async_trait]
 impl SearchProvider for Wikipedia {
     fn name(&self) -> &'static str {
-        NAME
+        OFFER.name
     }
 
     fn endpoint(&self) -> String {
         self.0.endpoint().to_string()
     }
 
-    async fn search(&self, query: &str) -> Result<Vec<Hit>> {
-        let query = query::plain(query, MAX_QUERY_CHARS)?;
+    async fn page(&self, query: &Query, number: usize) -> Result<Batch> {
+        let text = words::plain(&query.text, MAX_QUERY_CHARS)?;
+        let (size, offset) = (PAGE_SIZE.to_string(), (number * PAGE_SIZE).to_string());
         let params = [
             ("action", "query"),
             ("list", "search"),
-            ("srsearch", &query),
-            ("srlimit", "10"),
+            ("srsearch", &text),
+            ("srlimit", &size),
+            ("sroffset", &offset),
             ("srprop", "snippet"),
             ("format", "json"),
             ("formatversion", "2"),
         ];
-        let api = self.0.endpoint();
+        let api = &edition(self.0.endpoint(), query.filters.language_code());
         self.0.call(|client: &Client| client.get(api.url().clone()).query(&params), |reply| read(reply, api)).await
     }
 }
 
+/// The English Wikipedia gives way to the one in the language that is asked for. Any other wiki is kept.
+fn edition(api: &Endpoint, language: Option<String>) -> Endpoint {
+    let language = language.filter(|_| api.url().domain() == Some("en.wikipedia.org"));
+    language.map_or_else(|| api.clone(), |code| api.on_host(&format!("{code}.wikipedia.org")))
+}
+
 #[derive(Deserialize)]
 struct Answer {
+    #[serde(rename = "continue")]
+    next: Option<IgnoredAny>,
     query: Option<Results>,
     /// Errors arrive under status 200.
     error: Option<Refusal>,
@@ -112,7 +109,7 @@ struct Refusal {
     info: String,
 }
 
-fn read(reply: &Reply, api: &Endpoint) -> Result<Vec<Hit>, Failure> {
+fn read(reply: &Reply, api: &Endpoint) -> Result<Batch, Failure> {
     let answer: Answer = reply.json()?;
     if let Some(Refusal { code, info }) = answer.error {
         let what = format!("refused the search with `{code}`: {}", info.trim_end_matches('.'));
@@ -123,10 +120,22 @@ fn read(reply: &Reply, api: &Endpoint) -> Result<Vec<Hit>, Failure> {
         });
     }
     let results = answer.query.ok_or_else(|| Failure::malformed("it has no list of results"))?;
-    Ok(hits::ranking(results.search.into_iter().filter_map(|article| {
+    let hits = results.search.into_iter().filter_map(|article| {
         let title = article.title?;
         let page = api.root().join(&format!("wiki/{}", title.replace(' ', "_")));
-        let snippet = Html::parse_fragment(&article.snippet.unwrap_or_default());
-        Hit::new(page.url().as_str(), &title, &snippet.root_element().text().collect::<String>())
-    })))
+        Hit::new(page.url().as_str(), &title, &markup::text(&article.snippet.unwrap_or_default()))
+    });
+    Ok(Batch { hits: hits.collect(), has_more: answer.next.is_some() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_english_edition_follows_the_language() {
+        let german = |url| edition(&Endpoint::built_in(url), Some("de".into())).to_string();
+        assert_eq!(german("https://en.wikipedia.org/w/api.php"), "https://de.wikipedia.org/w/api.php");
+        assert_eq!(german("https://fr.wikipedia.org/w/api.php"), "https://fr.wikipedia.org/w/api.php");
+    }
 }

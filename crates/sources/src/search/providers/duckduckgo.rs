@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::Client;
-use researchx_core::Result;
+use researchx_core::{Result, SourceClass};
 use scraper::{ElementRef, Html, Selector};
-use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Hit, SearchProvider, SearchSettings, hits, query};
-use crate::Endpoint;
+use super::Offer;
+use crate::key::Keys;
 use crate::pace::Rate;
+use crate::search::{Batch, Hit, Query, SearchProvider, SearchSettings, words};
 use crate::service::{Failure, Manners, Reply, Service};
 
-pub(super) const NAME: &str = "duckduckgo";
+pub(super) const OFFER: Offer = Offer { name: "duckduckgo", class: SourceClass::Web, key: None, build };
 
 const MAX_QUERY_CHARS: usize = 499;
 /// Blocks go by IP address, and asking again only prolongs them.
@@ -31,45 +31,34 @@ const MANNERS: Manners = Manners {
     when_limited: "Wait a few minutes, or run your own SearXNG and set search.searxng.url.",
 };
 
-/// The `[search.duckduckgo]` table of `config.toml`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DuckDuckGoSettings {
-    pub url: Endpoint,
-}
-
-impl Default for DuckDuckGoSettings {
-    fn default() -> Self {
-        Self { url: Endpoint::built_in("https://html.duckduckgo.com/html/") }
-    }
-}
-
 #[derive(Debug)]
 struct DuckDuckGo(Service);
 
-pub(super) fn build(settings: &SearchSettings) -> Result<Arc<dyn SearchProvider>> {
+fn build(settings: &SearchSettings, _: &Keys) -> Result<Arc<dyn SearchProvider>> {
     let endpoint = settings.duckduckgo.url.clone();
-    Ok(Arc::new(DuckDuckGo(Service::new(NAME, "search.duckduckgo.url", endpoint, None, MANNERS))))
+    Ok(Arc::new(DuckDuckGo(Service::new(OFFER.name, "search.duckduckgo.url", endpoint, None, MANNERS))))
 }
 
 #[async_trait]
 impl SearchProvider for DuckDuckGo {
     fn name(&self) -> &'static str {
-        NAME
+        OFFER.name
     }
 
     fn endpoint(&self) -> String {
         self.0.endpoint().to_string()
     }
 
-    async fn search(&self, query: &str) -> Result<Vec<Hit>> {
-        let query = query::plain(query, MAX_QUERY_CHARS)?;
-        let form = [("q", &*query), ("b", ""), ("kl", "wt-wt")];
+    /// Only the first page is read, since asking for the next invites a block.
+    async fn page(&self, query: &Query, _: usize) -> Result<Batch> {
+        let text = words::on_sites(query, MAX_QUERY_CHARS)?;
+        let mut form = vec![("q", &*text), ("b", ""), ("kl", "wt-wt")];
+        form.extend(query.filters.period().map(|period| ("df", &period[..1])));
         self.0.call(|client: &Client| client.post(self.0.endpoint().url().clone()).form(&form), read).await
     }
 }
 
-fn read(reply: &Reply) -> Result<Vec<Hit>, Failure> {
+fn read(reply: &Reply) -> Result<Batch, Failure> {
     let page = Html::parse_document(&String::from_utf8_lossy(&reply.body));
     let has = |css| page.select(&selector(css)).next().is_some();
     if matches!(reply.status.as_u16(), 202 | 403) || has("#challenge-form, .anomaly-modal__title") {
@@ -78,7 +67,7 @@ fn read(reply: &Reply) -> Result<Vec<Hit>, Failure> {
     reply.check()?;
     let (link, snippet) = (selector("a.result__a"), selector(".result__snippet"));
     let text = |element: ElementRef<'_>| element.text().collect::<String>();
-    let hits = hits::ranking(page.select(&selector(".web-result:not(.result--ad)")).filter_map(|result| {
+    let hits = Vec::from_iter(page.select(&selector(".web-result:not(.result--ad)")).filter_map(|result| {
         let link = result.select(&link).next()?;
         let snippet = result.select(&snippet).next().map(text).unwrap_or_default();
         Hit::new(&target(link.attr("href")?)?, &text(link), &snippet)
@@ -86,7 +75,7 @@ fn read(reply: &Reply) -> Result<Vec<Hit>, Failure> {
     if hits.is_empty() && !has(".no-results") {
         return Err(Failure::malformed("it has neither results nor the notice that there are none"));
     }
-    Ok(hits)
+    Ok(Batch { hits, has_more: false })
 }
 
 /// Where a result's link leads in the end, unless that is an advert or another of DuckDuckGo's own pages.
