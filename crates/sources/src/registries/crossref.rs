@@ -35,7 +35,7 @@ struct Work {
 }
 
 #[derive(Deserialize)]
-struct Notice {
+pub(crate) struct Notice {
     #[serde(rename = "DOI")]
     doi: Option<String>,
     #[serde(rename = "type", default)]
@@ -48,7 +48,7 @@ fn read(reply: &Reply) -> Result<Option<Retraction>, Failure> {
     }
     let work = reply.json::<Answer>()?.message;
     let notices = work.notices.unwrap_or_default();
-    if notices.iter().any(|notice| notice.kind == "reinstatement") {
+    if is_reinstated(&notices) {
         let detail = "Crossref lists a retraction and a reinstatement".to_owned();
         return Ok(Some(Retraction { status: RetractionStatus::Concern, detail: Some(detail) }));
     }
@@ -59,6 +59,14 @@ fn read(reply: &Reply) -> Result<Option<Retraction>, Failure> {
     let (status, notice) = gravest.unwrap_or((RetractionStatus::Clear, None));
     let notice = notice.filter(|doi| is_doi(doi)).map(|doi| format!("doi:{doi}"));
     Ok(Some(finding("Crossref", status, notice.as_deref())))
+}
+
+pub(crate) fn is_retracted(notices: &[Notice]) -> bool {
+    !is_reinstated(notices) && notices.iter().any(|notice| notice.status() == Some(RetractionStatus::Retracted))
+}
+
+fn is_reinstated(notices: &[Notice]) -> bool {
+    notices.iter().any(|notice| notice.kind == "reinstatement")
 }
 
 impl Notice {

@@ -2,7 +2,7 @@
 //!
 //! These look-ups only add to a report, so their deadlines are short and a failure is never taken for good news.
 
-mod crossref;
+pub(crate) mod crossref;
 mod openalex;
 mod pubmed;
 mod wayback;

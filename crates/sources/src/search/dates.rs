@@ -25,6 +25,12 @@ pub(super) fn tidy(text: &str) -> Option<String> {
     rfc2822::parse(text).ok().map(|time| time.date().to_string())
 }
 
+/// From a year, a month and a day, as far as they are given.
+pub(super) fn from_parts(parts: impl IntoIterator<Item = Option<u32>>) -> Option<String> {
+    let parts: Vec<_> = parts.into_iter().take(3).map_while(|part| Some(format!("{:02}", part?))).collect();
+    tidy(&parts.join("-"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,8 @@
 //! of a source never counts against it.
 
 use jiff::civil::Date;
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::tz::TimeZone;
+use jiff::{Span, Timestamp};
 use researchx_core::{Error, Metadata, Recency, Result};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -87,6 +88,13 @@ impl Filters {
         code(self.language.as_deref()?)
     }
 
+    /// The window with both its ends, for a provider that needs both. Journals date their issues ahead.
+    pub(super) fn window(&self) -> Option<(Date, Date)> {
+        let Recency { from, to } = self.recency;
+        let (earliest, latest) = (Date::constant(1800, 1, 1), today().saturating_add(Span::new().years(2)));
+        from.or(to).map(|known| (from.unwrap_or(earliest.min(known)), to.unwrap_or(latest.max(known))))
+    }
+
     /// How many days back from today the window reaches.
     pub(super) fn days(&self) -> Option<i32> {
         Some((today() - self.recency.from?).get_days().max(0) + 1)
@@ -115,7 +123,7 @@ impl Filters {
     }
 }
 
-pub(super) fn today() -> Date {
+fn today() -> Date {
     TimeZone::UTC.to_datetime(Timestamp::now()).date()
 }
 
@@ -196,7 +204,7 @@ mod tests {
         assert!(listing(&["a.example", "gov"], &[]).allowed_domains(9).is_empty());
         assert_eq!(listing(&[], &["a.example/blog", "b.example"]).denied_domains(9), ["b.example"]);
         let since = |days: i64| {
-            let recency = Recency { from: Some(today() - jiff::Span::new().days(days)), to: None };
+            let recency = Recency { from: Some(today() - Span::new().days(days)), to: None };
             Filters { recency, ..Filters::default() }.period()
         };
         assert_eq!([3, 10, 200, 400].map(since), [Some("week"), Some("month"), Some("year"), None]);

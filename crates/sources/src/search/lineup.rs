@@ -36,8 +36,10 @@ fn by_default(settings: &SearchSettings, class: SourceClass, has_tavily: bool) -
         Web if settings.searxng.url.is_some() => vec![&["searxng"]],
         Web if has_tavily => vec![&["tavily"], &["duckduckgo", "wikipedia"]],
         Web => vec![&["duckduckgo", "wikipedia"]],
-        Scholarly => vec![&["openalex"]],
-        Code => by_default(settings, Web, has_tavily),
+        // Crossref has a hit for any words at all, and OpenAlex holds its records anyway.
+        Scholarly => vec![&["openalex", "arxiv", "pubmed"], &["crossref"]],
+        Code if settings.web => [vec![&["github"][..]], by_default(settings, Web, has_tavily)].concat(),
+        Code => vec![&["github"]],
         SourceClass::Library => Vec::new(),
     }
 }

@@ -12,6 +12,7 @@ mod provider;
 mod providers;
 mod settings;
 mod words;
+mod xml;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

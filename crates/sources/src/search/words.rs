@@ -12,6 +12,10 @@ const OPERATORS: &[char] = &['!', '"', '“', '”', '„', '*', '\\', '^', '|',
 /// These are operators only at its start.
 const PREFIXES: &[char] = &['-', '+', '?', '&', '#'];
 
+/// English words that make a question of some keywords.
+const FILLERS: &str = "a about an and are as at be been between by can could did do does for from has have how if in \
+                       into is it its not of on or should than that the their there these this to versus vs was were \
+                       what when where which who why will with would";
 /// More than this would crowd the words out of a query.
 const MAX_SITES: usize = 5;
 
@@ -35,6 +39,25 @@ pub(super) fn plain(query: &str, max_chars: usize) -> Result<String> {
         return Err(Error::invalid("the search query has no words", "Give some words to search for."));
     }
     Ok(text)
+}
+
+/// The first `most` distinct words of [`plain`] that carry meaning, for a service that demands every word it is given.
+pub(super) fn keywords(query: &str, max_chars: usize, most: usize) -> Result<Vec<String>> {
+    let text = plain(query, max_chars)?;
+    let words = || text.split(' ').map(|word| word.trim_end_matches(['?', '.', ',', ';']));
+    // In capitals it may be a name: the WHO, or IT.
+    let is_filler = |word: &str| {
+        (word.len() == 1 || word.contains(char::is_lowercase))
+            && FILLERS.split(' ').any(|one| one.eq_ignore_ascii_case(word))
+    };
+    let keeps_fillers = words().all(is_filler);
+    let mut kept: Vec<String> = Vec::new();
+    for word in words().filter(|word| keeps_fillers || !is_filler(word)) {
+        if kept.len() < most && !kept.iter().any(|known| known.eq_ignore_ascii_case(word)) {
+            kept.push(word.to_owned());
+        }
+    }
+    Ok(kept)
 }
 
 /// As [`plain`], followed by the allowed domains, for an engine that takes them only as `site:` operators.
@@ -70,6 +93,13 @@ mod tests {
     fn a_long_query_is_cut_between_words_where_it_has_any() {
         assert_eq!(plain("one two three", 10).unwrap(), "one two");
         assert_eq!(plain("AI 研究研究研究研究研究", 8).unwrap(), "AI 研究研究研");
+    }
+
+    #[test]
+    fn keywords_lose_the_question_around_them() {
+        let kept = |query| keywords(query, 100, 4).unwrap().join(" ");
+        assert_eq!(kept("What does the WHO say of salt, and is Salt harmful? Really?"), "WHO say salt harmful");
+        assert_eq!(kept("To be or not to be"), "To be or not");
     }
 
     proptest! {

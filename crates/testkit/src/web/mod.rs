@@ -1,9 +1,14 @@
-//! A small web on one loopback server: pages, the search providers that find them and the registries that know them.
+//! A small web on one loopback server: pages and papers, the search providers that find them and the registries that know them.
 //!
 //! Every request is recorded as it arrives, and any path can be given a [`Fault`].
 
 mod fault;
+mod github;
+mod keyed;
+mod paper;
+mod ranking;
 mod registries;
+mod scholarly;
 mod search;
 
 use std::collections::{BTreeSet, HashMap};
@@ -15,9 +20,11 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use serde_json::Value;
 use tokio::sync::watch;
 
 pub use self::fault::Fault;
+pub use self::paper::FakePaper;
 use crate::Server;
 
 pub const SEARXNG: &str = "/search";
@@ -28,6 +35,19 @@ pub const WAYBACK: &str = "/wayback/available";
 pub const CROSSREF: &str = "/crossref";
 pub const OPENALEX: &str = "/openalex";
 pub const PUBMED: &str = "/pubmed";
+pub const ARXIV: &str = "/arxiv/api/query";
+pub const TAVILY: &str = "/tavily/search";
+pub const BRAVE: &str = "/brave/res/v1/web/search";
+pub const EXA: &str = "/exa/search";
+pub const PERPLEXITY: &str = "/perplexity/search";
+pub const GOOGLE: &str = "/google/customsearch/v1";
+/// Takes the pages with `/issues/` in their path for issues, and all others for repositories.
+pub const GITHUB: &str = "/github";
+/// Where the link to a paper leads.
+pub const DOI_RESOLVER: &str = "/doi";
+
+/// The one key that the providers accept.
+pub const KEY: &str = "fake-key-5d1c9b";
 
 const HTML: &str = "text/html; charset=utf-8";
 
@@ -44,6 +64,8 @@ pub struct Request {
     pub query: String,
     /// The decoded fields of the query string and of a posted form.
     pub params: HashMap<String, String>,
+    /// The body, if it is JSON, and otherwise null.
+    pub json: Value,
     pub headers: HeaderMap,
     /// `None` until it has been answered.
     pub status: Option<u16>,
@@ -58,12 +80,30 @@ impl Request {
         self.headers.get(name)?.to_str().ok()
     }
 
+    /// A field of the query string, the form or the JSON body that holds a count.
+    fn number(&self, name: &str) -> Option<usize> {
+        self.param(name).map_or_else(|| self.json[name].as_u64()?.try_into().ok(), |text| text.parse().ok())
+    }
+
+    fn bearer(&self) -> Option<&str> {
+        self.header("authorization")?.strip_prefix("Bearer ")
+    }
+
+    /// What follows `base` in its path.
+    fn under(&self, base: &str) -> Option<&str> {
+        self.path.strip_prefix(base)
+    }
+
     /// What was searched for, if this went to a search provider.
     fn searched(&self) -> Option<&str> {
         match self.path.as_str() {
-            SEARXNG | DUCKDUCKGO => Some(self.param("q").unwrap_or_default()),
+            SEARXNG | DUCKDUCKGO | BRAVE | GOOGLE => Some(self.param("q").unwrap_or_default()),
             WIKIPEDIA => Some(self.param("srsearch").unwrap_or_default()),
-            _ => None,
+            TAVILY | EXA | PERPLEXITY => Some(self.json["query"].as_str().unwrap_or_default()),
+            ARXIV => self.param("search_query"),
+            _ => [(GITHUB, "q"), (OPENALEX, "search"), (PUBMED, "term"), (CROSSREF, "query.bibliographic")]
+                .into_iter()
+                .find_map(|(base, name)| self.under(base).and(self.param(name))),
         }
     }
 }
@@ -85,6 +125,7 @@ impl Shared {
 struct World {
     /// In the order added, which breaks ties in a ranking.
     pages: Vec<Page>,
+    papers: Vec<FakePaper>,
     faults: HashMap<String, Fault>,
     archived: BTreeSet<String>,
     /// DOIs and PMIDs.
@@ -99,6 +140,8 @@ struct Page {
     title: String,
     /// What a search finds it by, besides its title.
     text: String,
+    /// `YYYY-MM-DD`, as the providers that date their hits give it.
+    published: Option<String>,
     content_type: String,
     body: Bytes,
 }
@@ -136,6 +179,7 @@ impl FakeWeb {
             url: url.clone(),
             title: title.to_owned(),
             text: text.to_owned(),
+            published: None,
             content_type: content_type.to_owned(),
             body: body.into(),
         };
@@ -145,6 +189,26 @@ impl FakeWeb {
             None => pages.push(page),
         }
         url
+    }
+
+    /// Has the providers that date their hits give `date`, as `YYYY-MM-DD`, for the page at `path`.
+    pub fn date(&self, path: &str, date: &str) {
+        let pages = &mut self.shared.world().pages;
+        pages.iter_mut().find(|page| page.path == path).expect("a page at that path").published = Some(date.to_owned());
+    }
+
+    /// Gives the scholarly providers a paper, serves its page and any open copy, and returns its DOI link.
+    /// Searches of the web find none of them.
+    pub fn paper(&self, mut paper: FakePaper) -> String {
+        let path = format!("{DOI_RESOLVER}/{}", paper.doi);
+        paper.link = self.add(&path, "", "", HTML, paper.page(&[]).into());
+        if !paper.body.is_empty() {
+            let path = format!("/open/{}", paper.doi);
+            paper.open_copy = Some(self.add(&path, "", "", HTML, paper.page(&paper.body).into()));
+        }
+        let link = paper.link.clone();
+        self.shared.world().papers.push(paper);
+        link
     }
 
     /// Breaks `path` and everything under it, whatever the query string.
@@ -170,16 +234,35 @@ impl FakeWeb {
 
     /// A `config.toml` that points every endpoint here. `[fetch]` comes last, so that keys can be appended to it.
     pub fn config(&self) -> String {
+        self.config_with(&["searxng"])
+    }
+
+    /// As [`config`](Self::config), with these as `search.providers`.
+    pub fn config_with(&self, providers: &[&str]) -> String {
         let base = self.url("");
+        let paths = [
+            ("searxng", ""),
+            ("duckduckgo", DUCKDUCKGO),
+            ("wikipedia", WIKIPEDIA),
+            ("tavily", TAVILY),
+            ("brave", BRAVE),
+            ("exa", EXA),
+            ("perplexity", PERPLEXITY),
+            ("github", GITHUB),
+            ("openalex", OPENALEX),
+            ("arxiv", ARXIV),
+            ("pubmed", PUBMED),
+            ("crossref", CROSSREF),
+        ];
+        let tables = paths.map(|(name, path)| format!("[search.{name}]\nurl = \"{base}{path}\"")).join("\n");
         format!(
             r#"[search]
-providers = ["searxng"]
-[search.searxng]
-url = "{base}"
-[search.duckduckgo]
-url = "{base}{DUCKDUCKGO}"
-[search.wikipedia]
-url = "{base}{WIKIPEDIA}"
+providers = {providers:?}
+doi_resolver = "{base}{DOI_RESOLVER}"
+{tables}
+[search.google]
+url = "{base}{GOOGLE}"
+engine = "fake-engine"
 [liveness]
 archive_private = true
 wayback_url = "{base}{WAYBACK}"
@@ -208,13 +291,16 @@ allow_private = ["127.0.0.0/8"]
     }
 }
 
-async fn serve(State(shared): State<Arc<Shared>>, uri: Uri, headers: HeaderMap, form: Bytes) -> Response {
+async fn serve(State(shared): State<Arc<Shared>>, uri: Uri, headers: HeaderMap, body: Bytes) -> Response {
     let query = uri.query().unwrap_or_default();
-    let params = [query.as_bytes(), &form].into_iter().flat_map(url::form_urlencoded::parse);
+    let json: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let form = if json.is_null() { &*body } else { &[] };
+    let params = [query.as_bytes(), form].into_iter().flat_map(url::form_urlencoded::parse);
     let request = Request {
         path: uri.path().to_owned(),
         query: query.to_owned(),
         params: params.map(|(name, value)| (name.into_owned(), value.into_owned())).collect(),
+        json,
         headers,
         status: None,
     };
@@ -240,13 +326,24 @@ impl World {
             (None, SEARXNG) => search::searxng(self, request),
             (None, DUCKDUCKGO) => search::duckduckgo(self, request),
             (None, WIKIPEDIA) => search::wikipedia(self, request),
-            (None, _) => registries::answer(self, request)
+            (None, TAVILY) => keyed::tavily(self, request),
+            (None, BRAVE) => keyed::brave(self, request),
+            (None, EXA) => keyed::exa(self, request),
+            (None, PERPLEXITY) => keyed::perplexity(self, request),
+            (None, GOOGLE) => keyed::google(self, request),
+            (None, _) => [github::answer, scholarly::answer, registries::answer]
+                .into_iter()
+                .find_map(|answer| answer(self, request))
                 .unwrap_or_else(|| (StatusCode::NOT_FOUND, html("<h1>Not found</h1>".to_owned())).into_response()),
         }
     }
 }
 
 impl Page {
+    fn snippet(&self) -> String {
+        self.text.chars().take(240).collect()
+    }
+
     fn answer(&self, request: &Request) -> Response {
         let mut hasher = DefaultHasher::new();
         self.body.hash(&mut hasher);
@@ -260,6 +357,10 @@ impl Page {
 
 fn html(body: String) -> Response {
     ([(header::CONTENT_TYPE, HTML)], body).into_response()
+}
+
+fn json(status: u16, body: Value) -> Response {
+    (StatusCode::from_u16(status).expect("a status of three digits"), axum::Json(body)).into_response()
 }
 
 fn escaped(text: &str) -> String {

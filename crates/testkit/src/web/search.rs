@@ -1,14 +1,12 @@
 //! SearXNG, DuckDuckGo and Wikipedia over the fake web's pages, each in the shape of its real replies.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
-
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 use url::form_urlencoded::byte_serialize;
 
+use super::ranking::found;
 use super::{Page, Request, World, escaped, html};
 
 const PAGE_SIZE: usize = 10;
@@ -21,9 +19,11 @@ pub(super) fn searxng(world: &World, request: &Request) -> Response {
     if request.param("format") != Some("json") {
         return html("<title>SearXNG</title>".to_owned());
     }
-    let result =
-        |page: &Page| json!({ "url": page.url, "title": page.title, "content": snippet(page), "engine": "fake" });
-    let results: Vec<_> = ranked(&world.pages, query).map(result).collect();
+    let skip = (request.number("pageno").unwrap_or(1) - 1) * PAGE_SIZE;
+    let results = found(&world.pages, query, skip, PAGE_SIZE).map(|page| {
+        let date = page.published.as_ref().map(|date| format!("{date}T00:00:00"));
+        json!({ "url": page.url, "title": page.title, "content": page.snippet(), "publishedDate": date })
+    });
     Json(json!({ "query": query, "results": results, "answers": [], "infoboxes": [], "unresponsive_engines": [] }))
         .into_response()
 }
@@ -39,10 +39,11 @@ pub(super) fn duckduckgo(world: &World, request: &Request) -> Response {
             <a class="result__a" href="//duckduckgo.com/l/?uddg={target}&amp;rut=5f2c">{}</a></h2>
             <a class="result__snippet"><b>{}</b></a></div>"#,
             escaped(&page.title),
-            escaped(&snippet(page)),
+            escaped(&page.snippet()),
         )
     };
-    let results: String = ranked(&world.pages, request.searched().unwrap_or_default()).map(result).collect();
+    let results: String =
+        found(&world.pages, request.searched().unwrap_or_default(), 0, PAGE_SIZE).map(result).concat();
     let list = if results.is_empty() {
         r#"<div class="no-results">No results.</div>"#.to_owned()
     } else {
@@ -59,31 +60,16 @@ pub(super) fn wikipedia(world: &World, request: &Request) -> Response {
         return Json(json!({ "error": { "code": code, "info": "The search cannot be run." } })).into_response();
     }
     let hit = |page: &Page| {
-        let snippet = format!(r#"<span class="searchmatch">{}</span>"#, escaped(&snippet(page)));
+        let snippet = format!(r#"<span class="searchmatch">{}</span>"#, escaped(&page.snippet()));
         json!({ "ns": 0, "title": page.path["/wiki/".len()..].replace('_', " "), "snippet": snippet })
     };
     let articles = world.pages.iter().filter(|page| page.path.starts_with("/wiki/"));
-    let hits: Vec<_> = ranked(articles, query).map(hit).collect();
-    Json(json!({ "batchcomplete": true, "query": { "searchinfo": { "totalhits": hits.len() }, "search": hits } }))
-        .into_response()
-}
-
-/// The pages that share a word with `query`, those that share most first.
-fn ranked<'a>(pages: impl IntoIterator<Item = &'a Page>, query: &str) -> impl Iterator<Item = &'a Page> {
-    let wanted = words(query);
-    let overlap = |page: &Page| words(&format!("{} {}", page.title, page.text)).intersection(&wanted).count();
-    let mut scored: Vec<_> = pages.into_iter().map(|page| (overlap(page), page)).filter(|(n, _)| *n > 0).collect();
-    scored.sort_by_key(|&(shared, _)| Reverse(shared));
-    scored.into_iter().take(PAGE_SIZE).map(|(_, page)| page)
-}
-
-/// Each Chinese character counts as a word.
-fn words(text: &str) -> BTreeSet<String> {
-    let is_han = |c: &char| ('\u{3400}'..='\u{9fff}').contains(c);
-    let spaced = text.split(|c: char| !c.is_alphanumeric() || is_han(&c)).filter(|word| !word.is_empty());
-    spaced.map(str::to_lowercase).chain(text.chars().filter(is_han).map(String::from)).collect()
-}
-
-fn snippet(page: &Page) -> String {
-    page.text.chars().take(240).collect()
+    let (skip, size) = (request.number("sroffset").unwrap_or(0), request.number("srlimit").unwrap_or(PAGE_SIZE));
+    let found = found(articles, query, skip, size);
+    let (hits, total) = (found.map(hit), found.total);
+    let mut reply = json!({ "batchcomplete": true, "query": { "searchinfo": { "totalhits": total }, "search": hits } });
+    if skip + size < total {
+        reply["continue"] = json!({ "sroffset": skip + size, "continue": "-||" });
+    }
+    Json(reply).into_response()
 }

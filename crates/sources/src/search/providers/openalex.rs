@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use reqwest::{Client, StatusCode};
 use researchx_core::{Result, SourceClass};
 use serde::Deserialize;
 
-use super::Offer;
+use super::{Offer, manners};
 use crate::key::{Carrier, Key, Keys};
-use crate::pace::Rate;
 use crate::search::{Batch, CitationIndex, Direction, Filters, Paper, Query, SearchProvider, SearchSettings};
 use crate::search::{markup, words};
 use crate::service::{Failure, Manners, Reply, Service};
@@ -32,15 +30,7 @@ const MAX_PAGE_SIZE: usize = 50;
 const FIELDS: &str = "id,doi,ids,title,type,publication_date,publication_year,authorships,primary_location,locations,\
                       abstract_inverted_index,cited_by_count,is_retracted";
 
-const MANNERS: Manners = Manners {
-    concurrency: 4,
-    rate: Rate { starts: 10, per: Duration::from_secs(1) },
-    patience: Duration::from_secs(45),
-    deadline: Duration::from_secs(15),
-    attempts: 3,
-    rest_when_silent: Some(Duration::from_secs(30)),
-    when_limited: "Wait a minute. A free key in OPENALEX_API_KEY raises the daily allowance.",
-};
+const MANNERS: Manners = manners(4, 10, 1);
 
 #[derive(Debug)]
 struct OpenAlex {
