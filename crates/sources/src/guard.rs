@@ -192,7 +192,7 @@ fn class_of_v6(address: Ipv6Addr) -> Option<&'static str> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -207,12 +207,13 @@ mod tests {
     }
 
     /// A guard over a table of names, which asks no real resolver.
-    fn guard(allowed: &[&str]) -> Guard {
+    pub(crate) fn guard(allowed: &[&str]) -> Guard {
         let allowed = allowed.iter().map(|net| net.parse().unwrap()).collect();
         let lookup: Lookup = |name| {
             let answer = match name.as_str() {
                 CONTROL_NAME | "public.example" => Ok(vec![ip("93.184.216.34")]),
                 "office.example" => Ok(vec![ip("10.1.2.3")]),
+                "own.example" => Ok(vec![ip("127.0.0.1")]),
                 "mixed.example" => Ok(vec![ip("10.1.2.3"), ip("93.184.216.34")]),
                 "flaky.example" => Err(io::Error::other("Temporary failure in name resolution")),
                 _ => Err(denial()),

@@ -47,8 +47,10 @@ pub struct FetchSettings {
     pub interval_ms: u16,
     /// An email address or URL for the User-Agent, at which a site's owner can reach you.
     pub contact: Option<String>,
-    /// Fetch through the proxy that the environment names, trusting it to resolve names as this machine does.
+    /// Fetch through the proxy that the environment names, if it names one.
     pub use_proxy: bool,
+    /// Hand the proxy the names that this machine cannot resolve, and so cannot judge.
+    pub trust_proxy: bool,
 }
 
 impl Default for FetchSettings {
@@ -60,7 +62,8 @@ impl Default for FetchSettings {
             per_host: const { NonZeroU8::new(6).expect("six is not zero") },
             interval_ms: 100,
             contact: None,
-            use_proxy: false,
+            use_proxy: true,
+            trust_proxy: false,
         }
     }
 }
@@ -183,7 +186,7 @@ impl Fetcher {
 
     async fn hop(&self, url: &Url, conditions: &HeaderMap, deadline: &mut Deadline) -> Result<Hop, FetchError> {
         let url = &self.transport.admit(url)?;
-        self.transport.prepare().await?;
+        self.transport.prepare(url).await?;
         let site = self.sites.of(url);
         let robots_limit = deadline.whole / 2;
         let rules = deadline.spend(site.robots.rules(&self.transport, url, robots_limit)).await?;

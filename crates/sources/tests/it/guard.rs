@@ -1,12 +1,10 @@
 //! The address guard, aimed at the tests' own servers.
 
-use std::process::Command;
-
 use researchx_sources::FetchFailure::Refused;
 use researchx_sources::{FetchSettings, Fetcher};
 use researchx_testkit::web::{FakeWeb, Fault};
 
-use crate::{assert_says, config, fetcher, read};
+use crate::{assert_says, fetcher, read};
 
 #[tokio::test]
 async fn a_private_address_gets_no_request_of_any_kind() {
@@ -54,30 +52,4 @@ async fn a_redirect_is_guarded_like_the_first_request() {
         }
     }
     assert_eq!((outer.hits("/away"), inner.requests().len()), (2, 0));
-}
-
-/// The environment cannot be changed safely inside a test, so this one runs itself again with a proxy set.
-#[tokio::test]
-async fn the_environments_proxy_is_used_only_when_asked_for_and_then_guarded() {
-    const NAME: &str = "guard::the_environments_proxy_is_used_only_when_asked_for_and_then_guarded";
-    const IS_CHILD: &str = "RESEARCHX_TEST_BEHIND_PROXY";
-    let web = FakeWeb::start();
-    if std::env::var_os(IS_CHILD).is_none() {
-        web.page("/proxied", "A", &[]);
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        child.args(["--exact", NAME]).env(IS_CHILD, "1").env_remove("NO_PROXY").env_remove("no_proxy");
-        let output = child.env("HTTP_PROXY", web.url("")).env("http_proxy", web.url("")).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
-        let paths: Vec<_> = web.requests().into_iter().map(|request| request.path).collect();
-        assert_eq!(paths, ["/robots.txt", "/proxied"]);
-        return;
-    }
-    assert!(read(&fetcher(&web), &web.page("/direct", "A", &[])).await.is_ok());
-    let by_name = web.url("/proxied").replace("127.0.0.1", "localhost");
-    for use_proxy in [false, true] {
-        let fetcher = Fetcher::new(FetchSettings { use_proxy, ..FetchSettings::default() });
-        assert_eq!(read(&fetcher, &by_name).await.unwrap_err().kind, Refused);
-    }
-    let proxied = Fetcher::new(FetchSettings { use_proxy: true, ..config(&web).fetch });
-    assert!(read(&proxied, &web.url("/proxied")).await.is_ok());
 }

@@ -1,16 +1,23 @@
 //! The crate against a fake web, over real HTTP on loopback.
+#![allow(clippy::unwrap_used, clippy::panic)]
 
 mod contract;
 mod fetch;
+mod filters;
 mod guard;
 mod manners;
+mod papers;
+mod proxy;
+mod quirks;
 mod registries;
 mod search;
 
+use researchx_core::SourceClass;
 use researchx_sources::{
-    FetchError, FetchSettings, Fetched, Fetcher, LivenessSettings, Page, SearchSettings, Validators,
+    FetchError, FetchSettings, Fetched, Fetcher, LivenessSettings, Page, Query, Search, SearchSettings, Searched,
+    Validators,
 };
-use researchx_testkit::web::FakeWeb;
+use researchx_testkit::web::{FakeWeb, KEY};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -24,6 +31,25 @@ struct Config {
 /// Settings in which every endpoint is `web`.
 fn config(web: &FakeWeb) -> Config {
     toml::from_str(&web.config()).expect("a valid configuration")
+}
+
+/// Has `key` for every secret that `settings` can use.
+fn keyed(settings: &SearchSettings, key: &str) -> Search {
+    let keys = settings.secret_names().into_iter().map(|name| (name, key.into())).collect();
+    Search::with_keys(settings, &keys).expect("known providers")
+}
+
+/// These providers on `web`, with good keys.
+fn listing(web: &FakeWeb, names: &[&str]) -> Search {
+    keyed(&toml::from_str::<Config>(&web.config_with(names)).expect("a valid configuration").search, KEY)
+}
+
+fn on_web(text: &str) -> Query {
+    Query::new(text, SourceClass::Web)
+}
+
+fn urls(searched: &Searched) -> Vec<&str> {
+    searched.hits.iter().map(|hit| hit.url.as_str()).collect()
 }
 
 fn fetcher(web: &FakeWeb) -> Fetcher {

@@ -1,45 +1,37 @@
-//! Choosing and combining providers, and the quirks of each.
+//! Choosing and combining providers.
 
 use researchx_core::ErrorCode;
-use researchx_sources::{Search, SearchSettings, Searched};
-use researchx_testkit::web::{DUCKDUCKGO, FakeWeb, Fault, SEARXNG, WIKIPEDIA};
+use researchx_core::SourceClass::{self, Code, Library, Scholarly, Web};
+use researchx_sources::{Query, Search, SearchSettings};
+use researchx_testkit::web::{DUCKDUCKGO, FakeWeb, Fault, KEY, SEARXNG, TAVILY};
 
-use crate::{assert_says, config};
+use crate::{assert_says, config, keyed, listing, on_web, urls};
 
 const ENGINES_BLOCKED: &str = r#"{"results": [], "unresponsive_engines": [["google", "Suspended: CAPTCHA"]]}"#;
 
-fn herons() -> FakeWeb {
+pub(crate) fn herons() -> FakeWeb {
     let web = FakeWeb::start();
     web.page("/birds", "Wading birds", &["The grey heron is one."]);
     web.page("/wiki/Heron", "Heron", &["It wades."]);
     web
 }
 
-fn listing(web: &FakeWeb, names: &[&str]) -> Search {
-    let providers = Some(names.iter().map(ToString::to_string).collect());
-    Search::new(&SearchSettings { providers, ..config(web).search }).expect("known providers")
-}
-
 fn keyless(web: &FakeWeb) -> Search {
     Search::new(&SearchSettings { providers: None, searxng: <_>::default(), ..config(web).search }).expect("defaults")
-}
-
-fn urls(searched: &Searched) -> Vec<&str> {
-    searched.hits.iter().map(|hit| hit.url.as_str()).collect()
 }
 
 #[tokio::test]
 async fn without_a_list_a_configured_searxng_is_the_one_provider() {
     let web = herons();
     let search = Search::new(&SearchSettings { providers: None, ..config(&web).search }).unwrap();
-    assert_eq!(search.search("heron").await.unwrap().providers, ["searxng"]);
+    assert_eq!(search.find(&on_web("heron")).await.unwrap().providers, ["searxng"]);
     assert_eq!(web.requests().len(), 1);
 }
 
 #[tokio::test]
 async fn with_no_settings_the_keyless_providers_are_fused() {
     let web = herons();
-    let searched = keyless(&web).search("grey heron").await.unwrap();
+    let searched = keyless(&web).find(&on_web("grey heron")).await.unwrap();
     assert_eq!(searched.providers, ["duckduckgo", "wikipedia"]);
     assert_eq!(urls(&searched), [web.url("/wiki/Heron"), web.url("/birds")]);
 }
@@ -51,7 +43,7 @@ async fn a_bot_check_leaves_duckduckgo_alone_while_wikipedia_answers() {
         web.fault(DUCKDUCKGO, Fault::reply(status, &[], r#"<form id="challenge-form"></form>"#));
         let search = keyless(&web);
         for _ in 0..2 {
-            let searched = search.search("heron").await.unwrap();
+            let searched = search.find(&on_web("heron")).await.unwrap();
             assert_eq!(urls(&searched), [web.url("/wiki/Heron")]);
             assert_says(&searched.failures[0].message, "bot check");
         }
@@ -63,11 +55,11 @@ async fn a_bot_check_leaves_duckduckgo_alone_while_wikipedia_answers() {
 async fn listed_providers_are_asked_in_order_until_one_has_hits() {
     let web = herons();
     let search = listing(&web, &["searxng", "wikipedia", "duckduckgo"]);
-    assert_eq!(search.search("heron").await.unwrap().providers, ["searxng"]);
+    assert_eq!(search.find(&on_web("heron")).await.unwrap().providers, ["searxng"]);
     assert_eq!(web.requests().len(), 1);
 
     web.fault(SEARXNG, Fault::Body(ENGINES_BLOCKED.to_owned()));
-    let searched = search.search("birds").await.unwrap();
+    let searched = search.find(&on_web("birds")).await.unwrap();
     assert_eq!(urls(&searched), [web.url("/birds")]);
     assert_eq!(searched.providers, ["wikipedia", "duckduckgo"]);
     assert_says(&searched.failures[0].message, "blocked or down (google: Suspended: CAPTCHA)");
@@ -77,16 +69,16 @@ async fn listed_providers_are_asked_in_order_until_one_has_hits() {
 async fn no_hits_is_an_answer_only_if_every_provider_looked() {
     let web = herons();
     let search = listing(&web, &["wikipedia", "searxng"]);
-    assert!(search.search("zebra").await.unwrap().hits.is_empty());
+    assert!(search.find(&on_web("zebra")).await.unwrap().hits.is_empty());
     web.fault(SEARXNG, Fault::Body(ENGINES_BLOCKED.to_owned()));
-    let error = search.search("zebra").await.unwrap_err();
+    let error = search.find(&on_web("zebra")).await.unwrap_err();
     assert_eq!(error.code, ErrorCode::ProviderUnavailable);
     assert!(error.message.starts_with("searxng") && error.message.ends_with("wikipedia found nothing"), "{error}");
 }
 
 #[tokio::test]
 async fn an_empty_list_turns_search_off() {
-    let error = listing(&herons(), &[]).search("heron").await.unwrap_err();
+    let error = listing(&herons(), &[]).find(&on_web("heron")).await.unwrap_err();
     assert_eq!(error.code, ErrorCode::FeatureDisabled);
     assert_says(&error.hint, "search.providers");
 }
@@ -97,6 +89,7 @@ fn mistaken_settings_are_refused_with_their_remedy() {
     let refusal = |text| Search::new(&parse(text).unwrap()).unwrap_err();
     assert_says(&refusal(r#"providers = ["searx"]"#).hint, "searxng, duckduckgo, wikipedia");
     assert_says(&refusal(r#"providers = ["searxng"]"#).message, "search.searxng.url");
+    assert_says(&refusal(r#"providers = ["google"]"#).message, "search.google.engine");
     assert_says(parse(r#"searxng.url = "localhost:8888""#).unwrap_err().message(), "must start with http://");
     assert_says(parse(r#"searxng.uri = "http://localhost""#).unwrap_err().message(), "unknown field");
 }
@@ -109,58 +102,101 @@ fn printed_settings_hold_no_credentials() {
     }
 }
 
-#[tokio::test]
-async fn searxng_without_json_names_the_setting_at_once() {
-    let web = herons();
-    web.fault(SEARXNG, Fault::Status(403));
-    let error = listing(&web, &["searxng"]).search("heron").await.unwrap_err();
-    assert_says(&error.message, "search.formats");
-    assert_eq!(web.requests().len(), 1);
+#[test]
+fn no_provider_takes_its_key_from_the_configuration() {
+    let defaults = toml::Table::try_from(SearchSettings::default()).unwrap();
+    let tables: Vec<_> = defaults.iter().filter(|(_, value)| value.is_table()).collect();
+    assert_eq!(tables.len(), 13);
+    for (name, _) in tables {
+        let refusal = toml::from_str::<SearchSettings>(&format!("{name}.api_key = '{KEY}'")).unwrap_err();
+        assert!(refusal.message().starts_with("unknown field `api_key`") && !refusal.message().contains(KEY));
+    }
 }
 
-#[tokio::test]
-async fn searxng_results_may_be_incomplete_repeated_or_not_of_the_web() {
-    let web = herons();
-    let reply = r#"{"results": [{"title": "No URL"}, {"url": "magnet:?xt=1"}, {"url": null},
-        {"url": "https://a.example/?utm_source=x", "title": null}, {"url": "https://a.example/#again"}],
-        "unresponsive_engines": [["bing", "timeout"]]}"#;
-    web.fault(SEARXNG, Fault::Body(reply.to_owned()));
-    assert_eq!(urls(&listing(&web, &["searxng"]).search("heron").await.unwrap()), ["https://a.example/"]);
+fn lineup(search: &Search, class: SourceClass) -> String {
+    search.providers_for(class).iter().map(|provider| provider.name()).collect::<Vec<_>>().join(" ")
 }
 
-#[tokio::test]
-async fn wikipedia_titles_become_addresses() {
-    let web = herons();
-    let reply = r#"{"query": {"search": [{"title": "AC/DC"}, {"title": "100% Wolf? (Æ)"}, {"ns": 0}]}}"#;
-    web.fault(WIKIPEDIA, Fault::Body(reply.to_owned()));
-    let searched = listing(&web, &["wikipedia"]).search("band").await.unwrap();
-    assert_eq!(urls(&searched), [web.url("/wiki/AC/DC"), web.url("/wiki/100%25_Wolf%3F_(%C3%86)")]);
-}
-
-#[tokio::test]
-async fn wikipedia_errors_under_status_200_are_errors() {
-    let web = herons();
-    let refusal = |code| Fault::Body(format!(r#"{{"error": {{"code": "{code}", "info": "No."}}}}"#));
-    let search = listing(&web, &["wikipedia"]);
-    web.fault(WIKIPEDIA, refusal("cirrussearch-too-busy-error").times(1));
-    assert_eq!(search.search("heron").await.unwrap().hits.len(), 1);
-    web.fault(WIKIPEDIA, refusal("search-text-disabled"));
-    assert_says(&search.search("heron").await.unwrap_err().message, "search-text-disabled");
-}
-
-#[tokio::test]
-async fn wikipedia_allows_more_to_those_who_give_a_contact() {
-    let web = herons();
-    let mut settings = SearchSettings { providers: Some(vec!["wikipedia".to_owned()]), ..config(&web).search };
-    let eleventh = async |settings: &SearchSettings| {
-        let search = Search::new(settings).unwrap();
-        for _ in 0..10 {
-            search.clone().search("heron").await.unwrap();
-        }
-        search.search("heron").await
+#[test]
+fn each_class_has_its_providers() {
+    let lineups = |text: &str, key| {
+        [Web, Scholarly, Code].map(|class| lineup(&keyed(&toml::from_str(text).unwrap(), key), class))
     };
-    assert_says(&eleventh(&settings).await.unwrap_err().hint, "search.contact");
-    settings.contact = Some("me@example.org".to_owned());
-    assert!(eleventh(&settings).await.is_ok());
-    assert_says(web.requests().last().unwrap().header("user-agent").unwrap(), "(me@example.org)");
+    let papers = "openalex arxiv pubmed crossref";
+    assert_eq!(lineups("", ""), ["duckduckgo wikipedia", papers, "github duckduckgo wikipedia"]);
+    assert_eq!(lineups("", KEY)[0], "tavily duckduckgo wikipedia");
+    assert_eq!(lineups("searxng.url = 'http://localhost'", KEY), ["searxng", papers, "github searxng"]);
+    assert_eq!(lineups("web = false", KEY), ["", papers, "github"]);
+    assert_eq!(lineups("providers = ['brave']", KEY), ["brave"; 3]);
+    assert_eq!(lineups("providers = ['pubmed', 'arxiv', 'pubmed']", ""), ["pubmed arxiv"; 3]);
+    assert_eq!(lineups("providers = ['exa', 'arxiv', 'github']", ""), ["exa", "arxiv exa", "github exa"]);
+    let secrets = SearchSettings::default().secret_names();
+    assert_eq!(secrets, ["GITHUB_TOKEN", "NCBI_API_KEY", "OPENALEX_API_KEY", "TAVILY_API_KEY"]);
+}
+
+#[tokio::test]
+async fn each_class_can_be_switched_off_alone() {
+    let web = herons();
+    for &off in SourceClass::ALL {
+        let text = web.config().replace("[search]", &format!("[search]\n{off} = false"));
+        let search = Search::new(&toml::from_str::<crate::Config>(&text).unwrap().search).unwrap();
+        let error = search.find(&Query::new("heron", off)).await.unwrap_err();
+        assert_eq!(error.code, ErrorCode::FeatureDisabled);
+        assert_says(&error.hint, &format!("search.{off} = true"));
+        assert!(SourceClass::ALL.iter().all(|&class| search.check_enabled(class).is_ok() == (class != off)));
+    }
+    assert!(web.requests().is_empty() && listing(&web, &[]).check_enabled(Library).is_ok());
+}
+
+#[tokio::test]
+async fn a_default_tavily_that_is_out_of_quota_gives_way_and_says_so() {
+    let web = herons();
+    let search = keyed(&SearchSettings { providers: None, searxng: <_>::default(), ..config(&web).search }, KEY);
+    assert_eq!(search.find(&on_web("heron")).await.unwrap().providers, ["tavily"]);
+    web.fault(TAVILY, Fault::Status(433));
+    let searched = search.find(&on_web("heron")).await.unwrap();
+    assert_eq!(searched.counts, [("duckduckgo".to_owned(), 2), ("wikipedia".to_owned(), 1)]);
+    assert_eq!((searched.hits.len(), searched.duplicates), (2, 1));
+    assert_says(&searched.failures[0].message, "out of quota");
+}
+
+fn egrets(count: usize) -> FakeWeb {
+    let web = FakeWeb::start();
+    (0..count).for_each(|number| _ = web.page(&format!("/{}/{number}", number / 10), "Egret", &[]));
+    web
+}
+
+#[tokio::test]
+async fn an_ordinary_search_reads_a_second_page_only_if_the_filters_empty_the_first() {
+    let (web, mut query) = (egrets(40), Query { limit: 30, ..on_web("egret") });
+    let search = listing(&web, &["searxng"]);
+    assert_eq!((search.find(&query).await.unwrap().hits.len(), web.hits(SEARXNG)), (10, 1));
+    query.filters.deny.push(web.url("/0"));
+    assert_eq!(urls(&search.find(&query).await.unwrap())[0], web.url("/1/10"));
+    assert_eq!(web.hits(SEARXNG), 3);
+}
+
+#[tokio::test]
+async fn a_page_that_repeats_or_fails_ends_a_deep_search_with_what_it_has() {
+    let (web, query) = (egrets(0), Query { limit: 100, ..on_web("egret") });
+    let results: Vec<_> = (0..10).map(|number| format!(r#"{{"url": "https://a.example/{number}"}}"#)).collect();
+    let page = Fault::Body(format!(r#"{{"results": [{}]}}"#, results.join(",")));
+    web.fault(SEARXNG, page.clone());
+    let search = listing(&web, &["searxng"]);
+    assert_eq!((search.find(&query).await.unwrap().hits.len(), web.hits(SEARXNG)), (10, 2));
+
+    web.fault(SEARXNG, page.times(1));
+    web.raw(SEARXNG, "text/plain", "Down for repairs.", "");
+    let searched = search.find(&query).await.unwrap();
+    assert_eq!((searched.hits.len(), searched.failures.len()), (10, 1));
+}
+
+#[tokio::test]
+async fn a_limit_is_kept_and_one_past_the_most_is_refused() {
+    let web = egrets(10);
+    let search = listing(&web, &["searxng"]);
+    let find = async |limit| search.find(&Query { limit, ..on_web("egret") }).await.map(|found| found.hits.len());
+    assert_eq!((find(0).await, find(3).await), (Ok(0), Ok(3)));
+    assert_says(&find(501).await.unwrap_err().message, "limit of 500");
+    assert_eq!(web.hits(SEARXNG), 1);
 }

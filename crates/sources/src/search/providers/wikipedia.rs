@@ -19,7 +19,7 @@ use crate::service::{Failure, Manners, Reply, Service};
 pub(super) const OFFER: Offer = Offer { name: "wikipedia", class: SourceClass::Web, key: None, build };
 
 const MAX_QUERY_CHARS: usize = 300;
-const PAGE_SIZE: usize = 10;
+const MAX_PAGE_SIZE: usize = 100;
 
 /// Wikimedia's allowance for a client that does not say who runs it.
 const ANONYMOUS: Manners = Manners {
@@ -59,7 +59,8 @@ impl SearchProvider for Wikipedia {
 
     async fn page(&self, query: &Query, number: usize) -> Result<Batch> {
         let text = words::plain(&query.text, MAX_QUERY_CHARS)?;
-        let (size, offset) = (PAGE_SIZE.to_string(), (number * PAGE_SIZE).to_string());
+        let size = query.limit.min(MAX_PAGE_SIZE);
+        let (size, offset) = (size.to_string(), (number * size).to_string());
         let params = [
             ("action", "query"),
             ("list", "search"),
