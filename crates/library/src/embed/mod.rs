@@ -19,7 +19,7 @@ use crate::{ImportOptions, Library, Parts, Stage};
 
 const LARGEST_GROUP: usize = 32;
 /// Enough texts in a call to keep every core busy.
-const TEXTS_PER_CALL: usize = 32;
+const LEAST_PER_CALL: usize = 32;
 /// The most work that an interruption loses.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
@@ -84,16 +84,17 @@ impl Library {
         let (workspace, identity) = (&self.parts.workspace, embedder.identity().await?);
         let after = if collection.embedder == identity { collection.embedded } else { 0 };
         let (mut done, total) = (0, collection.totals(after).await?.passages);
+        let per_call = LEAST_PER_CALL.next_multiple_of(self.parts.settings.embedder.batch_size.get().into());
         let mut cursor = Cursor::new(workspace, collection, after, collection.revision);
         while let Some(documents) = cursor.next().await? {
             let all: Vec<_> = documents.iter().flat_map(|document| groups(&identity, document)).collect();
             let cached = workspace.vectors(&all.iter().map(|group| group.key.clone()).collect::<Vec<_>>()).await?;
-            let (mut calls, mut waiting) = (Vec::<Vec<Group>>::new(), TEXTS_PER_CALL);
+            let (mut calls, mut waiting) = (Vec::<Vec<Group>>::new(), per_call);
             for (group, cached) in all.into_iter().zip(cached) {
                 let size = group.texts.len();
                 match calls.last_mut() {
                     _ if cached.is_some() => done += size,
-                    Some(call) if waiting < TEXTS_PER_CALL => {
+                    Some(call) if waiting < per_call => {
                         call.push(group);
                         waiting += size;
                     }

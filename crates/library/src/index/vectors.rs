@@ -232,6 +232,52 @@ impl Writer {
 mod tests {
     use super::*;
 
+    /// The slow, obvious twin of [`Vectors::nearest`]: every passage of every document, at full precision.
+    fn nearest_by_hand(documents: &[Vec<Vec<f32>>], query: &[f32], removed: &HashSet<i64>) -> Vec<(PassageId, f32)> {
+        let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+        let mut all = Vec::new();
+        for (document, passages) in (0..).zip(documents).filter(|(document, _)| !removed.contains(document)) {
+            for (place, vector) in passages.iter().enumerate() {
+                let cosine = dot(query, vector) / (dot(query, query) * dot(vector, vector)).sqrt();
+                all.push((PassageId::new(document, place), cosine));
+            }
+        }
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut seen = HashSet::new();
+        all.retain(|(passage, _)| seen.insert(passage.document()));
+        all
+    }
+
+    #[test]
+    fn nearest_agrees_with_its_slow_twin_on_files_written_in_two_goes() {
+        let mut random = fastrand::Rng::with_seed(11);
+        for dimensions in [63, 64, 200] {
+            let sizes: Vec<_> = (0..60).map(|_| random.usize(1..5)).collect();
+            let mut vector = || (0..dimensions).map(|_| random.f32() - 0.5).collect::<Vec<_>>();
+            let documents: Vec<Vec<_>> = sizes.iter().map(|&size| (0..size).map(|_| vector()).collect()).collect();
+            let write = |mut writer: Writer, numbers: Range<usize>| {
+                for number in numbers.clone() {
+                    let rows: Vec<_> = documents[number].iter().flat_map(|vector| quantised::encode(vector)).collect();
+                    writer.add(number as i64, sizes[number], &rows).unwrap();
+                }
+                writer.commit(numbers.end as i64).unwrap()
+            };
+            let folder = tempfile::tempdir().unwrap();
+            let half = write(Writer::create(folder.path().into(), 0).unwrap(), 0..30);
+            let vectors = write(Writer::resume(folder.path().into(), &half).unwrap(), 30..60);
+
+            let (query, removed) = (vector(), (0..60).step_by(3).collect());
+            let fast = vectors.nearest(&quantised::encode(&query), &removed, 10);
+            let slow = nearest_by_hand(&documents, &query, &removed);
+            assert_eq!(fast.len(), 10);
+            // Rounding may swap two that are all but equally close.
+            for (found, expected) in fast.iter().zip(&slow) {
+                let own = slow.iter().find(|(passage, _)| passage.document() == found.0.document()).unwrap();
+                assert!((found.1 - expected.1).abs() < 0.004 && (found.1 - own.1).abs() < 0.004, "{found:?}");
+            }
+        }
+    }
+
     #[test]
     fn a_shortlist_of_a_twentieth_finds_nearly_all_that_an_exact_scan_does() {
         let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(7));

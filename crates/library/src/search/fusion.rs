@@ -22,7 +22,7 @@ const DEPTH: usize = 100;
 const PASSAGES_PER_DOCUMENT: usize = 3;
 /// How many passages on either side count as the text around one.
 const REACH: usize = 2;
-/// A document that shares no word with the query must be this close to it in meaning.
+/// A passage that is put forward by its meaning alone must be this close to the query.
 const LEAST_COSINE: f32 = 0.25;
 /// The passage closest in meaning is shown in place of the best by keywords when it is closer by this much.
 const CLEARLY_CLOSER: f32 = 0.1;
@@ -144,7 +144,8 @@ fn rank_one(indexes: &[Arc<Index>], wording: &Wording, limit: usize) -> Result<V
         };
         if let Some((passage, _)) = by_keywords {
             let cosine = meaning(place).and_then(|(vectors, query)| vectors.cosine(query, passage));
-            if by_meaning.zip(cosine).is_none_or(|((_, closest), cosine)| closest - cosine < CLEARLY_CLOSER) {
+            let is_beaten = |((_, closest), cosine): ((_, f32), f32)| closest >= LEAST_COSINE.max(cosine + CLEARLY_CLOSER);
+            if !by_meaning.zip(cosine).is_some_and(is_beaten) {
                 candidate.passage = passage;
             }
         }

@@ -1,0 +1,238 @@
+use std::sync::{Arc, Mutex};
+
+use researchx_core::ErrorCode;
+use researchx_library::{ImportOptions, Progress, Stage};
+use researchx_testkit::pdf;
+use researchx_testkit::web::{FakeWeb, Fault};
+use tokio::sync::Notify;
+
+use crate::desk::{Desk, NOTES, NOTHING, assert_says, counts};
+
+#[tokio::test]
+async fn only_what_has_changed_is_replaced() {
+    let desk = Desk::new().await;
+    desk.write("docs/pump.md", "# Pump\n\nThe impeller is bronze.");
+    desk.write_records("docs/parts.jsonl", &[("a", "A gasket."), ("b", "A flange."), ("c", "A rivet.")]);
+    assert_eq!(counts(&desk.add("docs").await), [4, 0, 0, 0]);
+    assert_eq!(counts(&desk.add("docs").await), [0, 0, 4, 0]);
+
+    desk.write("docs/pump.md", "# Pump\n\nThe impeller is nickel.");
+    desk.write_records("docs/parts.jsonl", &[("d", "A washer."), ("b", "A flange."), ("a", "A seal.")]);
+    assert_eq!(counts(&desk.add("docs").await), [1, 2, 1, 1]);
+    assert_eq!(desk.found("nickel").await, ["pump.md"]);
+    assert_eq!(desk.found("bronze gasket rivet").await, NOTHING);
+    assert_eq!(desk.held().await, ["a", "b", "d", "pump.md"]);
+}
+
+#[tokio::test]
+async fn a_folder_gives_up_neither_ignored_nor_hidden_files() {
+    let desk = Desk::new().await;
+    desk.write("docs/.gitignore", "build/\n*.txt\n!keep.txt\n");
+    for name in ["a #1 é.md", "keep.txt", "drop.txt", "build/out.md", ".private/key.md", "deep/b.md", "photo.xcf"] {
+        desk.write(&format!("docs/{name}"), format!("This is {name}."));
+    }
+    assert_eq!(desk.add("docs").await.skipped, 1);
+    assert_eq!(desk.held().await, ["a #1 é.md", "b.md", "keep.txt"]);
+
+    // A file that is named is read whatever its folder says.
+    desk.add("docs/drop.txt").await;
+    assert_eq!(counts(&desk.sync().await), [0, 0, 4, 0]);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_link_in_a_circle_is_harmless_and_a_broken_one_is_reported() {
+    let desk = Desk::new().await;
+    desk.write("docs/a.md", "The impeller is bronze.");
+    std::os::unix::fs::symlink(desk.path("docs"), desk.path("docs/again")).unwrap();
+    std::os::unix::fs::symlink(desk.path("nowhere.md"), desk.path("docs/broken.md")).unwrap();
+    let imported = desk.add("docs").await;
+    assert_eq!((imported.added, imported.failed.len()), (1, 1));
+    assert!(imported.failed[0].url.ends_with("broken.md"));
+}
+
+/// A PDF whose font maps the letter Q to half of a surrogate pair.
+fn pdf_with_invalid_mapping(text: &str) -> Vec<u8> {
+    let map = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <51> <D800> endbfchar";
+    let map = format!("99 0 obj\n<< /Length {} >>\nstream\n{map}\nendstream\nendobj\nxref\n0 ", map.len());
+    let file = String::from_utf8(pdf::with_pages(&[text])).unwrap();
+    file.replace("/Encoding /WinAnsiEncoding", "/Encoding /WinAnsiEncoding /ToUnicode 99 0 R")
+        .replace("xref\n0 ", &map)
+        .into()
+}
+
+#[tokio::test]
+async fn odd_and_truncated_pdfs_cost_only_themselves() {
+    let desk = Desk::new().await;
+    let good = pdf::with_pages(&["The survey began in May.", "The aquifer lies under the chalk."]);
+    desk.write("docs/good.pdf", &good);
+    desk.write("docs/odd.pdf", pdf_with_invalid_mapping("The Quarry was flooded in the winter after the survey."));
+    desk.write("docs/cut.pdf", &good[..good.len() / 2]);
+
+    for imported in [desk.add("docs").await, desk.reopened().await.add("docs").await] {
+        assert_eq!(imported.added + imported.unchanged, 2);
+        assert!(matches!(imported.failed.as_slice(), [cut] if cut.url.ends_with("cut.pdf")), "{:?}", imported.failed);
+    }
+    assert_eq!(desk.found("aquifer").await, ["good.pdf"]);
+    assert_eq!(desk.found("flooded").await, ["odd.pdf"]);
+    assert_eq!(desk.library.show(NOTES, 0, 10).await.unwrap().failed.len(), 1);
+
+    desk.write("docs/cut.pdf", pdf::with_pages(&["The borehole is dry."]));
+    assert_eq!(counts(&desk.sync().await), [1, 0, 2, 0]);
+    assert_eq!(desk.library.show(NOTES, 0, 10).await.unwrap().failed, []);
+}
+
+#[tokio::test]
+async fn a_file_that_turns_bad_keeps_its_last_good_reading() {
+    let desk = Desk::new().await;
+    desk.write("docs/a.md", "The impeller is bronze.");
+    desk.add("docs").await;
+    desk.write("docs/a.md", "");
+    assert_eq!(desk.sync().await.failed.len(), 1);
+    assert_eq!(desk.found("impeller").await, ["a.md"]);
+}
+
+#[tokio::test]
+async fn a_record_that_cannot_be_read_is_named() {
+    let desk = Desk::new().await;
+    desk.write("a.jsonl", "{\"_id\": \"x\", \"text\": \"One.\"}\n{broken\n{\"_id\": \"x\", \"text\": \"Two.\"}\n");
+    let imported = desk.add("a.jsonl").await;
+    assert_eq!(imported.added, 2);
+    assert_says(&imported.warnings, "a.jsonl: line 2 not read");
+}
+
+#[tokio::test]
+async fn an_import_that_is_dropped_keeps_its_batches_and_is_searchable() {
+    let desk = Desk::new().await;
+    (0..300).for_each(|number| desk.write(&format!("docs/{number:03}.txt"), format!("Crate marked lot{number}.")));
+    let (far, reports) = (Arc::new(Notify::new()), Arc::new(Mutex::new(Vec::new())));
+    let (signal, log) = (Arc::clone(&far), Arc::clone(&reports));
+    let on_progress = move |progress: Progress| {
+        log.lock().unwrap().push(progress);
+        if progress.done == 256 {
+            signal.notify_one();
+        }
+    };
+    let options = ImportOptions { on_progress: Some(Arc::new(on_progress)), ..ImportOptions::default() };
+    let sources = desk.sources(&["docs"]);
+    tokio::select! {
+        biased;
+        () = far.notified() => {}
+        _ = desk.library.add(NOTES, &sources, &options) => unreachable!("the import is dropped first"),
+    }
+    assert_eq!(reports.lock().unwrap()[0], Progress { stage: Stage::Reading, done: 0, total: 300 });
+
+    let desk = desk.reopened().await;
+    let kept = desk.held().await.len();
+    assert!((1..300).contains(&kept), "{kept}");
+    assert_eq!(desk.found("lot0").await, ["000.txt"]);
+    assert_eq!(counts(&desk.add("docs").await), [300 - kept, 0, kept, 0]);
+    assert_eq!(desk.found("lot299").await, ["299.txt"]);
+}
+
+#[tokio::test]
+async fn an_add_that_reads_nothing_fails_and_leaves_no_trace() {
+    let desk = Desk::new().await;
+    desk.write("empty.md", "");
+    desk.write("good.md", "The impeller is bronze.");
+    let refused = async |collection: &str, name: &str| {
+        desk.library.add(collection, &desk.sources(&[name]), &ImportOptions::default()).await.unwrap_err()
+    };
+    assert_eq!(refused(NOTES, "typo.md").await.code, ErrorCode::NotFound);
+    assert_eq!(refused(" notes", "good.md").await.code, ErrorCode::InvalidInput);
+    assert_eq!(desk.library.list().await.unwrap(), []);
+
+    desk.add("good.md").await;
+    let before = desk.library.show(NOTES, 0, 10).await.unwrap();
+    assert!(refused(NOTES, "empty.md").await.message.contains("empty.md"));
+    assert_eq!(desk.library.show(NOTES, 0, 10).await.unwrap(), before);
+}
+
+#[tokio::test]
+async fn sync_follows_a_folder_but_keeps_one_that_has_vanished() {
+    let desk = Desk::new().await;
+    for name in ["docs/old.md", "docs/same.md", "disk/share/far.md", "lone.md"] {
+        desk.write(name, format!("This is {name}."));
+    }
+    desk.library
+        .add(NOTES, &desk.sources(&["docs", "disk/share", "lone.md"]), &ImportOptions::default())
+        .await
+        .unwrap();
+    desk.write("docs/new.md", "A newcomer.");
+    std::fs::remove_file(desk.path("docs/old.md")).unwrap();
+    std::fs::remove_file(desk.path("lone.md")).unwrap();
+    std::fs::remove_dir_all(desk.path("disk")).unwrap();
+
+    let synced = desk.sync().await;
+    assert_eq!((counts(&synced), synced.failed.len()), ([1, 0, 1, 2], 1));
+    assert_eq!(desk.held().await, ["far.md", "new.md", "same.md"]);
+}
+
+#[tokio::test]
+async fn reindex_reads_one_document_or_all_and_adds_none() {
+    let desk = Desk::new().await;
+    desk.write("docs/a.md", "# Pump\n\nBronze.");
+    desk.write("docs/b.md", "# Valve\n\nBrass.");
+    desk.add("docs").await;
+    desk.write("docs/b.md", "# Valve\n\nSteel.");
+    desk.write("docs/c.md", "# Pipe\n\nLead.");
+    let reindex = async |document| desk.library.reindex(NOTES, document, &ImportOptions::default()).await;
+
+    assert_eq!(counts(&reindex(Some("pump")).await.unwrap()), [0, 1, 0, 0]);
+    assert_eq!(desk.found("brass").await, ["b.md"]);
+    assert_eq!(counts(&reindex(None).await.unwrap()), [0, 2, 0, 0]);
+    assert_eq!(desk.found("brass lead").await, NOTHING);
+    assert_eq!(reindex(Some("hose")).await.unwrap_err().code, ErrorCode::NotFound);
+}
+
+#[tokio::test]
+async fn a_page_is_fetched_followed_and_kept_when_it_dies() {
+    let (desk, web) = (Desk::new().await, FakeWeb::start());
+    let url = web.page("/tides", "Tides", &["The spring tide reaches four metres at the harbour wall."]);
+    let sources = [format!("{url}?utm_source=mail#top"), web.url("/missing")];
+    let imported = desk.library.add(NOTES, &sources, &ImportOptions::default()).await.unwrap();
+    assert_eq!((imported.added, imported.failed[0].error.code), (1, ErrorCode::NotFound));
+    assert_eq!(desk.library.holding(&[], &url).await.unwrap().unwrap().title, "Tides");
+    assert_eq!(counts(&desk.sync().await), [0, 0, 1, 0]);
+
+    web.page("/tides", "Tides", &["The neap tide reaches two metres at the harbour wall."]);
+    assert_eq!(counts(&desk.sync().await), [0, 1, 0, 0]);
+    web.fault("/tides", Fault::Status(404));
+    assert_eq!(desk.sync().await.failed.len(), 2);
+    assert_eq!(desk.found("neap").await, ["tides"]);
+}
+
+const ZOTERO_RIS: &str = "\u{feff}TY  - JOUR\r\nTI  - Chalk aquifers\r\nAU  - Okafor, Ada\r\nPY  - 2021\r\n\
+    DO  - 10.1000/chalk\r\nAB  - A survey of springs.\r\nL1  - files/12/Okafor - 2021.pdf\r\nER  - \r\n";
+const ZOTERO_BIBTEX: &str = "@article{okafor2021,\n title = {Chalk aquifers},\n author = {Okafor, Ada},\n year = {2021},\n \
+    doi = {10.1000/chalk},\n abstract = {A survey of springs.},\n \
+    file = {Full Text PDF:files/12/Okafor - 2021.pdf:application/pdf},\n}\n";
+
+#[tokio::test]
+async fn a_zotero_export_brings_its_pdfs_and_describes_them() {
+    for (name, export, added) in [("x.ris", ZOTERO_RIS, "zotero/x.ris"), ("x.bib", ZOTERO_BIBTEX, "zotero")] {
+        let desk = Desk::new().await;
+        desk.write(&format!("zotero/{name}"), export);
+        let filler = "The springs were gauged every week for a year. ".repeat(25);
+        let paper = pdf::with_pages(&[filler.as_str(), &format!("The borehole at Ware ran dry. {}", &filler[..900])]);
+        desk.write("zotero/files/12/Okafor - 2021.pdf", paper);
+        assert_eq!(counts(&desk.add(added).await), [2, 0, 0, 0]);
+        assert_eq!(counts(&desk.sync().await), [0, 0, 2, 0]);
+
+        let hit = desk.search("borehole").await.hits.remove(0);
+        assert_eq!((hit.title.as_str(), hit.passage.page), ("Chalk aquifers", Some(2)));
+        let metadata = desk.library.holding(&[], &hit.url).await.unwrap().unwrap().metadata;
+        assert_eq!((metadata.doi.as_deref(), metadata.authors.len()), (Some("10.1000/chalk"), 1));
+        assert_eq!(desk.library.remove(NOTES, &desk.sources(&[added])).await.unwrap().removed, 2);
+    }
+}
+
+#[tokio::test]
+async fn a_bibliography_on_the_web_cannot_name_a_local_file() {
+    let (desk, web) = (Desk::new().await, FakeWeb::start());
+    desk.write("private.pdf", pdf::with_pages(&["The salaries of the staff."]));
+    let export = ZOTERO_RIS.replace("files/12/Okafor - 2021.pdf", desk.path("private.pdf").to_str().unwrap());
+    let url = web.raw("/x.ris", "application/x-research-info-systems", export, "");
+    assert_eq!(desk.library.add(NOTES, &[url], &ImportOptions::default()).await.unwrap().added, 1);
+    assert_eq!(desk.found("salaries").await, NOTHING);
+}
