@@ -271,6 +271,13 @@ impl Flow {
         marks.push((mark, range.start..text.len()));
     }
 
+    /// Opens and closes marks until `marks` are the open ones, outermost first.
+    pub(crate) fn set_marks(&mut self, marks: &[Mark]) {
+        let kept = self.open.iter().zip(marks).take_while(|((open, _), wanted)| open == *wanted).count();
+        (kept..self.open.len()).for_each(|_| self.close());
+        marks[kept..].iter().for_each(|mark| self.open(mark.clone()));
+    }
+
     pub(crate) fn finish(mut self) -> Vec<Piece> {
         self.start(BlockKind::Paragraph);
         self.pieces

@@ -1,4 +1,4 @@
-//! Turns the bytes of a web page, PDF, Markdown or text file into a [`Document`].
+//! Turns the bytes of a web page, PDF, Office file, book, table or text into a [`Document`].
 //!
 //! Any input gives either a document with some text, or an error that says why there is none. Nothing here touches
 //! the network or the disk. PDF, whose parser is the likeliest to crash or hang, is read in a child process.
@@ -10,10 +10,12 @@ mod html;
 pub mod manuscript;
 mod markdown;
 mod metadata;
+mod package;
 mod pdf;
 mod plain;
 mod records;
 mod sniff;
+mod table;
 mod worker;
 
 use std::num::NonZero;
@@ -21,24 +23,32 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use researchx_core::{Document, Error, Format, Result};
+use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 pub use crate::decode::decode_text;
 use crate::flow::Draft;
 use crate::manuscript::Manuscript;
+use crate::package::{docx, epub, xlsx};
 use crate::records::Entries;
 pub use crate::records::Record;
 pub use crate::sniff::{is_readable, is_source_code};
+use crate::table::delimited;
+use crate::worker::{Purpose, Request};
 pub use crate::worker::{Worker, serve_worker};
 
 /// Raised whenever the same bytes may give another document, so that it can key caches.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Larger input is refused.
 pub const MAX_BYTES: u64 = 64 << 20;
 
 /// Each line of Markdown or text may be a block, which takes far more memory than its bytes.
 const MAX_LINES: usize = 2_000_000;
+
+/// How many scanned pages of a PDF are read by OCR, at seconds a page. One from the web must not hold up a run.
+const MAX_OCR_PAGES: usize = 100;
+const MAX_OCR_PAGES_FROM_WEB: usize = 10;
 
 /// What is known of a source besides its bytes, which always have the last word.
 #[derive(Debug, Clone, Default)]
@@ -63,7 +73,7 @@ impl Extractor {
         Self { worker: Arc::new(worker), cores: Arc::new(Semaphore::new(cores)), pdf_deadline: worker::DEADLINE }
     }
 
-    /// Gives up on a PDF after `deadline`, in place of the default of a minute.
+    /// Gives up on a PDF after `deadline`, in place of the default of a minute. OCR has its own time.
     pub fn with_pdf_deadline(self, deadline: Duration) -> Self {
         Self { pdf_deadline: deadline, ..self }
     }
@@ -71,7 +81,7 @@ impl Extractor {
     /// Reads a file as one source, off the async threads. Dropping the future kills any child process.
     pub async fn extract(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Document> {
         if sniff::is_pdf(&bytes) {
-            return self.read_pdf(&bytes).await;
+            return self.read_pdf(&bytes, &hints, Purpose::Source).await;
         }
         self.blocking(move || {
             let format = sniff::format(&bytes, &hints)?;
@@ -84,7 +94,7 @@ impl Extractor {
     /// least one, and the warnings of the first name the entries that could not be read.
     pub async fn extract_all(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Vec<Record>> {
         if sniff::is_pdf(&bytes) {
-            return Ok(vec![self.read_pdf(&bytes).await?.into()]);
+            return Ok(vec![self.read_pdf::<Document>(&bytes, &hints, Purpose::Source).await?.into()]);
         }
         self.blocking(move || match sniff::format(&bytes, &hints)? {
             format @ (Format::JsonLines | Format::Ris | Format::Bibtex) => {
@@ -97,13 +107,19 @@ impl Extractor {
 
     /// Reads a report as sentences, each with the sources that it cites.
     pub async fn manuscript(&self, bytes: Arc<[u8]>, hints: Hints) -> Result<Manuscript> {
+        if sniff::is_pdf(&bytes) {
+            return self.read_pdf(&bytes, &hints, Purpose::Report).await;
+        }
         self.blocking(move || manuscript::read(&bytes, &hints)).await
     }
 
-    async fn read_pdf(&self, bytes: &[u8]) -> Result<Document> {
+    async fn read_pdf<T: DeserializeOwned>(&self, bytes: &[u8], hints: &Hints, purpose: Purpose) -> Result<T> {
         sniff::check_size(bytes)?;
         let _core = self.cores.acquire().await.map_err(Error::internal)?;
-        self.worker.read(bytes, self.pdf_deadline).await
+        let is_from_web =
+            hints.name.as_ref().is_some_and(|name| name.starts_with("http://") || name.starts_with("https://"));
+        let ocr_pages = if is_from_web { MAX_OCR_PAGES_FROM_WEB } else { MAX_OCR_PAGES };
+        self.worker.read(Request { purpose, ocr_pages }, bytes, self.pdf_deadline).await
     }
 
     async fn blocking<T: Send + 'static>(&self, read: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
@@ -123,6 +139,10 @@ fn draft(bytes: &[u8], hints: &Hints, format: Format) -> Result<Draft> {
     match format {
         Format::Html => html::read(&decode::decode(bytes, hints, format)?),
         Format::Markdown => markdown::read(&lines()?),
+        Format::Docx => docx::read(bytes),
+        Format::Epub => epub::read(bytes),
+        Format::Xlsx => xlsx::read(bytes)?.into_draft(),
+        Format::Csv => delimited::read(&lines()?)?.into_draft(),
         Format::Code => Ok(code::read(&lines()?)),
         Format::JsonLines | Format::Ris | Format::Bibtex => Entries::of(&lines()?, format)?.into_draft(),
         _ => Ok(plain::read(&lines()?)),

@@ -46,7 +46,10 @@ pub(crate) fn from_keys<'a>(values: impl Fn(&str) -> Vec<&'a str>) -> Metadata {
         doi: first("citation_doi prism.doi bepress_citation_doi dc.identifier.doi dc.identifier doi ld.doi", doi),
         pmid: first("citation_pmid ncbi_uid pmid", pmid),
         language: first("lang citation_language dc.language content-language language og:locale", language),
-        image: first("og:image:secure_url og:image og:image:url twitter:image twitter:image:src ld.image image", image),
+        image: first(
+            "og:image:secure_url og:image og:image:url twitter:image twitter:image:src ld.image image img",
+            image,
+        ),
     }
 }
 
@@ -94,7 +97,7 @@ pub(crate) fn without_trailing_punctuation(mut link: &str) -> &str {
 }
 
 /// An address as written: [`absolute_image`] settles it once the source's own address is known.
-fn image(text: &str) -> Option<String> {
+pub(crate) fn image(text: &str) -> Option<String> {
     let text = text.trim();
     (!text.is_empty() && text.len() <= MAX_ADDRESS_BYTES).then(|| text.to_owned())
 }

@@ -5,14 +5,13 @@ use std::path::Path;
 use researchx_core::{Error, Format, Result};
 use url::Url;
 
+use crate::package::Package;
 use crate::{Hints, MAX_BYTES, decode};
 
 /// How far into a source its signature is sought.
 const HEAD_BYTES: usize = 4096;
 
 const SIGNATURES: &[(&[u8], &str)] = &[
-    (b"PK\x03\x04", "a ZIP archive, or an Office or EPUB file"),
-    (b"\xD0\xCF\x11\xE0", "an old Microsoft Office file"),
     (b"\x1F\x8B", "a gzip archive"),
     (b"7z\xBC\xAF", "a 7-Zip archive"),
     (b"\x89PNG", "a PNG image"),
@@ -34,7 +33,9 @@ const CODE_EXTENSIONS: &str = "bash c cc cjs clj cmake cpp cs css cu cxx dart el
 
 /// Whether a scan of a folder should pick up `path`, going by its extension in any letter case.
 pub fn is_readable(path: &Path) -> bool {
-    by_extension(path).is_some()
+    // Office keeps a lock file called `~$name.docx` beside each file that is open.
+    let is_lock = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"));
+    by_extension(path).is_some() && !is_lock
 }
 
 /// Whether `path` has the extension of a programming language, or of its configuration.
@@ -50,6 +51,12 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
     if is_pdf(bytes) {
         return Ok(Format::Pdf);
     }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Package::open(bytes)?.format();
+    }
+    if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+        return Err(compound_file(bytes));
+    }
     if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
         return Err(unsupported(kind));
     }
@@ -60,14 +67,19 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
     let tag = first_tag(&head).unwrap_or_default();
     let is_page = matches!(tag, "html" | "head" | "body" | "title") || media_type.contains("html");
 
-    if named == Some(Format::Pdf) || media_type.ends_with("pdf") {
+    let claimed = named.filter(|named| matches!(named, Format::Pdf | Format::Docx | Format::Epub | Format::Xlsx));
+    if let Some(claimed) = claimed.or(media_type.ends_with("pdf").then_some(Format::Pdf)) {
+        let kind = claimed.as_str().to_uppercase();
         return Err(if is_page || !tag.is_empty() {
             Error::invalid(
-                "the source is an HTML page, not the PDF that it claims to be: probably a login or error page",
-                "Download the PDF in a browser, then give the file to ResearchX.",
+                format!(
+                    "the source is an HTML page, not the {kind} that it claims to be: probably a login or error page"
+                ),
+                format!("Download the {kind} in a browser, then give the file to ResearchX."),
             )
         } else {
-            Error::invalid("the source is not a PDF, despite its name or type", "Download or export the file again.")
+            let message = format!("the source is not in {kind} format, despite its name or type");
+            Error::invalid(message, "Download or export the file again.")
         });
     }
     match media_type.split_once('/').unwrap_or_default() {
@@ -75,6 +87,7 @@ pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
         ("", "") if named == Some(Format::Code) && !is_page => Ok(Format::Code),
         _ if is_page => Ok(Format::Html),
         ("text", "markdown" | "x-markdown") => Ok(Format::Markdown),
+        ("text" | "application", "csv" | "tab-separated-values") => Ok(Format::Csv),
         ("text", "plain") => Ok(named.filter(|&named| named != Format::Html).unwrap_or(Format::Text)),
         ("image" | "audio" | "video" | "font", _) => Err(unsupported(&format!("of type {media_type}"))),
         _ if tag == "svg" && named.is_none() => Err(unsupported("an SVG image")),
@@ -91,7 +104,34 @@ pub(crate) fn check_size(bytes: &[u8]) -> Result<()> {
 }
 
 pub(crate) fn unsupported(kind: &str) -> Error {
-    Error::invalid(format!("the source is {kind}, which cannot be read"), "Save it as PDF, HTML, Markdown or text.")
+    save_as(kind, "PDF, DOCX, HTML, Markdown, CSV or text")
+}
+
+pub(crate) fn save_as(kind: &str, formats: &str) -> Error {
+    Error::invalid(format!("the source is {kind}, which cannot be read"), format!("Save it as {formats}."))
+}
+
+pub(crate) fn encrypted(kind: &str) -> Error {
+    Error::invalid(
+        format!("the {kind} is encrypted, and cannot be opened without its password"),
+        "Open it with the password, and save a copy that has none.",
+    )
+}
+
+/// Why a file in the container of Office 97 is refused. Today's Office uses it too, for files with a password.
+fn compound_file(bytes: &[u8]) -> Error {
+    // Each stream has a directory entry of 128 bytes, which opens with its name in UTF-16.
+    let has = |stream: &str| {
+        let name: Vec<_> = stream.encode_utf16().chain([0]).flat_map(u16::to_le_bytes).collect();
+        bytes.chunks(128).any(|entry| entry.starts_with(&name))
+    };
+    match () {
+        () if has("EncryptedPackage") => encrypted("Office file"),
+        () if has("PowerPoint Document") => save_as("an old binary PowerPoint file (.ppt)", "PDF"),
+        () if has("WordDocument") => save_as("an old binary Word file (.doc)", "DOCX or PDF"),
+        () if has("Workbook") || has("Book") => save_as("an old binary Excel file (.xls)", "XLSX or CSV"),
+        () => save_as("an old binary Microsoft Office file", "DOCX, XLSX or PDF"),
+    }
 }
 
 /// The position of the last `needle` in `bytes`.
@@ -130,6 +170,10 @@ fn by_extension(path: &Path) -> Option<Format> {
         "pdf" => Some(Format::Pdf),
         "md" | "markdown" | "mdown" | "mdx" => Some(Format::Markdown),
         "txt" | "text" | "rst" => Some(Format::Text),
+        "docx" | "docm" => Some(Format::Docx),
+        "epub" => Some(Format::Epub),
+        "csv" | "tsv" => Some(Format::Csv),
+        "xlsx" | "xlsm" => Some(Format::Xlsx),
         "jsonl" | "ndjson" => Some(Format::JsonLines),
         "ris" => Some(Format::Ris),
         "bib" | "bibtex" => Some(Format::Bibtex),

@@ -49,7 +49,7 @@ pub(crate) enum Command {
         /// The source's `sha256`
         sha256: Digest,
     },
-    /// Print the main text of HTML, PDF, Markdown and text files
+    /// Print the main text of documents, web pages and tables
     Extract {
         #[arg(required = true)]
         files: Vec<PathBuf>,
@@ -148,7 +148,7 @@ pub(crate) struct Export {
 
 #[derive(Debug, Args)]
 pub(crate) struct Audit {
-    /// A report in Markdown, HTML or text
+    /// A report in PDF, DOCX, Markdown, HTML or text
     pub(crate) file: PathBuf,
     /// Fail unless this share of the cited sentences is supported: 0.9, 90 or 90%
     #[arg(long, value_name = "SHARE", value_parser = share)]

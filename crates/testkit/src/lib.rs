@@ -2,6 +2,7 @@
 
 pub mod embedder;
 pub mod model;
+pub mod office;
 pub mod pdf;
 pub mod scene;
 mod server;

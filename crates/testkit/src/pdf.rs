@@ -15,7 +15,15 @@ pub fn with_pages(pages: &[impl AsRef<str>]) -> Vec<u8> {
 
 /// A PDF whose pages have these content streams. See [`text_at`].
 pub fn with_drawings(pages: &[impl AsRef<str>]) -> Vec<u8> {
-    assemble(&pages.iter().map(|page| stream("", page.as_ref())).collect::<Vec<_>>())
+    assemble(&pages.iter().map(|page| stream("", page.as_ref())).collect::<Vec<_>>(), "")
+}
+
+/// A PDF of one page, on which each rectangle (left, bottom, right, top) links to an address.
+pub fn with_links(drawing: &str, links: &[([f64; 4], &str)]) -> Vec<u8> {
+    let link = |([left, bottom, right, top], address): &([f64; 4], &str)| {
+        format!("<< /Subtype /Link /Rect [{left} {bottom} {right} {top}] /A << /S /URI /URI ({address}) >> >>")
+    };
+    assemble(&[stream("", drawing)], &format!("/Annots [{}] ", links.iter().map(link).collect::<String>()))
 }
 
 /// Instructions that draw `text` at a point measured from the bottom left of a page of 612 by 792.
@@ -36,7 +44,7 @@ pub fn parser_killer() -> Vec<u8> {
     // `81 81` decodes to 128 more of the same. Each round also needs an end mark, which the round before passes on.
     let ends = (1..ROUNDS).fold("80".to_owned(), |inner, _| format!("{:02X}{inner}80", inner.len() / 2 - 1));
     let filters = format!("/Filter [/ASCIIHexDecode{}]", " /RunLengthDecode".repeat(ROUNDS));
-    assemble(&[stream(&filters, &format!("8181{ends}>"))])
+    assemble(&[stream(&filters, &format!("8181{ends}>"))], "")
 }
 
 fn typeset(page: &str) -> String {
@@ -62,7 +70,7 @@ fn stream(entries: &str, data: &str) -> String {
     format!("<< /Length {} {entries} >>\nstream\n{data}\nendstream", data.len())
 }
 
-fn assemble(contents: &[String]) -> Vec<u8> {
+fn assemble(contents: &[String], page_entries: &str) -> Vec<u8> {
     let font = |(name, base)| {
         format!("/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding >>")
     };
@@ -74,7 +82,10 @@ fn assemble(contents: &[String]) -> Vec<u8> {
         format!("<< /Font << {fonts} >> >>"),
     ];
     for content in contents {
-        objects.push(format!("<< /Type /Page /Parent 2 0 R /Resources 3 0 R /Contents {} 0 R >>", objects.len() + 2));
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /Resources 3 0 R {page_entries}/Contents {} 0 R >>",
+            objects.len() + 2
+        ));
         objects.push(content.clone());
     }
     let size = objects.len() + 1;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use researchx_core::text::shortened;
 use researchx_core::{Dials, Error, Result, Role, Run};
 use researchx_engine::{CitedSentence, Job, Spec, read_file};
-use researchx_extract::{Hints, MAX_BYTES, manuscript};
+use researchx_extract::{Hints, MAX_BYTES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -17,7 +17,7 @@ use crate::{Action, Context, Effects};
 const MOST_SENTENCES: usize = 1_000;
 const MOST_SOURCES: usize = 500;
 
-/// Queues a check of each cited sentence of a report in Markdown, HTML or text. `runs.resume` executes it.
+/// Queues a check of each cited sentence of a report in PDF, DOCX, Markdown, HTML or text. `runs.resume` executes it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateAudit {
@@ -41,8 +41,7 @@ impl Action for CreateAudit {
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let (bytes, name) = (read_file(&self.path, MAX_BYTES).await?, self.path.display().to_string());
         let hints = Hints { content_type: None, name: Some(name.clone()) };
-        let report =
-            tokio::task::spawn_blocking(move || manuscript::read(&bytes, &hints)).await.map_err(Error::internal)??;
+        let report = context.app.services.extractor.manuscript(bytes.into(), hints).await?;
 
         let path = existing(&[&self.path])?.remove(0);
         let mut folders = existing(&self.documents)?;
@@ -73,7 +72,8 @@ impl Action for CreateAudit {
         }
 
         let title = if report.title.is_empty() { &name } else { &report.title };
-        let (dials, cast) = (checking_dials(&self.dials)?, context.judge_only(self.model.as_deref()).await?);
+        let (dials, mut cast) = (checking_dials(&self.dials)?, context.judge_only(self.model.as_deref()).await?);
+        cast.warnings.extend(report.warnings.iter().map(|warning| format!("In the report: {warning}")));
         let spec = Spec::new(
             new_id(),
             format!("Audit of “{}”", shortened(title, 200)),

@@ -28,7 +28,7 @@ impl Action for GetSnapshot {
     }
 }
 
-/// Gives the main text of an HTML, PDF, Markdown or text file. Nothing is stored.
+/// Gives the main text and metadata of a document, web page or table. Nothing is stored.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExtractFile {

@@ -19,7 +19,7 @@ const MOST_BYTES: u64 = 2 << 30;
 /// Extractions are cached this many at a time, so that an interrupted first run is not wasted.
 const BATCH: usize = 64;
 /// Documents that a user would expect to be read, and so must hear were not. Images and code are passed over.
-const OTHER_DOCUMENTS: &[&str] = &["csv", "doc", "docx", "epub", "odt", "ppt", "pptx", "rtf", "xls", "xlsx"];
+const OTHER_DOCUMENTS: &[&str] = &["doc", "odp", "ods", "odt", "ppt", "pptx", "rtf", "xls", "xlsb"];
 
 #[derive(Debug, Default)]
 pub(super) struct Corpus {
@@ -118,7 +118,8 @@ impl Executor {
         }
         if corpus.urls.is_empty() {
             let why = corpus.unread.first().map(|file| format!(" ({}: {})", file.url, file.reason)).unwrap_or_default();
-            let hint = "Give --docs HTML, PDF, Markdown or text files, or folders that hold some.";
+            let hint =
+                "Give --docs PDF, DOCX, EPUB, HTML, Markdown, text, CSV or XLSX files, or folders that hold some.";
             return Err(Error::invalid(format!("none of the documents could be read{why}"), hint));
         }
         Ok(Arc::new(corpus))

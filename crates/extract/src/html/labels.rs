@@ -35,6 +35,9 @@ const CONTROL_CLASSES: &[&str] = &[
     "headerlink",
     "id_link",
     "katex-html",
+    "linenum",
+    "lnum",
+    "pagenum",
     "lineno",
     "linenos",
     "material-icons",
@@ -119,9 +122,10 @@ pub(super) fn is_textless(element: &Element) -> bool {
     TEXTLESS_TAGS.contains(&element.name())
 }
 
-/// Whether an inline element is unseen, or a control such as a heading's permalink.
+/// Whether an inline element is unseen, a control such as a heading's permalink, or the number of a line or page.
 pub(super) fn is_inline_noise(element: &Element) -> bool {
-    is_hidden(element) || has_class(element, CONTROL_CLASSES)
+    let is_page_number = attribute(element, "epub:type") == Some("pagebreak");
+    is_hidden(element) || has_class(element, CONTROL_CLASSES) || is_page_number
 }
 
 fn is_hidden(element: &Element) -> bool {

@@ -12,6 +12,7 @@ use super::labels::attribute;
 use crate::flow::Piece;
 use crate::metadata;
 
+const MIN_PICTURE_WIDTH: u32 = 200;
 const TITLE_SEPARATORS: [&str; 7] = [" | ", " - ", " – ", " — ", " :: ", " · ", " » "];
 
 /// Lower-case keys with their values, in page order. Keys from JSON-LD start with `ld.`.
@@ -36,6 +37,10 @@ impl Record {
                         record.add(key, get("content"));
                     }
                 }
+                "link" if get("rel") == Some("image_src") => record.add("image", get("href")),
+                "img" if !record.fields.contains_key("img") && is_illustration(node) => {
+                    record.add("img", get("data-src").or(get("src")).filter(|source| !source.starts_with("data:")));
+                }
                 "script" if get("type") == Some("application/ld+json") => {
                     if let Ok(value) = serde_json::from_str(&one_line(&node.text().collect::<String>())) {
                         record.add_linked_data(&value);
@@ -48,7 +53,9 @@ impl Record {
     }
 
     fn add(&mut self, key: &str, value: Option<&str>) {
-        if let Some(value) = value.and_then(metadata::field) {
+        // An address that was shortened like other fields would lead nowhere.
+        let clean = if key.contains("image") || key == "img" { metadata::image } else { metadata::field };
+        if let Some(value) = value.and_then(clean) {
             self.fields.entry(key.to_ascii_lowercase()).or_default().push(value);
         }
     }
@@ -67,6 +74,9 @@ impl Record {
                 for value in each(&item[key]) {
                     self.add(&format!("ld.{key}"), value.as_str().or(value["name"].as_str()));
                 }
+            }
+            for value in each(&item["image"]) {
+                self.add("ld.image", value.as_str().or(value["url"].as_str()));
             }
             for value in ["identifier", "sameAs", "@id"].into_iter().flat_map(|key| each(&item[key])) {
                 let id = value.as_str().or(value["value"].as_str());
@@ -100,6 +110,17 @@ impl Record {
         let cuts = TITLE_SEPARATORS.iter().filter_map(|separator| stated.rsplit_once(separator));
         let mut shorter = cuts.filter(|&(main, rest)| Some(rest) == site || is_main_part(main));
         shorter.next().map_or(stated, |(main, _)| main).to_owned()
+    }
+}
+
+/// Whether a picture is a figure, or a large one in an article, as against an icon or a portrait of the author.
+fn is_illustration(picture: ElementRef<'_>) -> bool {
+    let width = attribute(picture.value(), "width").and_then(|width| width.parse::<u32>().ok());
+    let around = || picture.ancestors().take(8).filter_map(ElementRef::wrap).map(|element| element.value().name());
+    match width {
+        _ if around().any(|name| matches!(name, "nav" | "aside" | "footer")) => false,
+        Some(width) => width >= MIN_PICTURE_WIDTH && around().any(|name| matches!(name, "figure" | "article" | "main")),
+        None => around().any(|name| name == "figure"),
     }
 }
 

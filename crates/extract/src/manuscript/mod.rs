@@ -13,8 +13,9 @@ use researchx_core::{BlockKind, Error, Format, Result};
 use serde::{Deserialize, Serialize};
 
 use self::markers::Marker;
+pub(crate) use self::references::is_section_name;
 use self::references::{MAX_LOOK_UPS, References};
-use crate::flow::Piece;
+use crate::flow::{Draft, Piece};
 use crate::{Hints, decode, html, markdown, metadata, plain, sniff};
 
 /// A report is far smaller than the largest source, and its citations cost more to read.
@@ -30,6 +31,8 @@ pub struct Manuscript {
     pub title: String,
     /// In order. Headings, code, images and the reference list are not sentences; a table row is one.
     pub sentences: Vec<Sentence>,
+    /// What could not be read, or was read by OCR.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,23 +49,29 @@ pub struct Sentence {
     pub factual: bool,
 }
 
-/// Reads a report in Markdown, HTML or text.
+/// Reads a report in any format but PDF, which needs [`Extractor::manuscript`](crate::Extractor::manuscript).
 pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
     let format = sniff::format(bytes, hints)?;
-    if format == Format::Pdf {
-        return Err(Error::invalid("a report in PDF cannot be audited", "Save it as Markdown, HTML or text."));
-    }
-    if bytes.len() > MAX_BYTES {
-        return Err(too_long(&format!("{} MiB", MAX_BYTES >> 20)));
+    match format {
+        Format::Pdf => return Err(Error::internal("a PDF is read only in the worker process")),
+        Format::Docx | Format::Epub | Format::Csv | Format::Xlsx => {
+            return of(crate::draft(bytes, hints, format)?, Vec::new());
+        }
+        _ => check_length(bytes.len())?,
     }
     let text = decode::decode(bytes, hints, format)?;
     // A report pasted from a chat is Markdown, whatever its file is called.
     let is_markdown = format == Format::Markdown || ["](", "]: ", "```"].iter().any(|sign| text.contains(sign));
-    let (draft, definitions) = match format {
-        Format::Html => (html::read_whole(&text)?, Vec::new()),
-        _ if is_markdown => (markdown::read(&text)?, markdown::definitions(&text)),
-        _ => (plain::read(&text), Vec::new()),
-    };
+    match format {
+        Format::Html => of(html::read_whole(&text)?, Vec::new()),
+        _ if is_markdown => of(markdown::read(&text)?, markdown::definitions(&text)),
+        _ => of(plain::read(&text), Vec::new()),
+    }
+}
+
+/// `definitions` are the labels and targets of links that are defined apart from the text.
+pub(crate) fn of(draft: Draft, definitions: Vec<(String, String)>) -> Result<Manuscript> {
+    check_length(draft.pieces.iter().map(|piece| piece.text.len()).sum())?;
     let (references, body) = References::split_off(&draft.pieces, definitions);
 
     let (mut found, mut heading) = (Vec::new(), String::new());
@@ -79,7 +88,11 @@ pub fn read(bytes: &[u8], hints: &Hints) -> Result<Manuscript> {
     if found.is_empty() {
         return Err(Error::invalid("the report has no sentences", "Check that it is the file you meant."));
     }
-    Ok(Manuscript { title: metadata::field(&draft.title).unwrap_or_default(), sentences: found })
+    Ok(Manuscript {
+        title: metadata::field(&draft.title).unwrap_or_default(),
+        sentences: found,
+        warnings: draft.warnings,
+    })
 }
 
 fn add_sentences(
@@ -112,6 +125,10 @@ fn add_sentences(
         }
     }
     Ok(())
+}
+
+fn check_length(bytes: usize) -> Result<()> {
+    if bytes > MAX_BYTES { Err(too_long(&format!("{} MiB of text", MAX_BYTES >> 20))) } else { Ok(()) }
 }
 
 fn too_long(limit: &str) -> Error {

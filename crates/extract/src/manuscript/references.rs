@@ -49,6 +49,7 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^| )\[([0-9]{1,3}|\^[^\]\s]{1,40})\]"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,3})[.): ]"));
+static IBID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^A-Za-z]*(?i-u:ibid|id\.|ebd\.)"));
 pub(super) static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(?:1[6-9]|20)[0-9]{2}[a-z]?(?-u:\b)"));
 
 pub(super) fn pattern(source: &str) -> Regex {
@@ -147,7 +148,11 @@ impl References {
             let text = &piece.text[bounds[0]..bounds[1]];
             let own = std::iter::from_fn(|| addresses.next_if(|(range, _)| range.start < bounds[1]));
             let mut links: Vec<_> = own.filter_map(|(_, target)| source(target)).collect();
+            links.dedup();
             links.truncate(MAX_LINKS_OF_ENTRY);
+            if links.is_empty() && IBID.is_match(text) {
+                links = self.entries.last().cloned().unwrap_or_default();
+            }
 
             let typed = if has_label { LABEL.captures(text) } else { NUMBER.captures(text) };
             let label = piece.label.clone().filter(|_| !has_label).or(typed.map(|typed| typed[1].to_owned()));
@@ -207,7 +212,7 @@ fn has_source(piece: &Piece) -> bool {
     addresses(piece).iter().any(|(_, target)| source(target).is_some())
 }
 
-fn is_section_name(text: &str) -> bool {
+pub(crate) fn is_section_name(text: &str) -> bool {
     text.len() <= 40 && HEADINGS.contains(&text.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase().as_str())
 }
 

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::glyphs::Line;
+use super::marks;
 use crate::flow::weight;
 use crate::plain::list_item;
 
@@ -110,7 +111,8 @@ fn rows(lines: &[&Line]) -> Column {
         cells.sort_by(|a, b| a.left.total_cmp(&b.left));
         cells.dedup_by(|a, b| a.text == b.text && a.left - b.left < 0.3 * a.size);
         let longest = cells.iter().max_by_key(|cell| cell.text.len())?;
-        let mut joined = Line { text: String::new(), left: cells[0].left, right: cells[0].left, ..(*longest).clone() };
+        let (left, marks) = (cells[0].left, Vec::new());
+        let mut joined = Line { text: String::new(), left, right: left, marks, ..**longest };
         for cell in &cells {
             let gap = (cell.left - joined.right) / joined.size;
             if gap > 1.5 && !is_marker(&joined.text) && !joined.monospaced {
@@ -119,6 +121,7 @@ fn rows(lines: &[&Line]) -> Column {
             } else if gap.abs() > 0.1 && !joined.text.is_empty() {
                 joined.text.push(' ');
             }
+            marks::append(&mut joined.marks, &cell.marks, joined.text.len());
             joined.text.push_str(&cell.text);
             joined.right = joined.right.max(cell.right);
         }

@@ -1,6 +1,7 @@
 //! Runs a page's drawing instructions, and gathers its glyphs into stretches of text that share a baseline.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
@@ -11,7 +12,9 @@ use hayro_interpret::{
     InterpreterSettings, SoftMask, TransformExt, interpret_page,
 };
 
-use crate::flow::{is_wide, superscript_fences};
+use super::marks::{self, Marks};
+use super::ocr::Recognition;
+use crate::flow::{Mark, is_wide, superscript_fences};
 
 /// Gaps in ems: one wider than the first separates words, and one wider than the second may separate columns.
 const WORD_GAP: f64 = 0.11;
@@ -19,6 +22,9 @@ const COLUMN_GAP: f64 = 0.9;
 
 /// Less sideways text than this is a stamp in the margin or the label of an axis.
 const MIN_SIDEWAYS_GLYPHS: usize = 200;
+
+/// The share of a page's height, at the top and at the bottom, in which archives stamp their scans.
+const STAMP_MARGIN: f64 = 0.08;
 
 /// The measurements of each glyph seen so far.
 pub(super) type Shapes = HashMap<u128, GlyphShape>;
@@ -36,7 +42,13 @@ pub(super) struct Page {
     pub(super) lines: Vec<Line>,
     pub(super) height: f64,
     pub(super) damaged: bool,
-    has_picture: bool,
+    /// The pixels to the point of its finest picture, or zero if it has none.
+    pub(super) picture_density: f64,
+    pub(super) recognition: Recognition,
+    /// The share of the page that pictures cover.
+    pictured: f64,
+    /// Whether it has text other than in its top and bottom margins.
+    has_body: bool,
     glyphs: usize,
     unmapped: usize,
 }
@@ -54,6 +66,7 @@ pub(super) struct Line {
     pub(super) monospaced: bool,
     /// Whether it was put together from cells that lie far apart.
     pub(super) is_row: bool,
+    pub(super) marks: Marks,
 }
 
 impl Page {
@@ -62,7 +75,7 @@ impl Page {
     }
 
     pub(super) fn is_scan(&self) -> bool {
-        self.has_picture && self.glyphs == 0
+        (self.pictured > 0.0 && self.glyphs == 0) || (self.pictured > 0.8 && !self.has_body)
     }
 
     pub(super) fn is_garbled(&self) -> bool {
@@ -70,13 +83,19 @@ impl Page {
     }
 }
 
-pub(super) fn read<'a>(source: &PdfPage<'a>, cache: &InterpreterCache<'a>, shapes: &mut Shapes) -> Page {
+pub(super) fn read<'a>(
+    source: &PdfPage<'a>,
+    cache: &InterpreterCache<'a>,
+    shapes: &mut Shapes,
+    with_links: bool,
+) -> Page {
     let (width, height) = source.render_dimensions();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = source.initial_transform(true).to_kurbo();
     let mut context = Context::new(transform, bounds, cache, source.xref(), InterpreterSettings::default());
     let page = Page { height: bounds.height(), ..Page::default() };
-    let mut collector = Collector { page, bounds, shapes, by_direction: Default::default() };
+    let links = if with_links { marks::links(source, transform) } else { Vec::new() };
+    let mut collector = Collector { page, bounds, shapes, links, by_direction: Default::default() };
     interpret_page(source, &mut context, &mut collector);
 
     let Collector { mut page, mut by_direction, .. } = collector;
@@ -103,12 +122,14 @@ struct Letter {
     width: f64,
     size: f64,
     weight: f64,
+    link: Option<Rc<str>>,
 }
 
 struct Collector<'w> {
     page: Page,
     bounds: Rect,
     shapes: &'w mut Shapes,
+    links: Vec<(Rect, Rc<str>)>,
     by_direction: [Vec<Letter>; 4],
 }
 
@@ -123,6 +144,7 @@ impl Collector<'_> {
             return;
         }
         self.page.glyphs += 1;
+        self.page.has_body |= (STAMP_MARGIN..1.0 - STAMP_MARGIN).contains(&(origin.y / self.bounds.y1));
         let text = match glyph.as_unicode() {
             Some(BfString::Char(c)) if !c.is_control() || c.is_whitespace() => c.to_string(),
             Some(BfString::String(text)) => text,
@@ -148,7 +170,9 @@ impl Collector<'_> {
         };
         let width = f64::from(advance.unwrap_or(500.0)) / 1000.0 * along.hypot();
         let size = (along.cross(up).abs() / along.hypot()).max(1.0);
-        self.by_direction[direction as usize].push(Letter { text, at, width, size, weight: shape.stroke });
+        let middle = origin + along.normalize() * width / 2.0 + up * 0.3;
+        let link = self.links.iter().find(|(area, _)| area.contains(middle)).map(|(_, address)| Rc::clone(address));
+        self.by_direction[direction as usize].push(Letter { text, at, width, size, weight: shape.stroke, link });
     }
 }
 
@@ -159,8 +183,11 @@ impl<'a> Device<'a> for Collector<'_> {
         }
     }
 
-    fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {
-        self.page.has_picture = true;
+    fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
+        let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
+        let area = props.transform.transform_rect_bbox(pixels);
+        self.page.pictured += area.intersect(self.bounds).area() / self.bounds.area();
+        self.page.picture_density = self.page.picture_density.max((pixels.area() / area.area()).sqrt());
     }
 
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
@@ -201,19 +228,28 @@ fn line(letters: &[Letter]) -> Option<Line> {
     let gaps = letters.windows(2).map(|pair| pair[1].at.x - pair[0].at.x - pair[0].width);
     let tracking = median(gaps).filter(|_| letters.len() >= 6).unwrap_or(0.0).clamp(0.0, 0.2 * size);
 
-    let (mut text, mut previous) = (String::new(), None);
+    let (mut text, mut marks, mut previous) = (String::new(), Marks::new(), None);
     for run in letters.chunk_by(|a, b| is_raised(a) == is_raised(b)) {
-        let start = text.len();
-        for letter in run {
-            append(&mut text, previous, letter, tracking + WORD_GAP * size);
-            previous = Some(letter);
+        let (start, earlier) = (text.len(), marks.len());
+        for stretch in run.chunk_by(|a, b| a.link == b.link) {
+            let from = text.len();
+            for letter in stretch {
+                append(&mut text, previous, letter, tracking + WORD_GAP * size);
+                previous = Some(letter);
+            }
+            marks.extend(stretch[0].link.clone().map(|address| (Mark::Link(address), from..text.len())));
         }
         if is_raised(&run[0]) && text.is_char_boundary(start) {
             let (before, after) = superscript_fences(&text[..start], &text[start..], false);
             text.insert_str(start, before);
             text.push_str(after);
+            for (_, range) in &mut marks[earlier..] {
+                *range = range.start + before.len()..range.end + before.len();
+            }
+            marks.push((Mark::Superscript, start..text.len()));
         }
     }
+    marks::cut_start(&mut marks, text.len() - text.trim_start().len());
     let latin: Vec<_> =
         ink.iter().filter(|letter| letter.text.starts_with(|c: char| c.is_ascii_alphabetic())).collect();
     let mut weights: Vec<_> = latin.iter().map(|letter| letter.weight).collect();
@@ -230,6 +266,7 @@ fn line(letters: &[Letter]) -> Option<Line> {
         weight: weights.get(weights.len() / 5).copied().unwrap_or(0.0),
         monospaced: has_narrow && first.width > 0.45 * size && ink.iter().all(is_same_width),
         is_row: false,
+        marks,
     })
 }
 

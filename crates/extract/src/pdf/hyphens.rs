@@ -45,6 +45,7 @@ impl Vocabulary {
         }
         let runs_on = text.ends_with('\u{ad}')
             || (last_word.len() > 3 && last_word.ends_with(['/', '–', '—']) && !next.starts_with("http"))
+            || is_broken_address(last_word, next)
             || (text.ends_with(is_wide) && next.starts_with(is_wide));
         if !runs_on {
             text.push(' ');
@@ -63,4 +64,12 @@ impl Vocabulary {
             || (is_word(&head) && is_word(&tail));
         self.0.contains(&format!("{head}{tail}")) || (is_same_case && !is_compound)
     }
+}
+
+/// Whether the line `next` opens with the rest of the address `word`.
+fn is_broken_address(word: &str, next: &str) -> bool {
+    let rest = next.split(' ').next().unwrap_or_default();
+    let is_path = rest.contains(['/', '=', '_', '%']) && !rest.starts_with("http") && rest != "and/or";
+    let is_address = word.contains("://") || word.ends_with("http:") || word.ends_with("https:");
+    is_address && (is_path || word.ends_with(['_', '=', '?', '&', '#']))
 }

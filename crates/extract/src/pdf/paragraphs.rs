@@ -5,6 +5,7 @@ use researchx_core::BlockKind;
 use super::columns::Column;
 use super::glyphs::{Line, median};
 use super::hyphens::Vocabulary;
+use super::marks::{self, Marks};
 use crate::flow::{ends_sentence, weight};
 use crate::plain::list_item;
 
@@ -16,6 +17,7 @@ const MAX_HEADING_LENGTH: usize = 250;
 pub(super) struct Paragraph {
     pub(super) kind: BlockKind,
     pub(super) text: String,
+    pub(super) marks: Marks,
     pub(super) size: f64,
     /// Each page that it lies on, from 0, with the offset at which its text there starts.
     pub(super) pages: Vec<(usize, usize)>,
@@ -58,6 +60,7 @@ fn add(paragraphs: &mut Vec<Paragraph>, next: Paragraph, opens_column: bool, voc
     let first = &mut paragraphs[index];
     vocabulary.prepare(&mut first.text, &next.text);
     first.pages.push((page, first.text.len()));
+    marks::append(&mut first.marks, &next.marks, first.text.len());
     first.text.push_str(&next.text);
     first.unfinished = next.unfinished;
     // What came between on the earlier page moves ahead of the paragraph, so that pages stay in order.
@@ -140,13 +143,14 @@ impl Body {
     fn paragraph(&self, column: &Column, range: std::ops::Range<usize>, page: usize, words: &Vocabulary) -> Paragraph {
         let lines = &column[range.clone()];
         let is_code = lines.iter().all(|line| self.is_code(line));
-        let mut text = lines[0].text.clone();
+        let (mut text, mut marks) = (lines[0].text.clone(), lines[0].marks.clone());
         for line in &lines[1..] {
             if is_code {
                 text.push('\n');
             } else {
                 words.prepare(&mut text, &line.text);
             }
+            marks::append(&mut marks, &line.marks, text.len());
             text.push_str(&line.text);
         }
         let kind = match (self.heading_level(lines, &text), list_item(&text)) {
@@ -154,6 +158,7 @@ impl Body {
             (Some(level), _) => BlockKind::Heading(level),
             _ if lines[0].is_row => BlockKind::TableRow,
             (None, Some((None, rest))) => {
+                marks::cut_start(&mut marks, text.len() - rest.len());
                 text = rest.to_owned();
                 BlockKind::ListItem
             }
@@ -164,7 +169,7 @@ impl Body {
             text = text.replacen(" | ", " ", 1);
         }
         let unfinished = weight(&text) >= 30 && column.len() > 1 && is_full(column, range.end - 1);
-        Paragraph { kind, text, size: lines[0].size, pages: vec![(page, 0)], unfinished }
+        Paragraph { kind, text, marks, size: lines[0].size, pages: vec![(page, 0)], unfinished }
     }
 
     fn heading_level(&self, lines: &[Line], text: &str) -> Option<u8> {

@@ -149,3 +149,17 @@ fn deep_nesting_is_read_up_to_a_limit() {
     }
     check("a.md", format!("{}Deep.", "> ".repeat(50_000)), &["Deep."]);
 }
+
+#[test]
+fn the_lead_image_is_the_stated_one_or_else_the_first_illustration() {
+    let image = |markup: &str| {
+        let page =
+            format!("<html>{markup}<article><img src=me.png width=40><p>A fact.<img src=b.png width=600></article>");
+        crate::extract("https://example.org/news/a", page).unwrap().metadata.image.unwrap()
+    };
+    let long = format!("https://example.org/{}.png", "a".repeat(900));
+    assert_eq!(image(&format!("<meta property=og:image content={long}>")), long);
+    let linked_data = r#"<script type="application/ld+json">{"@type": "Article", "image": {"url": "/c.png"}}</script>"#;
+    assert_eq!(image(linked_data), "https://example.org/c.png");
+    assert_eq!(image(""), "https://example.org/news/b.png");
+}

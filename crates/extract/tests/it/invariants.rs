@@ -4,10 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use researchx_core::{BlockKind, Document, ErrorCode, Format};
-use researchx_extract::manuscript;
 use researchx_testkit::pdf::{text_at, with_drawings};
 
-use crate::{extract, hints};
+use crate::{block_on, extract, extractor, hints};
 
 /// Fragments of all the text formats, separated by `~`.
 const FRAGMENTS: &str = "<p>~</p>~<div class=nav>~</div>~<li>~<ol>~<pre>~</pre>~<table><tr><td>~\
@@ -16,7 +15,7 @@ const FRAGMENTS: &str = "<p>~</p>~<div class=nav>~</div>~<li>~<ol>~<pre>~</pre>~
     \t~ ~    ~# ~- ~1. ~> ~\
     ```~`~**~|a|b|\n|-|-|\n~|~---\n~[~]~(~)~[1]~[2-3]~[^a]~[^a]: ~[1]: u\n~[x](u)~![~\
     https://e.org/a~10.1000/x~References~\
-    Lee (2020)~Source: ~²~12~. ~,~Word~and words go on~é~e\u{301}~研究。~\u{fb01}~\u{ad}~\u{1}~\u{85}~\u{2028}";
+    Lee (2020)~Source: ~²~12~. ~,~;~\"~Word~and words go on~é~e\u{301}~研究。~\u{fb01}~\u{ad}~\u{1}~\u{85}~\u{2028}";
 
 /// Every successful extraction in these tests passes through here.
 pub(crate) fn assert_sound(document: &Document) {
@@ -39,7 +38,11 @@ fn check_any(name: &str, bytes: &[u8]) {
     if let Err(error) = extract(name, bytes) {
         assert!(error.code != ErrorCode::Internal && !error.message.contains("crashed"), "{error}");
     }
-    for sentence in manuscript::read(bytes, &hints(name, None)).map_or(Vec::new(), |report| report.sentences) {
+    let report = block_on(extractor().manuscript(bytes.into(), hints(name, None)));
+    assert!(
+        !report.as_ref().is_err_and(|error| error.code == ErrorCode::Internal || error.message.contains("crashed"))
+    );
+    for sentence in report.map_or(Vec::new(), |report| report.sentences) {
         assert!(!sentence.text.is_empty() && !sentence.text.contains(char::is_control), "{sentence:?}");
     }
 }
@@ -57,12 +60,12 @@ proptest! {
 
     #[test]
     fn any_markup_is_read_soundly(parts in prop::collection::vec(fragment(), 0..60)) {
-        ["a.html", "a.md", "a.txt"].into_iter().for_each(|name| check_any(name, parts.concat().as_bytes()));
+        ["a.html", "a.md", "a.txt", "a.csv"].into_iter().for_each(|name| check_any(name, parts.concat().as_bytes()));
     }
 
     #[test]
     fn any_bytes_are_read_soundly(bytes in prop::collection::vec(any::<u8>(), 0..40)) {
-        ["a.html", "a.md", "a.txt", "a.pdf"].into_iter().for_each(|name| check_any(name, &bytes));
+        ["a.html", "a.md", "a.txt", "a.csv", "a.pdf"].into_iter().for_each(|name| check_any(name, &bytes));
     }
 }
 

@@ -4,7 +4,9 @@ mod formats;
 mod html;
 mod invariants;
 mod manuscript;
+mod packages;
 mod pdf;
+mod tables;
 
 use researchx_core::{BlockKind, Document, Result};
 use researchx_extract::{Extractor, Hints, Worker, serve_worker};
@@ -27,9 +29,12 @@ fn hints(name: &str, content_type: Option<&str>) -> Hints {
     Hints { name: Some(name.to_owned()), content_type: content_type.map(str::to_owned) }
 }
 
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime starts").block_on(future)
+}
+
 fn extract_with(extractor: &Extractor, bytes: impl AsRef<[u8]>, hints: Hints) -> Result<Document> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime starts");
-    runtime.block_on(extractor.extract(bytes.as_ref().into(), hints)).inspect(invariants::assert_sound)
+    block_on(extractor.extract(bytes.as_ref().into(), hints)).inspect(invariants::assert_sound)
 }
 
 fn extract(name: &str, bytes: impl AsRef<[u8]>) -> Result<Document> {

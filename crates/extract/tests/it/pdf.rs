@@ -177,3 +177,34 @@ async fn dropping_the_future_kills_the_worker() {
     }
     panic!("the worker is still running");
 }
+
+#[test]
+fn a_report_cites_by_link_footnote_and_number() {
+    // Each character of the monospaced font is 6 points wide at this size.
+    let line = |y, text: &str| text_at(72.0, y, "Mono", 10.0, text);
+    let raised = |x, y: f64, text| text_at(x, y + 3.5, "Mono", 6.0, text);
+    let page = [
+        line(700.0, "Lead fell. The trial ended. Pipes burst [2]."),
+        line(670.0, "Costs fell."),
+        raised(138.0, 670.0, "1"),
+        line(640.0, "Sales rose [1]."),
+        raised(72.0, 100.0, "1"),
+        text_at(77.0, 100.0, "Mono", 8.0, "Prices, at https://e.org/a-long-"),
+        text_at(72.0, 91.0, "Mono", 8.0, "address/costs."),
+        text_at(72.0, 600.0, "Bold", 12.0, "References"),
+        line(580.0, "1. Lee A. Sales of the year. J Trade 2020;"),
+        line(568.0, "12. https://e.org/sales-of-the-year-in-full"),
+        line(556.0, "2. Wu B. Pipes. doi:10.1000/pipes"),
+    ];
+    let file = researchx_testkit::pdf::with_links(&page.concat(), &[([162.0, 697.0, 192.0, 710.0], "https://e.org/t")]);
+    let report = crate::block_on(crate::extractor().manuscript(file.into(), crate::hints("a.pdf", None))).unwrap();
+    let cited = report.sentences.into_iter().map(|sentence| format!("{} {}", sentence.text, sentence.links.join(" ")));
+    let expected = [
+        "Lead fell. ",
+        "The trial ended. https://e.org/t",
+        "Pipes burst. https://doi.org/10.1000/pipes",
+        "Costs fell. https://e.org/a-long-address/costs",
+        "Sales rose. https://e.org/sales-of-the-year-in-full",
+    ];
+    assert_eq!(cited.collect::<Vec<_>>(), expected);
+}

@@ -4,6 +4,7 @@
 mod asking;
 mod auditing;
 mod durability;
+mod formats;
 mod harness;
 mod reading;
 mod standing;
