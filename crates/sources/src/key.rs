@@ -66,7 +66,7 @@ impl Credential {
 
     pub(crate) fn remedy(&self) -> String {
         let Key { secret, issuer, .. } = self.key;
-        format!("Get a key from {issuer}, and give it as the environment variable or stored secret {secret}.")
+        format!("Get a key from {issuer}, and store it with `researchx secrets set {secret}` or in that variable.")
     }
 
     pub(crate) fn sign(&self, request: RequestBuilder) -> RequestBuilder {

@@ -93,6 +93,11 @@ impl Service {
         Self { credential: Some(credential), pacer, ..self }
     }
 
+    /// Paced apart from the service's other callers, for requests that it counts under an `allowance` of their own.
+    pub(crate) fn apart(self, allowance: &str) -> Self {
+        Self { pacer: shared_pacer(self.name, &self.endpoint, allowance, self.manners), ..self }
+    }
+
     pub(crate) fn name(&self) -> &'static str {
         self.name
     }

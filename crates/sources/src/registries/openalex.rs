@@ -10,6 +10,7 @@ use crate::service::{Failure, Reply, Service};
 pub(super) fn service(settings: &LivenessSettings) -> Service {
     let endpoint = settings.openalex_url.clone();
     Service::new("openalex", "liveness.openalex_url", endpoint, settings.contact.as_deref(), manners(4, 10))
+        .apart("free look-ups, which go on when the budget for searches is spent")
 }
 
 /// `None` if OpenAlex does not know `doi`.

@@ -32,6 +32,7 @@ async fn dates_and_language_are_sent_in_each_providers_spelling() {
             json!({ "startPublishedDate": "2020-02-03T00:00:00.000Z", "endPublishedDate": "2021-04-05T23:59:59.999Z" }),
         ),
         ("perplexity", json!({ "search_after_date_filter": "02/03/2020", "search_before_date_filter": "04/05/2021" })),
+        ("perplexity", json!({ "search_language_filter": ["de"] })),
         ("github", json!({ "q": "heron is:public is:issue created:2020-02-03..2021-04-05" })),
         (
             "openalex",

@@ -1,11 +1,12 @@
 //! Papers: one hit however many providers find them, and the citations between them.
 
 use researchx_core::SourceClass::Scholarly;
+use researchx_core::{Metadata, RetractionStatus};
 use researchx_sources::Direction::{Citations, References};
-use researchx_sources::{Filters, Paper, Query, Searched};
-use researchx_testkit::web::{ARXIV, FakePaper, FakeWeb, Fault, SEARXNG};
+use researchx_sources::{Filters, Paper, Query, Registries, SearchSettings, Searched};
+use researchx_testkit::web::{ARXIV, CROSSREF, FakePaper, FakeWeb, Fault, OPENALEX, SEARXNG};
 
-use crate::{assert_says, listing, urls};
+use crate::{assert_says, config, keyed, listing, urls};
 
 const INDEXES: [&str; 4] = ["arxiv", "pubmed", "crossref", "openalex"];
 
@@ -99,4 +100,16 @@ async fn nothing_is_asked_about_citations_without_openalex_or_an_identifier() {
         assert!(listing(&web, &[name]).related(&paper, References, &<_>::default(), 10).await.unwrap().hits.is_empty());
     }
     assert!(web.requests().is_empty());
+}
+
+#[tokio::test]
+async fn retractions_are_still_looked_up_when_the_budget_for_searches_is_spent() {
+    let (web, _) = literature();
+    web.retract("10.1234/study");
+    web.fault(CROSSREF, Fault::Status(404));
+    web.fault(OPENALEX, Fault::reply(429, &[("x-ratelimit-remaining-usd", "0.0004")], "").times(1));
+    let search = keyed(&SearchSettings { providers: Some(vec!["openalex".into()]), ..config(&web).search }, "");
+    assert_says(&search.find(&Query::new("heron", Scholarly)).await.unwrap_err().message, "out of quota");
+    let metadata = Metadata { doi: Some("10.1234/study".into()), ..Metadata::default() };
+    assert_eq!(Registries::new(config(&web).liveness).retraction(&metadata).await.status, RetractionStatus::Retracted);
 }

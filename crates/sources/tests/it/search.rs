@@ -1,5 +1,7 @@
 //! Choosing and combining providers.
 
+use std::collections::BTreeSet;
+
 use researchx_core::ErrorCode;
 use researchx_core::SourceClass::{self, Code, Library, Scholarly, Web};
 use researchx_sources::{Query, Search, SearchSettings};
@@ -199,4 +201,16 @@ async fn a_limit_is_kept_and_one_past_the_most_is_refused() {
     assert_eq!((find(0).await, find(3).await), (Ok(0), Ok(3)));
     assert_says(&find(501).await.unwrap_err().message, "limit of 500");
     assert_eq!(web.hits(SEARXNG), 1);
+}
+
+#[test]
+fn every_configuration_in_the_manual_loads_and_every_provider_has_one() {
+    let blocks = include_str!("../../../../docs/search.md").split("```toml").skip(1);
+    let load = |block: &str| {
+        let table: toml::Table = block.split("```").next().unwrap().parse().unwrap();
+        let settings: SearchSettings = table["search"].clone().try_into().unwrap();
+        Search::new(&settings).unwrap();
+        settings.providers.unwrap_or_default()
+    };
+    assert_eq!(BTreeSet::from_iter(blocks.flat_map(load)).len(), 13);
 }

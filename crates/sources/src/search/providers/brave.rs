@@ -28,9 +28,9 @@ const MAX_QUERY_CHARS: usize = 400;
 const MAX_QUERY_WORDS: usize = 40;
 const MAX_PAGE_SIZE: usize = 20;
 const PAGES: usize = 10;
-/// Of the languages that it lists, those under their ISO 639-1 code. It refuses a code that it does not know.
-const LANGUAGES: &str = "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it kn ko lt lv ml mr ms nb nl pa \
-                         pl ro ru sk sl sr sv ta te th tr uk vi";
+/// The languages that it lists. It refuses any other code.
+const LANGUAGES: &str = "ar bg bn ca cs da de en es et eu fi fr gl gu he hi hr hu is it jp kn ko lt lv ml mr ms nb nl \
+                         pa pl pt-br ro ru sk sl sr sv ta te th tr uk vi zh-hans";
 
 /// Paid plans allow 50 requests a second. The older free ones allow one, and say so when it is exceeded.
 const MANNERS: Manners = manners(4, 20, 1);
@@ -65,13 +65,17 @@ impl SearchProvider for Brave {
             ("spellcheck", "false".into()),
         ];
         params.extend(query.filters.window().map(|(from, to)| ("freshness", format!("{from}to{to}"))));
-        let language = query.filters.language_code().filter(|code| LANGUAGES.split(' ').any(|known| known == code));
-        params.extend(language.map(|code| ("search_lang", code)));
+        params.extend(query.filters.language_code().and_then(language).map(|code| ("search_lang", code.into())));
         let url = self.0.endpoint().url();
         let request = |client: &Client| client.get(url.clone()).query(&params).header(ACCEPT, "application/json");
         let batch = self.0.call(request, read).await?;
         Ok(Batch { has_more: batch.has_more && number + 1 < PAGES, ..batch })
     }
+}
+
+fn language(code: String) -> Option<&'static str> {
+    let code = if code == "ja" { "jp" } else { &code };
+    LANGUAGES.split(' ').find(|known| known.starts_with(code))
 }
 
 #[derive(Deserialize)]

@@ -27,6 +27,7 @@ const KEY: Key = Key {
 const MAX_QUERY_CHARS: usize = 400;
 /// Half of what it allows, so that a page of papers with long lists of authors still fits in a reply.
 const MAX_PAGE_SIZE: usize = 50;
+const SEARCH_PRICE_USD: f64 = 0.001;
 const FIELDS: &str = "id,doi,ids,title,type,publication_date,publication_year,authorships,primary_location,locations,\
                       abstract_inverted_index,cited_by_count,is_retracted";
 
@@ -122,9 +123,11 @@ fn conditions(filters: &Filters) -> Vec<String> {
 fn check(reply: &Reply) -> Result<&Reply, Failure> {
     let credit = reply.header("x-ratelimit-remaining-usd").and_then(|left| left.parse::<f64>().ok());
     match reply.status.as_u16() {
-        429 if credit.is_some_and(|left| left <= 0.0) || reply.refuses_with(&["budget", "credits"]) => Err(reply
-            .out_of_quota()
-            .hint("It is renewed at midnight UTC. A free key in OPENALEX_API_KEY raises the daily allowance.")),
+        429 if credit.is_some_and(|left| left < SEARCH_PRICE_USD) || reply.refuses_with(&["budget", "credits"]) => {
+            Err(reply
+                .out_of_quota()
+                .hint("It is renewed at midnight UTC. A free key in OPENALEX_API_KEY raises the daily allowance."))
+        }
         403 if !reply.refuses_with(&["invalid"]) => Err(Failure::rate_limited(
             "answered HTTP 403, as it does to requests that come too fast",
             reply.retry_after(),

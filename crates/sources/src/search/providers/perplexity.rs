@@ -59,6 +59,7 @@ impl SearchProvider for Perplexity {
             "search_mode": (query.class == SourceClass::Scholarly).then_some("academic"),
             "search_after_date_filter": query.filters.recency.from.map(american),
             "search_before_date_filter": query.filters.recency.to.map(american),
+            "search_language_filter": query.filters.language_code().map(|code| [code]),
             "search_domain_filter": domains,
         }));
         self.0.call(|client: &Client| client.post(self.0.endpoint().url().clone()).json(&body), read).await
