@@ -83,6 +83,7 @@ pub fn registry() -> &'static [Descriptor] {
             describe::<CheckClaims>(),
             describe::<GetSnapshot>(),
             describe::<ExtractFile>(),
+            describe::<ScreenRecords>(),
             describe::<ListMethods>(),
         ];
         [own, library::descriptors(), memory::descriptors(), setup::descriptors()].concat()

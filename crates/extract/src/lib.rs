@@ -31,7 +31,7 @@ use crate::flow::Draft;
 use crate::manuscript::Manuscript;
 use crate::package::{docx, epub, xlsx};
 use crate::records::Entries;
-pub use crate::records::Record;
+pub use crate::records::{Record, Reference, references};
 pub use crate::sniff::{is_readable, is_source_code};
 use crate::table::delimited;
 use crate::worker::{Purpose, Request};

@@ -120,13 +120,20 @@ fn answer() -> Result<String> {
     let request: Request = serde_json::from_str(&request).map_err(Error::internal)?;
     stdin.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Error::internal)?;
     sniff::check_size(&bytes)?;
-    // Once the parent has gone, this fails, and no more pages are read for it.
-    let ask_for_time = || writeln!(std::io::stdout(), "\n{MORE_TIME}").is_ok();
     let pages = pdf::Pages::read(bytes, request, ask_for_time)?;
     Ok(match request.purpose {
         Purpose::Source => json(&pages.into_document()),
         Purpose::Report => json(&pages.into_report().and_then(|draft| manuscript::of(draft, Vec::new()))),
     })
+}
+
+/// Once the parent has gone, this fails, and no more pages are read for it.
+fn ask_for_time() -> bool {
+    #[cfg(unix)]
+    if let Ok((soft, hard)) = rlimit::Resource::CPU.get() {
+        let _ = rlimit::Resource::CPU.set(soft.saturating_add(pdf::OCR_DEADLINE.as_secs()).min(hard), hard);
+    }
+    writeln!(std::io::stdout(), "\n{MORE_TIME}").is_ok()
 }
 
 /// An empty reply counts as a crash.
@@ -141,8 +148,8 @@ fn confine() {
         use rlimit::Resource;
         let limits = [(Resource::DATA, MAX_MEMORY), (Resource::CPU, DEADLINE.as_secs() + 5), (Resource::CORE, 0)];
         for (resource, limit) in limits {
-            // This fails where a lower limit is already in force, which serves as well.
-            let _ = resource.set(limit, limit);
+            // A lower limit that is already in force serves as well.
+            let _ = resource.get().and_then(|(soft, hard)| resource.set(limit.min(soft), hard));
         }
     }
 }

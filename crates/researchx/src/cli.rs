@@ -9,6 +9,7 @@ use researchx_core::{Digest, RunId, Verification};
 
 use crate::commands::library::Library;
 use crate::commands::memory::Memory;
+use crate::commands::screen::Screen;
 use crate::commands::setup::Setup;
 
 /// The hidden command under which this program reads a PDF for itself.
@@ -44,6 +45,8 @@ pub(crate) enum Command {
     Audit(Audit),
     /// Check claims against sources that you supply
     Check(Check),
+    /// Rank the records of a literature search for screening, learning from your decisions
+    Screen(Screen),
     /// Print the stored text of a source, byte for byte
     Snapshot {
         /// The source's `sha256`

@@ -9,6 +9,7 @@ pub mod memory;
 mod methods;
 mod reading;
 mod runs;
+mod screen;
 pub mod setup;
 
 pub use audit::CreateAudit;
@@ -21,3 +22,4 @@ pub use researchx_engine::PairVerdict;
 pub use runs::{
     ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun, RunList,
 };
+pub use screen::{ScreenRecords, ScreenedRecord, Screening};

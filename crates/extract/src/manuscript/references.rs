@@ -199,7 +199,9 @@ pub(super) fn coverage(piece: &Piece, mark: &Mark) -> Vec<bool> {
 /// A link's target as the address of a source, unless it points into the report itself or is no document.
 pub(super) fn source(target: &str) -> Option<String> {
     let scheme = target.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase()).unwrap_or_default();
-    let is_doi = target.starts_with("10.") || target.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("doi"));
+    let is_doi = target.starts_with("10.")
+        || target.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("doi"))
+        || target.contains("doi.org/doi:");
     match crate::metadata::DOI.find(target) {
         _ if target.is_empty() || target.len() > MAX_LINK_BYTES || target.starts_with('#') => None,
         _ if matches!(scheme.as_str(), "mailto" | "tel" | "javascript" | "data") => None,

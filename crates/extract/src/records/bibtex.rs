@@ -222,6 +222,7 @@ impl<'t> Item<'t> {
             raw: self.raw,
             title: title.join(": "),
             text: paragraphs.join("\n\n"),
+            url: written("url").map(|url| url.replace(['\\', '{', '}'], "")),
             details: Vec::new(),
             metadata,
             attachments: attachments::of_file_field(written("file").or(written("pdf")).unwrap_or_default()),

@@ -42,6 +42,7 @@ fn entry<'t>(fields: &Map<String, Value>, raw: &'t str) -> Entry<'t> {
         raw,
         title: values("title").first().copied().unwrap_or_default().to_owned(),
         text: texts.into_iter().find(|text| !text.trim().is_empty()).unwrap_or_default(),
+        url: values("url").first().map(|&url| url.to_owned()),
         details: data.map(|(name, value)| (name.clone(), shown(value))).collect(),
         metadata: metadata::from_keys(values),
         attachments: Vec::new(),

@@ -6,10 +6,13 @@ mod attachments;
 mod bibtex;
 mod json_lines;
 mod latex;
+mod medline;
+mod references;
 mod ris;
 
 use researchx_core::{BlockKind, Document, Error, Format, Metadata, Result};
 
+pub use self::references::{Reference, references};
 use crate::flow::{Draft, Flow};
 
 const MAX_RECORDS: usize = 500_000;
@@ -35,13 +38,14 @@ impl From<Document> for Record {
     }
 }
 
-/// What the three formats have in common.
+/// What the formats have in common.
 #[derive(Debug, Default)]
 struct Entry<'t> {
     key: Option<String>,
     raw: &'t str,
     title: String,
     text: String,
+    url: Option<String>,
     /// Named values, which follow the text as one row.
     details: Vec<(String, String)>,
     metadata: Metadata,

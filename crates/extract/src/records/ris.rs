@@ -84,6 +84,7 @@ impl Open<'_> {
             text: first(&["AB", "N2"]).join("\n"),
             metadata: metadata::from_keys(values),
             attachments: files.filter_map(attachments::path).collect(),
+            url: all("UR").first().map(|&url| url.to_owned()),
             details: Vec::new(),
         };
         entry.described(all("KW").join("; ").trim_end_matches([';', ' ']))

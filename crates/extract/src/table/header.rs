@@ -7,7 +7,7 @@ use researchx_core::text::{one_line, shortened};
 use super::Row;
 
 /// How far down a header is sought, and how many rows below it show how wide its table is.
-const MAX_NOTES: usize = 40;
+pub(crate) const MAX_NOTES: usize = 40;
 const SAMPLE_ROWS: usize = 12;
 const MAX_NAME_CHARS: usize = 200;
 

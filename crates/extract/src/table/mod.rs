@@ -7,7 +7,8 @@ mod header;
 use researchx_core::text::shortened;
 use researchx_core::{BlockKind, Error, Metadata, Result};
 
-pub(crate) use self::header::{Table, tables};
+pub(crate) use self::header::MAX_NOTES;
+use self::header::{Table, tables};
 use crate::flow::{Draft, Flow};
 
 const MAX_CELLS: usize = 5_000_000;

@@ -7,6 +7,7 @@ pub(crate) mod library;
 pub(crate) mod memory;
 mod methods;
 mod runs;
+pub(crate) mod screen;
 pub(crate) mod setup;
 
 use researchx_app::actions::{CreateRun, GetSnapshot};
@@ -24,6 +25,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Verify { target } => checks::verify(session, target).await,
         Command::Audit(arguments) => checks::audit(session, arguments).await,
         Command::Check(arguments) => checks::check(session, arguments).await,
+        Command::Screen(arguments) => screen::screen(session, arguments).await,
         Command::Snapshot { sha256 } => print(session.call(GetSnapshot { sha256 }).await?.as_bytes()),
         Command::Extract { files } => files::extract(session, files).await,
         Command::Methods(Methods::List) => methods::list(session).await,

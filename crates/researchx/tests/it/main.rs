@@ -7,6 +7,7 @@ mod durability;
 mod formats;
 mod harness;
 mod reading;
+mod screening;
 mod standing;
 mod terminal;
 mod trust;

@@ -1,0 +1,162 @@
+//! `researchx screen`: the order in which to read a search's records, and a way to decide them one by one.
+
+use std::collections::HashSet;
+use std::fs::OpenOptions;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use console::{Key, Term, style};
+use researchx_app::actions::{ScreenRecords, ScreenedRecord};
+use researchx_core::text::{counted, shortened};
+use researchx_core::{Error, Result};
+use serde_json::json;
+
+use crate::output::{Exit, note, print, table};
+use crate::session::Session;
+use crate::terminal;
+
+const SHOWN_BY_DEFAULT: usize = 20;
+/// While a person decides, the order is worked out again after this many records.
+const DECISIONS_A_ROUND: usize = 5;
+
+#[derive(Debug, Args)]
+pub(crate) struct Screen {
+    /// RIS, BibTeX, PubMed, CSV, XLSX, or lines of {"id": ..., "title": "...", "abstract": "..."}
+    file: PathBuf,
+    /// The review's question or title
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    question: String,
+    /// What a record must be about to be included
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    criteria: Option<String>,
+    /// The decisions so far, as lines of {"id": ..., "included": true}
+    #[arg(long, value_name = "FILE")]
+    decisions: Option<PathBuf>,
+    /// Show only this many records [default: 20, or all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Decide records one by one, adding to the file of decisions
+    #[arg(long, short, requires = "decisions", conflicts_with = "limit")]
+    interactive: bool,
+}
+
+pub(super) async fn screen(session: &Session, arguments: Screen) -> Result<Exit> {
+    let Screen { file, question, criteria, decisions, limit, interactive } = arguments;
+    let action = ScreenRecords { path: file, question, criteria, decisions };
+    if let Some(path) = action.decisions.as_ref().filter(|_| interactive) {
+        return decide(session, &action, path).await;
+    }
+    let records = session.call(action).await?.records;
+    if session.output.json {
+        let line = |ScreenedRecord { id, score, included, duplicate_of, title, .. }: &ScreenedRecord| {
+            // As a 64-bit float, a score would gain digits that mean nothing.
+            let score: f64 = score.to_string().parse().unwrap_or_default();
+            json!({ "id": id, "score": score, "included": included, "duplicate_of": duplicate_of, "title": title })
+        };
+        let lines = records.iter().take(limit.unwrap_or(usize::MAX)).map(|record| format!("{}\n", line(record)));
+        return print(lines.collect::<String>().as_bytes());
+    }
+    let next: Vec<_> =
+        records.iter().filter(|record| is_open(record)).take(limit.unwrap_or(SHOWN_BY_DEFAULT)).collect();
+    if !next.is_empty() {
+        print(listing(&next).as_bytes())?;
+    }
+    note(progress(&records));
+    if !next.is_empty() {
+        note("To decide them one by one, add --interactive --decisions FILE.");
+    }
+    Ok(Exit::Success)
+}
+
+fn is_open(record: &ScreenedRecord) -> bool {
+    record.included.is_none() && record.duplicate_of.is_none()
+}
+
+fn listing(records: &[&ScreenedRecord]) -> String {
+    let id = |record: &ScreenedRecord| record.id.replace(char::is_control, " ");
+    let taken = records.iter().map(|record| id(record).chars().count()).max().unwrap_or_default().max(2) + 16;
+    let room = if std::io::stdout().is_terminal() { terminal::width().saturating_sub(taken).max(20) } else { 500 };
+    let row = |record: &&ScreenedRecord| {
+        let year = record.year.map(|year| year.to_string()).unwrap_or_default();
+        let title = if record.title.is_empty() { &record.abstract_ } else { &record.title };
+        [format!("{:.2}", record.score), id(record), year, shortened(title, room)]
+    };
+    let header = ["SCORE", "ID", "YEAR", "TITLE"].map(String::from);
+    table(&std::iter::once(header).chain(records.iter().map(row)).collect::<Vec<_>>())
+}
+
+fn progress(records: &[ScreenedRecord]) -> String {
+    let count = |decision| records.iter().filter(|record| record.included == decision).count();
+    let open = records.iter().filter(|record| is_open(record)).count();
+    let (all, repeats) = (counted(records.len(), "record"), counted(count(None) - open, "duplicate"));
+    format!("{all}: {} included, {} excluded, {repeats}, {open} to screen.", count(Some(true)), count(Some(false)))
+}
+
+/// Each decision is on disk before the next record is shown.
+async fn decide(session: &Session, action: &ScreenRecords, path: &Path) -> Result<Exit> {
+    if session.output.json || !crate::approval::is_possible() {
+        let hint = "Leave out --interactive, and add your decisions to their file.";
+        return Err(Error::invalid("--interactive needs a terminal, and cannot go with --json", hint));
+    }
+    let mut skipped = HashSet::new();
+    let mut has_stopped = false;
+    loop {
+        let decisions = path.exists().then(|| path.to_owned());
+        let records = session.call(ScreenRecords { decisions, ..action.clone() }).await?.records;
+        note(format!("\n{}", style(progress(&records)).for_stderr().dim()));
+        let open = records.iter().filter(|record| is_open(record) && !skipped.contains(&record.id));
+        let round: Vec<_> = open.take(DECISIONS_A_ROUND).collect();
+        if has_stopped || round.is_empty() {
+            return Ok(Exit::Success);
+        }
+        for record in round {
+            match ask(record)? {
+                Answer::Decide(included) => append(path, &json!({ "id": record.id, "included": included }))?,
+                Answer::Skip => drop(skipped.insert(record.id.clone())),
+                Answer::Stop => {
+                    has_stopped = true;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+enum Answer {
+    Decide(bool),
+    Skip,
+    Stop,
+}
+
+fn ask(record: &ScreenedRecord) -> Result<Answer> {
+    let wrapped = |text: &str| textwrap::fill(text, terminal::width());
+    let year = record.year.map(|year| format!(" ({year})")).unwrap_or_default();
+    note(format!("\n{}", style(wrapped(&format!("{}{year}", record.title))).for_stderr().bold()));
+    note(wrapped(if record.abstract_.is_empty() { "No abstract." } else { &record.abstract_ }));
+    note(style("Include it? y yes, n no, s skip, q quit").for_stderr().cyan());
+    loop {
+        let key = Term::stderr().read_key_raw().map_err(|cause| Error::io("read", "the terminal".as_ref(), &cause))?;
+        let (answer, word) = match key {
+            Key::Char('y' | 'Y') => (Answer::Decide(true), "Included."),
+            Key::Char('n' | 'N') => (Answer::Decide(false), "Excluded."),
+            Key::Char('s' | 'S') => (Answer::Skip, "Skipped."),
+            Key::Char('q' | 'Q') | Key::Escape | Key::CtrlC => (Answer::Stop, "Stopped."),
+            _ => continue,
+        };
+        note(word);
+        return Ok(answer);
+    }
+}
+
+fn append(path: &Path, decision: &serde_json::Value) -> Result<()> {
+    let failed = |cause| Error::io("write", path, &cause);
+    let mut file = OpenOptions::new().create(true).append(true).open(path).map_err(failed)?;
+    let earlier = std::fs::read(path).map_err(failed)?;
+    if str::from_utf8(&earlier).is_err() || earlier.contains(&0) {
+        let message = format!("cannot add to {}: it is not in UTF-8", path.display());
+        return Err(Error::invalid(message, "Save it as UTF-8."));
+    }
+    let gap = if earlier.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
+    file.write_all(format!("{gap}{decision}\n").as_bytes()).and_then(|()| file.sync_data()).map_err(failed)
+}
