@@ -22,7 +22,7 @@ const HEADINGS_BYTES: usize = 1_000;
 pub struct Holding {
     /// A `file` URL, with a fragment for one record of a file, or a web address.
     pub url: String,
-    /// A record's own id, or else the file's path or the page's address.
+    /// A record's own id, DOI or a hash of its title; a file's path; a page's address.
     pub key: String,
     pub title: String,
     pub snapshot: Snapshot,

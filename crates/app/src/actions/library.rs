@@ -80,7 +80,7 @@ impl Action for SyncCollection {
 #[serde(deny_unknown_fields)]
 pub struct ReindexCollection {
     pub collection: String,
-    /// Its path, URL, key or title. The default is every document.
+    /// A folder, or its path, URL, key or title. The default is every document.
     pub document: Option<String>,
     #[serde(default)]
     pub options: ImportOptions,

@@ -159,14 +159,18 @@ impl Library {
         import.finish().await
     }
 
-    /// Reads and indexes afresh the file of one document, or the whole collection, changed or not.
+    /// Reads and indexes afresh a folder, the file of one document, or the whole collection, changed or not.
     pub async fn reindex(&self, name: &str, document: Option<&str>, options: &ImportOptions) -> Result<Imported> {
         let collection = self.collection(name).await?;
         let mut import = Import::new(self, collection.clone(), Purpose::Reindex, options).await?;
-        let files = match document {
-            Some(document) => vec![places::file_of(&self.named(&collection, document).await?.holding.url).into()],
-            None => import.notes.keys().cloned().collect(),
-        };
+        let mut files: Vec<_> = import.notes.keys().cloned().collect();
+        if let Some(document) = document {
+            let place = places::locate(document).unwrap_or_default();
+            files.retain(|url| is_within(url, &place));
+            if files.is_empty() {
+                files.push(places::file_of(&self.named(&collection, document).await?.holding.url).into());
+            }
+        }
         import.read_all(files).await?;
         if document.is_none() {
             self.indexes.discard(&collection).await?;

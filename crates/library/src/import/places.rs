@@ -16,11 +16,13 @@ const MOST_FILES: usize = 500_000;
 
 /// The one URL of a web address, or of a path that need not exist.
 pub(crate) fn locate(source: &str) -> Result<String> {
-    let invalid = || Error::invalid(format!("`{source}` is not a path or a web address"), "Check its spelling.");
+    let invalid =
+        || Error::invalid(format!("`{source}` is not a path, or an http or https address"), "Check its spelling.");
     match Url::parse(source) {
         Ok(url) if matches!(url.scheme(), "http" | "https") => canonical(source).ok_or_else(invalid),
         Ok(url) if url.scheme() == "file" && url.fragment().is_some() => Ok(url.into()),
         Ok(url) if url.scheme() == "file" => url.to_file_path().ok().and_then(|path| url_of(&path)).ok_or_else(invalid),
+        Ok(url) if url.has_host() && url.scheme().len() > 1 => Err(invalid()),
         _ => url_of(source.as_ref()).ok_or_else(invalid),
     }
 }

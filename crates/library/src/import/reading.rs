@@ -101,11 +101,11 @@ impl Library {
         };
         blocking(move || {
             let mut fragments = HashMap::new();
-            for (mut record, ordinal) in records.into_iter().zip(1_usize..) {
+            for mut record in records {
                 let (own_url, key) = if record.raw.is_empty() {
                     (url.clone(), record.key.clone().unwrap_or_else(|| places::shown(&url)))
                 } else {
-                    let key = record.key.as_deref().map_or_else(|| ordinal.to_string(), str::to_owned);
+                    let key = record_key(&record);
                     (record_url(&url, &key, &mut fragments), key)
                 };
                 if let Some(attached) = &attached {
@@ -200,6 +200,12 @@ fn attached_pdf(folder: &Path, written: &str) -> Option<String> {
         _ => folder.join(written),
     };
     places::url_of(&path).filter(|url| is_pdf(url))
+}
+
+/// Never the record's place in its file, which the next export changes while its citations are still counted by it.
+fn record_key(Record { key, document, .. }: &Record) -> String {
+    let named = if document.title.is_empty() { &document.text } else { &document.title };
+    key.clone().or_else(|| document.metadata.doi.clone()).unwrap_or_else(|| Digest::of(named).short().into())
 }
 
 /// The URL of a record. `taken` counts the uses of each key, so that records that share one are told apart.

@@ -144,7 +144,8 @@ fn rank_one(indexes: &[Arc<Index>], wording: &Wording, limit: usize) -> Result<V
         };
         if let Some((passage, _)) = by_keywords {
             let cosine = meaning(place).and_then(|(vectors, query)| vectors.cosine(query, passage));
-            let is_beaten = |((_, closest), cosine): ((_, f32), f32)| closest >= LEAST_COSINE.max(cosine + CLEARLY_CLOSER);
+            let is_beaten =
+                |((_, closest), cosine): ((_, f32), f32)| closest >= LEAST_COSINE.max(cosine + CLEARLY_CLOSER);
             if !by_meaning.zip(cosine).is_some_and(is_beaten) {
                 candidate.passage = passage;
             }

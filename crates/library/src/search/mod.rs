@@ -248,7 +248,7 @@ impl<'a> Inquiry<'a> {
             Err(why) => {
                 applied.notes.extend((effort.hyde > 0).then(|| format!("`hyde` was not applied: {why}.")));
                 applied.notes.extend(
-                    (effort.expand > 0).then(|| format!("`expand` took its words from the first hits: {why}.")),
+                    (effort.expand > 0).then(|| format!("`expand` could only borrow from the first hits: {why}.")),
                 );
                 Wordings { variants: self.feedback(query, effort.expand.into()).await?, answers: Vec::new() }
             }

@@ -81,7 +81,7 @@ async fn what_cannot_be_had_is_left_out_and_named() {
         let applied = searched.applied;
         assert_eq!((applied.expand, applied.hyde, applied.rerank, applied.semantic), (1, 0, false, false));
         for words in
-            ["`hyde` was not applied", "`expand` took its words from the first hits", "`rerank` was not applied"]
+            ["`hyde` was not applied", "`expand` could only borrow from the first hits", "`rerank` was not applied"]
         {
             assert_says(&applied.notes, words);
         }

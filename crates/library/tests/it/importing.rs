@@ -25,6 +25,16 @@ async fn only_what_has_changed_is_replaced() {
 }
 
 #[tokio::test]
+async fn a_record_without_an_id_keeps_its_identity_when_others_come_before_it() {
+    let desk = Desk::new().await;
+    let entry = |title: &str| format!("TY  - JOUR\nTI  - {title}\nAB  - A study.\nER  - \n");
+    desk.write("x.ris", entry("Chalk") + &entry("Clay"));
+    desk.add("x.ris").await;
+    desk.write("x.ris", entry("Basalt") + &entry("Chalk") + &entry("Clay"));
+    assert_eq!(counts(&desk.sync().await), [1, 0, 2, 0]);
+}
+
+#[tokio::test]
 async fn a_folder_gives_up_neither_ignored_nor_hidden_files() {
     let desk = Desk::new().await;
     desk.write("docs/.gitignore", "build/\n*.txt\n!keep.txt\n");
@@ -176,10 +186,12 @@ async fn reindex_reads_one_document_or_all_and_adds_none() {
     desk.add("docs").await;
     desk.write("docs/b.md", "# Valve\n\nSteel.");
     desk.write("docs/c.md", "# Pipe\n\nLead.");
-    let reindex = async |document| desk.library.reindex(NOTES, document, &ImportOptions::default()).await;
+    let reindex = async |document: Option<&str>| desk.library.reindex(NOTES, document, &ImportOptions::default()).await;
 
     assert_eq!(counts(&reindex(Some("pump")).await.unwrap()), [0, 1, 0, 0]);
     assert_eq!(desk.found("brass").await, ["b.md"]);
+    let folder = desk.sources(&["docs"]);
+    assert_eq!(counts(&reindex(Some(&folder[0])).await.unwrap()), [0, 2, 0, 0]);
     assert_eq!(counts(&reindex(None).await.unwrap()), [0, 2, 0, 0]);
     assert_eq!(desk.found("brass lead").await, NOTHING);
     assert_eq!(reindex(Some("hose")).await.unwrap_err().code, ErrorCode::NotFound);

@@ -45,7 +45,7 @@ pub(crate) enum Library {
         /// List only this many documents [default: 100]
         #[arg(long, value_name = "N", conflicts_with = "document")]
         limit: Option<u32>,
-        /// List only documents numbered above this
+        /// Go on from where an earlier listing ended
         #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "document")]
         after: i64,
     },
@@ -62,7 +62,7 @@ pub(crate) enum Library {
     /// Read and index a collection or one document afresh, changed or not
     Reindex {
         collection: String,
-        /// A document's path, URL, key or title
+        /// A folder, or a document's path, URL, key or title
         document: Option<String>,
         #[command(flatten)]
         embedding: Embedding,
@@ -239,10 +239,10 @@ fn collection_text(CollectionDetail { collection, sources, excluded, failed, doc
     let mut text = listing(std::slice::from_ref(collection)) + "\n";
     text.extend(sources.iter().map(|url| format!("From {url}\n")));
     text.extend(excluded.iter().map(|url| format!("Without {url}\n")));
-    let mut rows = vec![["#", "PASSAGES", "CITED", "TITLE", "KEY"].map(String::from)];
+    let mut rows = vec![["PASSAGES", "CITED", "TITLE", "KEY"].map(String::from)];
     rows.extend(documents.iter().map(|one| {
         let [passages, cited] = [one.passages, one.citations].map(|count| count.to_string());
-        [one.number.to_string(), passages, cited, shortened(&one.title, 50), one_line(&one.key)]
+        [passages, cited, shortened(&one.title, 50), one_line(&one.key)]
     }));
     text += &format!("\n{}", table(&rows));
     if let Some(last) = documents.last().filter(|_| documents.len() < collection.documents) {

@@ -6,6 +6,7 @@ mod auditing;
 mod durability;
 mod formats;
 mod harness;
+mod library;
 mod reading;
 mod screening;
 mod standing;
