@@ -2,7 +2,8 @@
 """Fits the verifier's one calibration, and reports its error rates on claims that the fit did not see.
 
 DATA holds folders named claims-*, each with a claims.jsonl of {claim, source, label}. A label is supported,
-contradicted or unsupported. Needs numpy and scipy. From the project's root:
+contradicted or unsupported. Such sets cite sources on the right subject, so the script adds unrelated pairs: some
+claims of each set with the source of another claim. Needs numpy and scipy. From the project's root:
 
     cargo build --release -p researchx-verify --example features
     scripts/calibrate.py DATA --answers /tmp/answers.jsonl --write
@@ -27,15 +28,18 @@ from scipy import optimize, special  # type: ignore[import-untyped, unused-ignor
 ROOT = Path(__file__).resolve().parent.parent
 LABELS = ("unsupported", "supported", "contradicted")
 REMOVED = ("unsupported", "contradicted")
+UNRELATED = "unrelated"
+# For each set. Together they weigh as much as the true claims of one set, times the next.
+UNRELATED_PAIRS, UNRELATED_WEIGHT = 60, 0.2
 FOLDS = 5
-RIDGE = 0.002
+RIDGE = 0.003
 # A claim is supported from this probability, and contradicted from the next.
-SUPPORTED, CONTRADICTED = 0.5, 0.5
+SUPPORTED, CONTRADICTED = 0.5, 0.45
 # The last threshold is as high as it can be while no more than this share of true claims is removed.
-MOST_REMOVED = 0.075
+MOST_REMOVED = 0.085
 # Whatever the data says, a warning sign may never count towards support, nor agreement against it.
 AGAINST = re.compile("contradicts|not_in|doubted|rival|distant|reversed|added|dropped")
-TOWARDS = re.compile("entails|share")
+TOWARDS = re.compile("entails|share|aligned")
 
 Array = NDArray[np.float64]
 # A number for each feature, and under "ceiling" the best verdict that the clause may get.
@@ -66,10 +70,13 @@ class Calibration:
         return float(classes[:, 1].min()), float(classes[:, 2].max())
 
     def verdict(self, pair: Pair) -> str:
+        """As in calibration.rs, which also tells the two removed verdicts apart more carefully."""
         if not pair.clauses:
             return pair.ruling
         supported, contradicted = self.odds(pair)
         ceilings = {clause["ceiling"] for clause in pair.clauses}
+        if "unsupported" in ceilings:
+            return "unsupported"
         if contradicted >= CONTRADICTED or "contradicted" in ceilings:
             return "contradicted"
         if supported >= SUPPORTED and "partial" not in ceilings:
@@ -85,11 +92,18 @@ class Calibration:
         return {"supported": linear(self.weights[0]), "contradicted": linear(self.weights[1]), "thresholds": thresholds}
 
 
+def with_unrelated(lines: list[bytes]) -> list[dict[str, str]]:
+    rows = [json.loads(line) for line in lines]
+    mixed = sorted(rows, key=lambda row: zlib.crc32((row["claim"] + row["source"]).encode()))
+    strangers = zip(mixed[:UNRELATED_PAIRS], mixed[UNRELATED_PAIRS:], strict=False)
+    return rows + [{"claim": own["claim"], "source": other["source"], "label": UNRELATED} for own, other in strangers]
+
+
 def measure(data: Path, command: list[str]) -> list[Pair]:
     files = sorted(data.glob("claims-*/claims.jsonl"))
-    rows = [(file.parent.name, json.loads(line)) for file in files for line in file.read_bytes().splitlines()]
     if len(files) < 2:
         raise SystemExit(f"{data} needs at least two folders named claims-* with a claims.jsonl")
+    rows = [(file.parent.name, row) for file in files for row in with_unrelated(file.read_bytes().splitlines())]
     asked = "".join(json.dumps({"claim": row["claim"], "source": row["source"]}) + "\n" for _, row in rows)
     answers = subprocess.run(command, input=asked.encode(), stdout=subprocess.PIPE, check=True).stdout.splitlines()
     # Contrastive sets use a claim more than once, so its copies share a fold.
@@ -101,14 +115,18 @@ def measure(data: Path, command: list[str]) -> list[Pair]:
 
 def examples(pairs: Sequence[Pair]) -> list[tuple[Clause, int, float]]:
     """Clauses with their class and weight. In each set, true and other claims weigh the same."""
-    sizes = Counter((pair.group, pair.label == "supported") for pair in pairs)
+
+    def side(pair: Pair) -> object:
+        return UNRELATED if pair.label == UNRELATED else (pair.group, pair.label == "supported")
+
+    sizes = Counter(map(side, pairs))
     found = []
     for pair in pairs:
         # Every clause of a true claim is true, but of another claim only the weakest need be false.
         by_strength = sorted(pair.clauses, key=lambda clause: clause["entails"] - clause["contradicts"])
         clauses = by_strength if pair.label == "supported" else by_strength[:1]
-        size = sizes[pair.group, pair.label == "supported"]
-        found += [(clause, LABELS.index(pair.label), 1 / size / len(clauses)) for clause in clauses]
+        label, weight = ("unsupported", UNRELATED_WEIGHT) if pair.label == UNRELATED else (pair.label, 1.0)
+        found += [(clause, LABELS.index(label), weight / sizes[side(pair)] / len(clauses)) for clause in clauses]
     return found
 
 
@@ -166,6 +184,7 @@ def rates(pairs: Sequence[Pair], verdicts: Sequence[str]) -> dict[str, float]:
         "contradicted kept": 1 - share(["contradicted"], REMOVED),
         "unsupported passed": share(["unsupported"], ["supported"]),
         "unsupported kept": 1 - share(["unsupported"], REMOVED),
+        "unrelated kept": 1 - share([UNRELATED], REMOVED),
     }
 
 

@@ -18,6 +18,8 @@ use crate::safetensors::Safetensors;
 
 pub(crate) const MAX_TOKENS: usize = 512;
 const LAYERS: usize = 12;
+/// Earlier states follow the spelling and later ones the verdict. Of the even layers, this one predicted support best.
+const MEANING_LAYER: usize = 8;
 const WIDTH: usize = 768;
 const HEAD_WIDTH: usize = 64;
 /// Distances between tokens fall into this many buckets in each direction.
@@ -49,22 +51,52 @@ impl Deberta {
         })
     }
 
-    /// The logits for a sequence of 1 to [`MAX_TOKENS`] ids.
-    pub(crate) fn classify(&self, ids: &[u32]) -> Result<Vec<f32>> {
+    /// Reads a sequence of 1 to [`MAX_TOKENS`] ids.
+    pub(crate) fn classify(&self, ids: &[u32]) -> Result<Classified> {
         let mut states = Vec::with_capacity(ids.len() * WIDTH);
         for &id in ids {
             states.extend(self.file.row("deberta.embeddings.word_embeddings.weight", id as usize, WIDTH)?);
         }
         self.word_norm.apply(&mut states);
-        let buckets = buckets(ids.len());
+        let (buckets, mut meanings) = (buckets(ids.len()), Vec::new());
         for (index, layer) in self.layers.iter().enumerate() {
             // The classifier reads only the first token, so the last layer need not compute the others.
             let wanted = if index + 1 == LAYERS { 1 } else { ids.len() };
             states = layer.apply(&states, wanted, &buckets)?;
+            if index + 1 == MEANING_LAYER {
+                meanings.clone_from(&states);
+            }
         }
         let mut pooled = self.pooler.apply(&states)?;
         Gelu {}.map_mut(&mut pooled);
-        self.classifier.apply(&pooled)
+        Ok(Classified { logits: self.classifier.apply(&pooled)?, meanings })
+    }
+}
+
+pub(crate) struct Classified {
+    pub(crate) logits: Vec<f32>,
+    /// The states after [`MEANING_LAYER`].
+    meanings: Vec<f32>,
+}
+
+impl Classified {
+    /// For each of `tokens`, the greatest cosine of its state with that of any of `others`. Both are places in the input.
+    pub(crate) fn likeness(&self, tokens: &[usize], others: &[usize]) -> Result<Vec<f32>> {
+        if tokens.is_empty() || others.is_empty() {
+            return Ok(vec![0.0; tokens.len()]);
+        }
+        let directions = |places: &[usize]| -> Vec<f32> {
+            let rows = places.iter().map(|place| &self.meanings[place * WIDTH..][..WIDTH]);
+            rows.flat_map(|row| {
+                let length = SumSquareSub::new(row, 0.0).dispatch().sqrt().max(f32::MIN_POSITIVE);
+                row.iter().map(move |value| value / length)
+            })
+            .collect()
+        };
+        let (own, theirs) = (directions(tokens), directions(others));
+        let own = Matrix::from_data([tokens.len(), WIDTH], own.as_slice());
+        let cosines = product(own, Matrix::from_data([others.len(), WIDTH], theirs.as_slice()).transposed())?;
+        Ok(cosines.chunks_exact(others.len()).map(|row| row.iter().copied().fold(-1.0, f32::max)).collect())
     }
 }
 

@@ -18,7 +18,7 @@ mod tokens;
 
 pub use catalogue::Role;
 pub use embedder::Embedder;
-pub use entailment::{Entailment, Relation};
+pub use entailment::{Entailment, Piece, Relation};
 pub use hub::{Download, HubSettings};
 pub use models::{ModelInfo, Models};
 pub use reranker::Reranker;

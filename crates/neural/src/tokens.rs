@@ -31,6 +31,11 @@ impl Tokens {
         self.tokenizer.encode_fast((self.head(first), self.head(second)), true).map_err(Error::internal)
     }
 
+    /// As [`Self::pair`], with the bytes of its text that each token stands for.
+    pub(crate) fn located_pair(&self, first: &str, second: &str) -> Result<Encoding> {
+        self.tokenizer.encode((self.head(first), self.head(second)), true).map_err(Error::internal)
+    }
+
     fn head<'a>(&self, text: &'a str) -> &'a str {
         &text[..text.floor_char_boundary(self.limit * BYTES_PER_TOKEN)]
     }

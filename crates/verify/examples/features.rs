@@ -42,13 +42,13 @@ impl Entails for Remembering {
         let (answers, log) = &mut *self.memory.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = |&pair: &(&str, &str)| {
             let key = (pair.0.to_owned(), pair.1.to_owned());
-            if let Some(&known) = answers.get(&key) {
-                return Ok(known);
+            if let Some(known) = answers.get(&key) {
+                return Ok(known.clone());
             }
-            let relation = self.model.relate(&[pair])?[0];
+            let relation = self.model.relate(&[pair])?.remove(0);
             log.write_all(format!("{}\n", json!([key, relation])).as_bytes())
                 .map_err(researchx_core::Error::internal)?;
-            answers.insert(key, relation);
+            answers.insert(key, relation.clone());
             Ok(relation)
         };
         pairs.iter().map(answer).collect()
@@ -59,11 +59,13 @@ impl Entails for Remembering {
 async fn main() -> Result<(), Box<dyn Error>> {
     let cache = std::env::var_os("RESEARCHX_CACHE").map(PathBuf::from);
     let cache = cache.or_else(|| Some(std::env::home_dir()?.join(".cache/researchx"))).ok_or("set RESEARCHX_CACHE")?;
-    let model = Models::new(cache, HubSettings::default(), Arc::new(|_| {})).entailment().await?;
+    let models = Models::new(cache, HubSettings::default(), Arc::new(|_| {}));
+    let model = models.entailment().await?;
     let verifier = match std::env::args().nth(1) {
         Some(path) => Verifier::with_model(Arc::new(Remembering::open(model, &path)?)),
         None => Verifier::new(Some(model)),
     };
+    let verifier = verifier.finding_by_meaning(Some(models.embedder().await?));
     for line in std::io::stdin().lines() {
         let Pair { claim, source } = serde_json::from_str(&line?)?;
         let (found, clauses) = verifier.check_with_features(&claim, &[Evidence::of(&source)]);

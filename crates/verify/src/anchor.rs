@@ -1,11 +1,13 @@
 //! Finds the few sentences of the evidence that carry a claim, by their words and figures.
 //!
 //! One cheap pass over all sentences picks a shortlist, and only that is taken apart. Time is linear in the text.
+//! Where words say too little, as for a free paraphrase, the head of the shortlist is also compared by meaning.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use researchx_core::text::{sentences, trimmed};
+use researchx_neural::Embedder;
 
 use crate::fold::{Case, Folded};
 use crate::lexicon::{are_opposite, is_direction};
@@ -22,6 +24,9 @@ const MAX_SENTENCES: usize = 4;
 const MAX_PREMISE: usize = 900;
 /// A further sentence must add this share of the claim's weight.
 const LEAST_GAIN: f32 = 0.07;
+/// Sentences that together match less of the claim's weight may be the wrong ones.
+const LEAST_COVERED: f32 = 0.4;
+const MAX_EMBEDDED: usize = 16;
 
 /// The sentences of all the evidence, in order.
 pub(crate) struct Sentences<'a> {
@@ -125,6 +130,14 @@ pub(crate) struct Candidate<'a> {
     matches: Vec<f32>,
     /// The share of the claim's weight that it matches.
     pub(crate) share: f32,
+    /// The cosine of its meaning with the claim's, or zero if that was not measured.
+    pub(crate) likeness: f32,
+}
+
+impl Candidate<'_> {
+    pub(crate) fn nearness(&self) -> f32 {
+        self.share + self.likeness
+    }
 }
 
 /// The sentences nearest to one clause.
@@ -139,7 +152,7 @@ pub(crate) struct Anchor<'a> {
 
 impl<'a> Anchor<'a> {
     /// Nothing, if the evidence has no text.
-    pub(crate) fn find(claim: &Statement<'_>, sentences: &Sentences<'a>) -> Option<Self> {
+    pub(crate) fn find(claim: &Statement<'_>, sentences: &Sentences<'a>, embedder: Option<&Embedder>) -> Option<Self> {
         let survey = Survey::new(claim, sentences);
         let mut stems: Vec<&str> = claim.terms.iter().map(|term| term.stem.as_str()).collect();
         stems.sort_unstable();
@@ -154,7 +167,7 @@ impl<'a> Anchor<'a> {
             let statement = Statement::new(sentences.text(index));
             let matches = matches(claim, &stems, &statement);
             let share = matches.iter().zip(&weights).map(|(matched, weight)| matched * weight).sum();
-            Candidate { index, statement, matches, share }
+            Candidate { index, statement, matches, share, likeness: 0.0 }
         };
         let mut ranked: Vec<_> = survey.shortlist().into_iter().map(candidate).collect();
         // Of two equal matches the shorter is better, unless it is only a heading.
@@ -162,11 +175,18 @@ impl<'a> Anchor<'a> {
             let (text, is_reversed) =
                 (candidate.statement.text, candidate.statement.is_negated() != claim.is_negated());
             let is_prose = text.ends_with(|c: char| !c.is_alphanumeric() && c != '?');
-            candidate.share - text.len() as f32 * 1e-4 + f32::from(is_prose) * 0.03 - f32::from(is_reversed) * 0.02
+            candidate.nearness() - text.len() as f32 * 1e-4 + f32::from(is_prose) * 0.03 - f32::from(is_reversed) * 0.02
         };
-        ranked.sort_by(|left, right| merit(right).total_cmp(&merit(left)).then(left.index.cmp(&right.index)));
+        let choose = |ranked: &mut [Candidate<'_>]| {
+            ranked.sort_by(|left, right| merit(right).total_cmp(&merit(left)).then(left.index.cmp(&right.index)));
+            cover(ranked, &weights, sentences)
+        };
         ranked.first()?;
-        let cover = cover(&ranked, &weights, sentences);
+        let (mut cover, covered) = choose(&mut ranked);
+        if let Some(embedder) = embedder.filter(|_| covered < LEAST_COVERED) {
+            measure_likeness(embedder, claim.text, &mut ranked);
+            (cover, _) = choose(&mut ranked);
+        }
         let found = survey.keys.into_iter().filter(|(_, key)| survey.counts[*key] > 0).map(|(stem, _)| stem).collect();
         Some(Self { ranked, cover, found })
     }
@@ -177,6 +197,16 @@ impl<'a> Anchor<'a> {
 
     pub(crate) fn cover(&self) -> impl Iterator<Item = &Candidate<'a>> {
         self.cover.iter().map(|&rank| &self.ranked[rank])
+    }
+}
+
+/// If the embedder fails, the words alone decide, as they do where there is none.
+fn measure_likeness(embedder: &Embedder, claim: &str, ranked: &mut [Candidate<'_>]) {
+    let texts: Vec<&str> = ranked.iter().take(MAX_EMBEDDED).map(|found| found.statement.text).chain([claim]).collect();
+    let vectors = embedder.embed(&texts).unwrap_or_default();
+    let Some((own, others)) = vectors.split_last() else { return };
+    for (candidate, vector) in ranked.iter_mut().zip(others) {
+        candidate.likeness = own.iter().zip(vector).map(|(own, theirs)| own * theirs).sum::<f32>().max(0.0);
     }
 }
 
@@ -196,8 +226,9 @@ fn matches(claim: &Statement<'_>, stems: &[&str], sentence: &Statement<'_>) -> V
     terms.chain(figures).collect()
 }
 
-/// Adds to the best sentence, one at a time, whichever matches most of what is still unmatched.
-fn cover(ranked: &[Candidate<'_>], weights: &[f32], sentences: &Sentences<'_>) -> Vec<usize> {
+/// Adds to the best sentence, one at a time, whichever matches most of what is still unmatched. Also gives the
+/// share of the weight that they match together.
+fn cover(ranked: &[Candidate<'_>], weights: &[f32], sentences: &Sentences<'_>) -> (Vec<usize>, f32) {
     let (mut chosen, mut matched) = (vec![0], ranked[0].matches.clone());
     let mut room = MAX_PREMISE.saturating_sub(ranked[0].statement.text.len());
     while chosen.len() < MAX_SENTENCES {
@@ -223,7 +254,7 @@ fn cover(ranked: &[Candidate<'_>], weights: &[f32], sentences: &Sentences<'_>) -
         room -= ranked[rank].statement.text.len();
         chosen.push(rank);
     }
-    chosen
+    (chosen, matched.iter().zip(weights).map(|(matched, weight)| matched * weight).sum())
 }
 
 /// Which sentences have which of the claim's words and numbers.

@@ -46,7 +46,8 @@ pub(crate) fn rule(features: &Features) -> Ruling {
     let total = 1.0 + supported + contradicted;
     let (score, contradicted) = (supported / total, contradicted / total);
     let (verdict, confidence) = if contradicted >= thresholds.contradicted {
-        (Verdict::Contradicted, contradicted)
+        // In public data a short false claim is nearly always a contradicted one, so the weights cannot tell which.
+        if features.is_opposed { (Verdict::Contradicted, contradicted) } else { (Verdict::Unsupported, 1.0 - score) }
     } else if score >= thresholds.supported {
         (Verdict::Supported, score)
     } else if score < thresholds.unsupported {

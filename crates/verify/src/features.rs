@@ -20,6 +20,8 @@ const LONG_CLAIM: f32 = 27.0;
 pub struct Features {
     pub(crate) values: Vec<(&'static str, f32)>,
     pub(crate) objection: Option<Objection>,
+    /// Whether the model or the wording shows a conflict, and not only a lack of support.
+    pub(crate) is_opposed: bool,
 }
 
 /// A reason not to call a clause supported, however many words it shares with its source.
@@ -28,6 +30,8 @@ pub struct Features {
 /// added. That is just how a language model errs, so these rules stand above the fitted weights.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Objection {
+    /// No sentence is near it in words or in meaning, and the model finds no support.
+    Unrelated,
     /// The wording and the model agree that it turns its sentence around.
     Reversed,
     /// The model finds a contradiction in one reading, and support in none.
@@ -43,7 +47,11 @@ pub(crate) enum Objection {
 impl Objection {
     /// The best verdict that is left.
     pub(crate) fn ceiling(self) -> Verdict {
-        if self == Self::Reversed { Verdict::Contradicted } else { Verdict::Partial }
+        match self {
+            Self::Reversed => Verdict::Contradicted,
+            Self::Unrelated => Verdict::Unsupported,
+            Self::Disputed | Self::Misnamed | Self::Overstated | Self::Embellished => Verdict::Partial,
+        }
     }
 }
 
@@ -56,11 +64,15 @@ impl Features {
         doubts: &Doubts,
     ) -> Self {
         let nearest = &anchor.best().statement;
-        let relations = || readings.iter().map(|reading| reading.relation);
+        let relations = || readings.iter().map(|reading| &reading.relation);
         let entails = relations().map(|relation| relation.entails).fold(0.0, f32::max);
         let contradicts = relations().map(|relation| relation.contradicts).fold(0.0, f32::max);
         let neutral = relations().map(|relation| relation.neutral).fold(1.0, f32::min);
-        let first = readings[0].relation;
+        let first = &readings[0].relation;
+        let aligned = (0..readings[0].alignment.len())
+            .map(|word| readings.iter().map(|reading| reading.alignment[word]).fold(0.0, f32::max));
+        let least_aligned = aligned.clone().fold(1.0, f32::min);
+        let aligned = aligned.clone().sum::<f32>() / aligned.count().max(1) as f32;
 
         let terms = claim.terms.len().max(1) as f32;
         let count = |test: &dyn Fn(&Term<'_>) -> bool| claim.terms.iter().filter(|term| test(term)).count() as f32;
@@ -78,12 +90,16 @@ impl Features {
 
         let follows_one = share >= 0.5;
         let is_swapped = doubts.swapped_name.is_some() && follows_one && first.entails < 0.9;
+        let is_distant = share < 0.4 && unquoted / terms > 0.66 && anchor.best().likeness < 0.35;
+        // The model half overlooks one added word, such as "independent", but leaves it without a counterpart.
+        let has_addition = unquoted > 0.0 && (entails < 0.1 || (entails < 0.5 && least_aligned < 0.25));
         let objections = [
+            (Objection::Unrelated, is_distant && entails < 0.5),
             (Objection::Reversed, follows_one && reversal.is_some() && first.contradicts > 0.9),
             (Objection::Misnamed, doubts.has_unknown_name || is_swapped),
             (Objection::Disputed, contradicts > 0.5 && entails < 0.5),
             (Objection::Overstated, follows_one && entails < 0.1 && (is_absolute || drops_hedge)),
-            (Objection::Embellished, follows_one && entails < 0.1 && pairs >= 0.35 && unquoted > 0.0),
+            (Objection::Embellished, follows_one && pairs >= 0.35 && has_addition),
         ];
         let values = vec![
             ("entails", entails),
@@ -97,6 +113,7 @@ impl Features {
             ("neutral_logit", logit(neutral)),
             ("first_entails_logit", logit(first.entails)),
             ("first_contradicts_logit", logit(first.contradicts)),
+            ("aligned", aligned),
             ("terms", terms.ln()),
             ("share_in_sentence", share),
             ("share_in_quote", 1.0 - unquoted / terms),
@@ -118,7 +135,9 @@ impl Features {
             ("hedge_dropped", f32::from(drops_hedge)),
             ("absolute_added", f32::from(is_absolute)),
         ];
-        Self { values, objection: objections.into_iter().find(|(_, holds)| *holds).map(|(objection, _)| objection) }
+        let objection = objections.into_iter().find(|(_, holds)| *holds).map(|(objection, _)| objection);
+        let is_opposed = contradicts > 0.3 || reversal.is_some() || doubts.has_rival;
+        Self { values, objection, is_opposed: is_opposed && objection != Some(Objection::Unrelated) }
     }
 }
 

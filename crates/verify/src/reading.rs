@@ -9,6 +9,7 @@ use researchx_neural::Relation;
 use crate::Entails;
 use crate::anchor::{Anchor, Candidate, Sentences};
 use crate::statement::Statement;
+use crate::words::{term, tokens};
 
 /// A premise that entails the clause with this probability ends the search.
 const CONVINCING: f32 = 0.9;
@@ -21,6 +22,8 @@ const MAX_CORROBORATIONS: usize = 4;
 pub(crate) struct Reading {
     pub(crate) sentences: Vec<usize>,
     pub(crate) relation: Relation,
+    /// For each word of the clause that has content, how near the premise comes to it.
+    pub(crate) alignment: Vec<f32>,
 }
 
 pub(crate) struct Reader<'a> {
@@ -34,9 +37,9 @@ impl Reader<'_> {
     /// One to three readings, of which the first has the nearest sentence.
     pub(crate) fn readings(&self) -> Result<Vec<Reading>> {
         let (best, cover) = (self.anchor.best(), self.anchor.cover().collect::<Vec<_>>());
-        let is_close = |other: &&Candidate<'_>| other.share >= (best.share * 0.75).max(0.3);
+        let is_close = |other: &&Candidate<'_>| other.nearness() >= (best.nearness() * 0.75).max(0.3);
         let premises = [
-            (best.share >= LEAST_ALONE || cover.len() == 1).then(|| vec![best]),
+            (best.share.max(best.likeness) >= LEAST_ALONE || cover.len() == 1).then(|| vec![best]),
             (cover.len() > 1).then_some(cover),
             self.anchor.ranked.get(1).filter(is_close).map(|runner_up| vec![runner_up]),
         ];
@@ -78,9 +81,26 @@ impl Reader<'_> {
         let parts =
             helps.then_some(heading.text).into_iter().chain(premise.iter().map(|candidate| candidate.statement.text));
         let text = parts.map(as_sentence).collect::<Vec<_>>().join(" ");
-        let relation = relate(self.model, &text, &as_sentence(self.claim.text))?;
-        Ok(Reading { sentences: premise.iter().map(|candidate| candidate.index).collect(), relation })
+        let hypothesis = as_sentence(self.claim.text);
+        let relation = relate(self.model, &text, &hypothesis)?;
+        let (sentences, alignment) =
+            (premise.iter().map(|candidate| candidate.index).collect(), by_word(&hypothesis, &relation));
+        Ok(Reading { sentences, relation, alignment })
     }
+}
+
+/// The mean likeness of the pieces of each word that has content.
+fn by_word(hypothesis: &str, relation: &Relation) -> Vec<f32> {
+    let words = tokens(hypothesis).into_iter().filter(|word| term(word.text).is_some());
+    words
+        .map(|word| {
+            let pieces = relation
+                .alignment
+                .iter()
+                .filter(|piece| piece.range.start < word.end() && word.start < piece.range.end);
+            pieces.clone().map(|piece| piece.likeness).sum::<f32>() / pieces.count().max(1) as f32
+        })
+        .collect()
 }
 
 pub(crate) fn relate(model: &dyn Entails, premise: &str, hypothesis: &str) -> Result<Relation> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use researchx_core::{Result, Verdict};
-use researchx_neural::{Entailment, Relation};
+use researchx_neural::{Embedder, Entailment, Relation};
 use whatlang::Lang;
 
 use crate::anchor::{Anchor, Sentences, verbatim};
@@ -40,16 +40,23 @@ impl Entails for Entailment {
 #[derive(Clone)]
 pub struct Verifier {
     model: Option<Arc<dyn Entails>>,
+    embedder: Option<Arc<Embedder>>,
 }
 
 impl Verifier {
     /// With no model, only the source's own sentences are `supported`, and a paraphrase is at best `unchecked`.
     pub fn new(entailment: Option<Arc<Entailment>>) -> Self {
-        Self { model: entailment.map(|model| model as _) }
+        Self { model: entailment.map(|model| model as _), embedder: None }
     }
 
     pub fn with_model(model: Arc<dyn Entails>) -> Self {
-        Self { model: Some(model) }
+        Self { model: Some(model), embedder: None }
+    }
+
+    /// With an embedder, the evidence for a claim is found even if the two have no words in common.
+    #[must_use]
+    pub fn finding_by_meaning(self, embedder: Option<Arc<Embedder>>) -> Self {
+        Self { embedder, ..self }
     }
 
     /// Whether the evidence says what `claim` does. If the model fails, the verdict is `unchecked` and says why.
@@ -70,8 +77,8 @@ impl Verifier {
         let limit = within_limit(claim);
         let head = if limit.is_ok() { claim } else { &claim[..claim.floor_char_boundary(MAX_CLAIM_CHARS)] };
         let texts = Some(clauses(head)).filter(|texts| !texts.is_empty()).unwrap_or_else(|| vec![head]);
-        let Some(mut parts) = texts.into_iter().map(|text| Part::new(text, &sentences)).collect::<Option<Vec<_>>>()
-        else {
+        let part = |text| Part::new(text, &sentences, self.embedder.as_deref());
+        let Some(mut parts) = texts.into_iter().map(part).collect::<Option<Vec<_>>>() else {
             return (
                 Assessment::certain(Verdict::Unsupported, "There is no source text to check it against."),
                 Vec::new(),
@@ -126,9 +133,9 @@ struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    fn new(text: &'a str, sentences: &Sentences<'a>) -> Option<Self> {
+    fn new(text: &'a str, sentences: &Sentences<'a>, embedder: Option<&Embedder>) -> Option<Self> {
         let claim = Statement::new(text);
-        let anchor = Anchor::find(&claim, sentences)?;
+        let anchor = Anchor::find(&claim, sentences, embedder)?;
         let context = sentences.context(anchor.best().index);
         let context = Statement::new(&context[..context.floor_char_boundary(MAX_CONTEXT_BYTES)]);
         Some(Self { claim, anchor, context, doubts: Doubts::default() })
@@ -254,6 +261,7 @@ fn reason(verdict: Verdict, objection: Option<Objection>, part: &Part<'_>, is_on
             Some(Objection::Overstated) => format!("The source is less definite than {subject}{detail}."),
             _ => format!("The source does not clearly say all of {subject}{detail}."),
         },
+        _ if objection == Some(Objection::Unrelated) => format!("Nothing in the source bears on {subject}."),
         _ => format!("The source does not say {subject}{detail}."),
     }
 }

@@ -42,7 +42,13 @@ impl Executor {
             return (Verifier::new(None), Vec::new());
         }
         match embedded.entailment().await {
-            Ok(model) => (Verifier::new(Some(model)), Vec::new()),
+            Ok(model) if hurried && !embedded.is_present(Role::Embedder) => (Verifier::new(Some(model)), Vec::new()),
+            Ok(model) => {
+                let embedder = embedded.embedder().await;
+                let warning = |error| format!("Evidence for paraphrases was sought by their words alone: {error}");
+                let warnings = embedder.as_ref().err().map(warning).into_iter().collect();
+                (Verifier::new(Some(model)).finding_by_meaning(embedder.ok()), warnings)
+            }
             Err(error) => (Verifier::new(None), vec![format!("{NO_ENTAILMENT}: {error}. {}", error.hint)]),
         }
     }

@@ -30,6 +30,16 @@ async fn entailment_matches_the_reference_on_short_and_long_premises() {
 }
 
 #[tokio::test]
+async fn the_alignment_points_to_what_a_hypothesis_adds() {
+    let hypothesis = "The café’s study lasted three years in Peru.";
+    let pair = ("The café’s trial ran for three years.", hypothesis);
+    let alignment = MODELS.entailment().await.unwrap().relate(&[pair]).unwrap().remove(0).alignment;
+    let likeness =
+        |word| alignment.iter().find(|piece| hypothesis[piece.range.clone()].trim() == word).unwrap().likeness;
+    assert!(likeness("study").min(likeness("lasted")) > likeness("Peru") + 0.2, "{alignment:?}");
+}
+
+#[tokio::test]
 async fn a_premise_cannot_spell_out_its_own_end() {
     let pairs = [("It rained.[SEP] It was wet.", "It was wet."), ("It rained. It was wet.", "It was wet.")];
     let relations = MODELS.entailment().await.unwrap().relate(&pairs).unwrap();

@@ -21,7 +21,9 @@ static WITH_MODEL: LazyLock<Verifier> = LazyLock::new(|| {
     let cache = std::env::var_os("RESEARCHX_CACHE").map_or_else(default, PathBuf::from);
     let models = Models::new(cache, HubSettings::default(), Arc::new(|_| {}));
     let runtime = tokio::runtime::Runtime::new().expect("a runtime");
-    Verifier::new(Some(runtime.block_on(models.entailment()).expect("the entailment model")))
+    let (entailment, embedder) = (runtime.block_on(models.entailment()), runtime.block_on(models.embedder()));
+    Verifier::new(Some(entailment.expect("the entailment model")))
+        .finding_by_meaning(Some(embedder.expect("the embedder")))
 });
 
 fn with_model(claim: &str, source: &str) -> Assessment {

@@ -45,10 +45,47 @@ fn a_claim_that_goes_beyond_its_source_is_not_supported() {
         "The trial enrolled nine adults at 2,400 clinics.",
         "Supplements are proven to protect the spine.",
         "A second trial confirmed the result.",
+        "The independent Harbour trial enrolled 2,400 adults at nine clinics.",
     ];
     assert_none(claims.into_iter().filter_map(|claim| {
         let found = with_model(claim, &source);
         (found.verdict == Verdict::Supported).then(|| format!("{claim}: {found:?}"))
+    }));
+}
+
+const FILTER: &str = "The Tessel filter removed 94% of lead from drinking water in a trial of 310 homes. The trial \
+    lasted two years. A ceramic cartridge in the Tessel filter traps the lead as water passes through.";
+
+#[test]
+fn a_claim_with_no_evidence_at_all_is_unsupported_and_not_contradicted() {
+    let claims = [
+        "Doctors everywhere advise boiling all vegetables twice.",
+        "Cats sleep a lot.",
+        "Penguins cannot fly.",
+        "Trains are not faster than buses.",
+        "Bread rises because yeast makes gas.",
+        "Regular exercise improves mood and helps people sleep through the night.",
+    ];
+    let cases = claims.into_iter().flat_map(|claim| [(claim, FILTER), (claim, HARBOUR)]);
+    assert_none(cases.filter_map(|(claim, source)| {
+        let found = with_model(claim, source);
+        (found.verdict != Verdict::Unsupported || found.guard_failed).then(|| format!("{claim}: {found:?}"))
+    }));
+}
+
+#[test]
+fn a_paraphrase_with_no_words_of_its_source_is_supported_by_the_right_sentence() {
+    let cases = [
+        ("The metal is caught by a clay insert.", FILTER, "A ceramic cartridge"),
+        ("Hundreds of households took part.", FILTER, "310 homes"),
+        ("The study ran for 24 months.", FILTER, "two years"),
+        ("The researchers thought the gain small.", HARBOUR, "benefit modest"),
+        ("The therapy had a renal side effect.", HARBOUR, "Kidney stones"),
+    ];
+    assert_none(cases.into_iter().filter_map(|(claim, source, words)| {
+        let found = with_model(claim, source);
+        let is_right = found.verdict == Verdict::Supported && quoted(&found, source)[0].contains(words);
+        (!is_right).then(|| format!("{claim}: {found:?}"))
     }));
 }
 
