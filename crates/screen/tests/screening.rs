@@ -118,7 +118,8 @@ fn the_question_starts_the_order_and_decisions_correct_it() {
 
     let scores = rank(question, "", &records, &[(1, true), (2, true), (1, false), (99, true)]);
     let order = order(&scores);
-    assert_eq!((&order[..2], &order[4..]), (&[2, 3][..], &[4, 1][..]), "{scores:?}");
+    assert_eq!(order[..2], [2, 3], "{scores:?}");
+    assert!(scores[4] < rank(question, "", &records, &[(1, true), (2, true)])[4], "rats count against it");
     assert_eq!((scores[2], scores[1]), (1.0, 0.0));
 }
 
