@@ -6,12 +6,16 @@
 mod ask;
 mod model;
 mod openai;
+mod profile;
 mod repair;
 mod schema;
 mod tokens;
+mod trial;
 
 pub use ask::{Answer, Ask, Failure, MAX_ATTEMPTS, ask, overhead_tokens};
 pub use model::{CallError, Completion, Finish, Model, Recourse, Request, Schema, Tokens};
-pub use openai::{Endpoint, OpenAiCompatible};
+pub use openai::{Address, Endpoint, Offer, OpenAiCompatible, Survey};
+pub use profile::Profile;
 pub use schema::schema_for;
 pub use tokens::estimate_tokens;
+pub use trial::{StructuredOutput, Trial, try_out};

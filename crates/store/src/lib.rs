@@ -24,7 +24,7 @@ pub use documents::{By, Changed, FileChange, NewDocument, Totals};
 pub use lease::{Commit, Lease};
 pub use memories::{Reach, StoredMemory};
 pub use runs::Request;
-pub use secrets::{EnvSecrets, Secrets};
+pub use secrets::{EnvFile, EnvSecrets, Keyring, Layered, OpenBao, OpenBaoSettings, Secrets};
 pub use snapshots::{Snapshot, SnapshotBatch};
 pub use storage::{FolderStorage, Storage};
 pub use workspace::{LOCAL_USER, Workspace};

@@ -1,11 +1,12 @@
 //! A scripted model behind OpenAI's chat completions API, which records what it is asked.
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::Response;
 use axum::routing::post;
 use axum::{Json, Router};
@@ -23,6 +24,14 @@ const DONE: &str = "data: [DONE]\n\n";
 pub struct FakeModel {
     server: Server,
     calls: Arc<Mutex<Vec<Call>>>,
+    routes: Arc<Mutex<Routes>>,
+}
+
+/// All that the server has besides chat.
+#[derive(Debug, Default)]
+struct Routes {
+    replies: HashMap<String, Value>,
+    asked: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -80,7 +89,48 @@ impl FakeModel {
             let call = record(&log, &headers, body);
             respond(&call, script(&call)).await
         };
-        Self { server: Server::start(Router::new().route("/v1/chat/completions", post(chat))), calls }
+        let routes = Arc::new(Mutex::new(Routes::default()));
+        let shared = Arc::clone(&routes);
+        let other = move |uri: Uri| async move {
+            let mut routes = shared.lock().expect("the routes");
+            routes.asked.push(uri.path().into());
+            routes.replies.get(uri.path()).cloned().map(Json).ok_or(StatusCode::NOT_FOUND)
+        };
+        let router = Router::new().route("/v1/chat/completions", post(chat)).fallback(other);
+        Self { server: Server::start(router), calls, routes }
+    }
+
+    /// From now on answers requests for `path` with `reply`.
+    pub fn serve(&self, path: &str, reply: Value) -> &Self {
+        self.routes.lock().expect("the routes").replies.insert(path.into(), reply);
+        self
+    }
+
+    /// Lists models by name alone, as most hosted services do.
+    pub fn list(&self, names: &[&str]) -> &Self {
+        let data: Vec<_> = names.iter().map(|name| json!({"id": name, "object": "model"})).collect();
+        self.serve("/v1/models", json!({"object": "list", "data": data}))
+    }
+
+    /// Describes itself as llama.cpp does, with one model and four slots.
+    pub fn pose_as_llama_cpp(&self, name: &str, parameters: u64, context_tokens: u32) -> &Self {
+        let model = json!({"id": name, "meta": {"n_params": parameters, "n_ctx_train": 131_072}});
+        self.serve("/v1/models", json!({"data": [model]}))
+            .serve("/props", json!({"default_generation_settings": {"n_ctx": context_tokens}, "total_slots": 4}))
+    }
+
+    /// Describes itself as Ollama does. Each model is a name, a size such as `8.0B`, and its context if it is loaded.
+    pub fn pose_as_ollama(&self, models: &[(&str, &str, Option<u32>)]) -> &Self {
+        let installed = models.iter().map(|(name, size, _)| json!({"name": name, "details": {"parameter_size": size}}));
+        let running = models.iter().filter_map(|(name, _, size)| Some(json!({"name": name, "context_length": (*size)?})));
+        self.list(&models.iter().map(|(name, ..)| *name).collect::<Vec<_>>())
+            .serve("/api/tags", json!({"models": installed.collect::<Vec<_>>()}))
+            .serve("/api/ps", json!({"models": running.collect::<Vec<_>>()}))
+    }
+
+    /// The paths of the requests that were not chat, in order of arrival.
+    pub fn other_requests(&self) -> Vec<String> {
+        self.routes.lock().expect("the routes").asked.clone()
     }
 
     pub fn base_url(&self) -> String {

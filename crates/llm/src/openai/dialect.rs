@@ -45,7 +45,7 @@ impl Field {
 pub(super) struct Dialect([u8; 5]);
 
 impl Dialect {
-    pub(super) fn body(self, model: &str, request: &Request) -> Value {
+    pub(super) fn body(self, model: &str, effort: Option<&str>, request: &Request) -> Value {
         let messages =
             [json!({"role": "system", "content": request.system}), json!({"role": "user", "content": request.user})];
         let mut body = json!({"model": model, "messages": messages, "stream": self.form(Field::Streaming) < 2});
@@ -59,7 +59,7 @@ impl Dialect {
         if self.form(Field::Temperature) == 0 {
             body["temperature"] = request.temperature.into();
         }
-        if let Some(Some(effort)) = [None, Some("none"), Some("low")].get(self.form(Field::Effort)) {
+        if let Some(Some(effort)) = [effort, Some("none"), Some("low")].get(self.form(Field::Effort)) {
             body["reasoning_effort"] = (*effort).into();
         }
         match (&request.schema, self.form(Field::Format)) {
@@ -75,8 +75,13 @@ impl Dialect {
 
     /// The next dialect to try after a refusal of `field`, if there is one. A refusal that names no field is most
     /// often about the format.
-    pub(super) fn without(mut self, field: Option<Field>, request: &Request) -> Option<Self> {
+    pub(super) fn without(mut self, field: Option<Field>, effort: Option<&str>, request: &Request) -> Option<Self> {
         let field = field.unwrap_or(Field::Format);
+        if field == Field::Effort && effort.is_some() && self.form(field) == 0 {
+            // The model's own default is nearer to a chosen effort than none at all is.
+            self.0[field as usize] = field.forms() - 1;
+            return Some(self);
+        }
         let was_sent = match field {
             Field::Format => request.schema.is_some(),
             Field::Effort => self.form(field) > 0,

@@ -28,10 +28,21 @@ pub struct Endpoint {
     pub concurrency: usize,
 }
 
+/// A server, whatever its models.
+#[derive(Debug, Clone)]
+pub struct Address {
+    pub base_url: String,
+    pub api_key: Option<SecretString>,
+    /// The secret that holds the key, for hints to name.
+    pub key_name: Option<String>,
+}
+
 /// An endpoint that has been checked. It prints as its model and address, without the address's query.
 pub(super) struct Target {
+    /// It is empty when the server itself is addressed.
     pub(super) model: String,
     pub(super) timeout: Duration,
+    pub(super) key_name: Option<String>,
     url: Url,
     key: Option<SecretString>,
 }
@@ -39,7 +50,7 @@ pub(super) struct Target {
 impl Target {
     pub(super) fn new(endpoint: Endpoint) -> Result<Self> {
         let Endpoint { base_url, model, api_key, timeout, concurrency } = endpoint;
-        let url = chat_url(base_url.trim())?;
+        let server = Self::of_server(Address { base_url, api_key, key_name: None }, timeout)?;
         if model.trim().is_empty() {
             return Err(Error::invalid("the model has no name", "Set `model.name` to a model that the server offers."));
         }
@@ -49,14 +60,19 @@ impl Target {
         if concurrency == 0 {
             return Err(Error::invalid("the model's concurrency is 0", "Allow at least one call at a time."));
         }
+        Ok(Self { model, ..server })
+    }
+
+    pub(super) fn of_server(Address { base_url, api_key, key_name }: Address, timeout: Duration) -> Result<Self> {
+        let url = chat_url(base_url.trim())?;
         let key = api_key.as_ref().map(|key| key.expose_secret().trim()).filter(|key| !key.is_empty());
         if key.is_some_and(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
             return Err(Error::invalid(
-                format!("the key for the model `{model}` holds a space, a line break or a character outside ASCII"),
-                "Put the key alone in the environment variable that `model.api_key_env` names.",
+                "the model's key holds a space, a line break or a character outside ASCII",
+                key_hint(key_name.as_deref()),
             ));
         }
-        Ok(Self { model, timeout, url, key: key.map(SecretString::from) })
+        Ok(Self { model: String::new(), timeout, key_name, url, key: key.map(SecretString::from) })
     }
 
     pub(super) fn client(&self) -> Result<Client> {
@@ -84,7 +100,30 @@ impl Target {
     }
 
     pub(super) fn post(&self, client: &Client) -> RequestBuilder {
-        let request = client.post(self.url.clone());
+        self.signed(client.post(self.url.clone()))
+    }
+
+    /// A route of the OpenAI-compatible API, such as `/models`.
+    pub(super) fn route(&self, route: &str) -> Url {
+        self.at(self.base_path(), route)
+    }
+
+    /// A route of the server's own API, which lies beside `/v1`.
+    pub(super) fn own_route(&self, route: &str) -> Url {
+        self.at(self.base_path().trim_end_matches("/v1"), route)
+    }
+
+    fn at(&self, base: &str, route: &str) -> Url {
+        let mut url = self.url.clone();
+        url.set_path(&format!("{base}{route}"));
+        url
+    }
+
+    fn base_path(&self) -> &str {
+        self.url.path().trim_end_matches(CHAT_PATH)
+    }
+
+    pub(super) fn signed(&self, request: RequestBuilder) -> RequestBuilder {
         match &self.key {
             Some(key) => request.bearer_auth(key.expose_secret()),
             None => request,
@@ -112,8 +151,11 @@ impl Target {
 
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (origin, path) = (self.url.origin().ascii_serialization(), self.url.path().trim_end_matches(CHAT_PATH));
-        write!(f, "the model `{}` at {origin}{path}", self.model)
+        let (origin, path) = (self.url.origin().ascii_serialization(), self.base_path());
+        match self.model.as_str() {
+            "" => write!(f, "the model server at {origin}{path}"),
+            model => write!(f, "the model `{model}` at {origin}{path}"),
+        }
     }
 }
 
@@ -123,13 +165,20 @@ impl fmt::Debug for Target {
     }
 }
 
+pub(super) fn key_hint(key_name: Option<&str>) -> String {
+    match key_name {
+        Some(name) => format!("Store a valid key with `researchx secrets set {name}`, or put it in that variable."),
+        None => "Put a valid key in an environment variable, and give its name in `model.api_key_env`.".into(),
+    }
+}
+
 fn chat_url(base_url: &str) -> Result<Url> {
     // Checked on the text, so that not even a URL that does not parse is quoted with its password.
     let shown = base_url.split(['?', '#']).next().unwrap_or_default();
     if shown.split('/').take(3).any(|part| part.contains('@')) {
         return Err(Error::invalid(
             "the model's address holds a user name or password",
-            "Take it out of `model.base_url`. A key goes in the environment variable that `model.api_key_env` names.",
+            "Take it out of `model.base_url`. A key is stored with `researchx secrets set`.",
         ));
     }
     let mut url =

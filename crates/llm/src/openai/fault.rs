@@ -6,7 +6,7 @@ use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, ErrorCode};
 
 use super::dialect::Field;
-use super::endpoint::Target;
+use super::endpoint::{Target, key_hint};
 use crate::model::{CallError, Recourse, Tokens};
 
 const MAX_DETAIL_CHARS: usize = 300;
@@ -76,13 +76,13 @@ impl Fault {
         CallError { recourse, error: Error::new(code, message, hint), tokens }
     }
 
-    fn explain(&self, target: &Target) -> (ErrorCode, String, &'static str) {
+    fn explain(&self, target: &Target) -> (ErrorCode, String, String) {
         use ErrorCode::{
             LimitExceeded, MissingCredentials, NonRetryableProviderError, ProviderTimeout, ProviderUnavailable,
             RateLimited, Unauthorized,
         };
-        const KEY: &str = "Put a valid key in the environment variable that `model.api_key_env` names.";
         const LOG: &str = "Try again later. If the server is yours, its log should say what went wrong.";
+        let key = key_hint(target.key_name.as_deref());
         let (code, happened, hint) = match self.cause {
             Cause::Unreachable => {
                 (ProviderUnavailable, "cannot be reached", "Start the model's server, or correct `model.base_url`.")
@@ -105,12 +105,12 @@ impl Fault {
                 "answered with a redirect, which is not followed",
                 "Set `model.base_url` to the new address, if you trust it with your key.",
             ),
-            Cause::Key if target.has_key() => (Unauthorized, "refused the key", KEY),
-            Cause::Key => (MissingCredentials, "needs a key", KEY),
+            Cause::Key if target.has_key() => (Unauthorized, "refused the key", key.as_str()),
+            Cause::Key => (MissingCredentials, "needs a key", key.as_str()),
             Cause::Forbidden => (
                 ErrorCode::Forbidden,
                 "denied the request",
-                "Check that the key in the environment variable that `model.api_key_env` names may use `model.name`.",
+                "Check that the key may use the model in `model.name`.",
             ),
             Cause::NotFound => (
                 NonRetryableProviderError,
@@ -149,7 +149,7 @@ impl Fault {
                 "Check that `model.name` is a chat model that the server at `model.base_url` offers.",
             ),
         };
-        (code, happened.to_owned(), hint)
+        (code, happened.to_owned(), hint.to_owned())
     }
 }
 

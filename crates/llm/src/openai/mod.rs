@@ -9,9 +9,10 @@ mod fault;
 mod reasoning;
 mod refusal;
 mod sse;
+mod survey;
 mod transcript;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -21,9 +22,10 @@ use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
 use self::dialect::Dialect;
-pub use self::endpoint::Endpoint;
 use self::endpoint::Target;
+pub use self::endpoint::{Address, Endpoint};
 use self::fault::{Cause, Fault};
+pub use self::survey::{Offer, Survey};
 use self::transcript::Transcript;
 use crate::model::{CallError, Completion, Finish, Model, Recourse, Request, Tokens};
 
@@ -44,7 +46,8 @@ const MAX_ERROR_BYTES: usize = 64 << 10;
 pub struct OpenAiCompatible {
     target: Target,
     client: OnceCell<Client>,
-    slots: Semaphore,
+    slots: Arc<Semaphore>,
+    reasoning_effort: Option<String>,
     /// What the server has been found to accept.
     dialect: Mutex<Dialect>,
 }
@@ -52,8 +55,25 @@ pub struct OpenAiCompatible {
 impl OpenAiCompatible {
     /// Checks the endpoint's settings, without any I/O.
     pub fn new(endpoint: Endpoint) -> Result<Self> {
-        let slots = Semaphore::new(endpoint.concurrency.min(Semaphore::MAX_PERMITS));
-        Ok(Self { target: Target::new(endpoint)?, client: OnceCell::new(), slots, dialect: Mutex::default() })
+        let slots = Arc::new(Semaphore::new(endpoint.concurrency.min(Semaphore::MAX_PERMITS)));
+        let target = Target::new(endpoint)?;
+        Ok(Self { target, client: OnceCell::new(), slots, reasoning_effort: None, dialect: Mutex::default() })
+    }
+
+    /// Asks for this effort, unless the server refuses it.
+    pub fn with_reasoning_effort(self, reasoning_effort: Option<String>) -> Self {
+        Self { reasoning_effort, ..self }
+    }
+
+    /// Names the secret that holds the key, for hints.
+    pub fn with_key_name(mut self, key_name: Option<String>) -> Self {
+        self.target.key_name = key_name;
+        self
+    }
+
+    /// Counts this model's calls against the limit of `other`, which is on the same server.
+    pub fn taking_turns_with(self, other: &Self) -> Self {
+        Self { slots: Arc::clone(&other.slots), ..self }
     }
 
     fn dialect(&self) -> MutexGuard<'_, Dialect> {
@@ -75,7 +95,7 @@ impl OpenAiCompatible {
                 return Err(fault);
             }
             if let Cause::Rejected { field } = fault.cause {
-                dialect = dialect.without(field, request).ok_or(fault)?;
+                dialect = dialect.without(field, self.reasoning_effort.as_deref(), request).ok_or(fault)?;
             } else {
                 let time_left = self.target.timeout.saturating_sub(started.elapsed());
                 sleep(pause(&fault, pauses).filter(|pause| *pause < time_left).ok_or(fault)?).await;
@@ -92,10 +112,10 @@ impl OpenAiCompatible {
         dialect: Dialect,
         transcript: &mut Transcript,
     ) -> Result<(), Fault> {
-        let body = dialect.body(&self.target.model, request);
+        let body = dialect.body(&self.target.model, self.reasoning_effort.as_deref(), request);
         let mut response = self.target.post(client).json(&body).send().await.map_err(Fault::unsent)?;
         if !response.status().is_success() {
-            let body = error_body(&mut response).await;
+            let body = body_of(&mut response, MAX_ERROR_BYTES).await;
             return Err(refusal::of_response(response.status().as_u16(), response.headers(), &body));
         }
         while !transcript.is_closed() {
@@ -155,9 +175,9 @@ fn pause(fault: &Fault, earlier: usize) -> Option<Duration> {
     Some(fault.retry_after.unwrap_or(*usual)).filter(|pause| *pause <= MAX_PAUSE)
 }
 
-async fn error_body(response: &mut Response) -> Vec<u8> {
+async fn body_of(response: &mut Response, most_bytes: usize) -> Vec<u8> {
     let mut body = Vec::new();
-    while body.len() < MAX_ERROR_BYTES
+    while body.len() < most_bytes
         && let Ok(Some(chunk)) = response.chunk().await
     {
         body.extend_from_slice(&chunk);

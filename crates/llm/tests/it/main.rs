@@ -4,6 +4,7 @@ mod answers;
 mod contract;
 mod failures;
 mod negotiation;
+mod probing;
 mod prompts;
 
 use std::time::Duration;

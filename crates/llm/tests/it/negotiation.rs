@@ -63,3 +63,17 @@ async fn takes_the_address_in_any_of_its_usual_forms() {
         plans_in_one_attempt(&connect(Endpoint { base_url: server.base_url() + ending, ..endpoint(&server) })).await;
     }
 }
+
+#[tokio::test]
+async fn a_chosen_effort_is_sent_until_the_server_refuses_it() {
+    let server = FakeModel::start(|call| match call.body.get("reasoning_effort") {
+        Some(_) if call.nth > 0 => status(400, "\"tiny\" does not support thinking"),
+        _ => text(PLAN),
+    });
+    let model = connect(endpoint(&server)).with_reasoning_effort(Some("high".into()));
+    for _ in 0..3 {
+        plans_in_one_attempt(&model).await;
+    }
+    let efforts: Vec<_> = server.calls().iter().map(|call| call.body["reasoning_effort"].clone()).collect();
+    assert_eq!(json!(efforts), json!(["high", "high", null, null]));
+}

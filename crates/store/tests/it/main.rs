@@ -2,4 +2,5 @@
 #![allow(clippy::unwrap_used)]
 
 mod runs;
+mod secrets;
 mod slots;

@@ -1,8 +1,7 @@
-//! The contract suites of the storage and secrets slots. Each back end passes the same function.
+//! The contract suite of the storage slot. Each back end passes the same function.
 
 use researchx_core::{Digest, Document, ErrorCode};
-use researchx_store::{EnvSecrets, FolderStorage, Secrets, Storage, Workspace};
-use secrecy::ExposeSecret;
+use researchx_store::{FolderStorage, Storage, Workspace};
 
 async fn storage_contract(storage: &dyn Storage) {
     for bytes in [Vec::new(), b"\xff\0 binary".to_vec(), vec![7; 2_000_000]] {
@@ -15,23 +14,10 @@ async fn storage_contract(storage: &dyn Storage) {
     }
 }
 
-/// `secrets` holds `KEY` = " s3cret\n" and `BLANK` = " ".
-async fn secrets_contract(secrets: &dyn Secrets) {
-    assert_eq!(secrets.get("KEY").await.unwrap().unwrap().expose_secret(), "s3cret");
-    assert!(secrets.get("BLANK").await.unwrap().is_none());
-    assert!(secrets.get("MISSING").await.unwrap().is_none());
-    assert!(!format!("{secrets:?}").contains("s3cret"));
-}
-
 #[tokio::test]
 async fn a_folder_keeps_the_storage_contract() {
     let folder = tempfile::tempdir().unwrap();
     storage_contract(&FolderStorage::new(folder.path().into())).await;
-}
-
-#[tokio::test]
-async fn the_environment_keeps_the_secrets_contract() {
-    secrets_contract(&EnvSecrets::new([("KEY".into(), " s3cret\n".into()), ("BLANK".into(), " ".into())])).await;
 }
 
 #[tokio::test]

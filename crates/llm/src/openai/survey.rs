@@ -1,0 +1,184 @@
+//! What a server says of itself and its models. It is asked with GET requests alone, which cost nothing.
+//!
+//! The OpenAI-compatible list of models seldom gives the context size that is really in force, so the routes of
+//! llama.cpp, Ollama and LM Studio are tried beside it. A route that is missing, or says something else, is ignored.
+
+use std::time::Duration;
+
+use reqwest::{Client, Url};
+use researchx_core::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::endpoint::{Address, Target};
+use super::fault::{Cause, Fault};
+use super::{body_of, refusal};
+use crate::model::Tokens;
+
+const DEADLINE: Duration = Duration::from_secs(5);
+const MAX_BYTES: usize = 8 << 20;
+
+/// The slots of llama.cpp may share one context, so each call in flight is allowed this much of it.
+const TOKENS_PER_SLOT: u32 = 4_096;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Survey {
+    /// In the server's order. It is empty if the server does not list them.
+    pub models: Vec<Offer>,
+    /// How many calls the server works on at once.
+    pub concurrency: Option<usize>,
+    /// The server gives a model's context size only while that model is loaded.
+    pub loads_on_demand: bool,
+    /// The size that holds whatever model is named.
+    context_tokens: Option<u32>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub name: String,
+    pub parameters: Option<u64>,
+    /// For a million tokens.
+    pub prompt_price: Option<f64>,
+    pub completion_price: Option<f64>,
+    /// The server only passes its calls on to a cloud.
+    pub is_relayed: bool,
+    context_tokens: Option<u32>,
+    is_embedder: bool,
+}
+
+impl Survey {
+    /// Fails if the server cannot be reached, is failing or refuses the key. A hosted service has no other routes.
+    pub async fn take(address: Address, is_hosted: bool) -> Result<Self> {
+        let target = Target::of_server(address, DEADLINE)?;
+        let client = target.client()?;
+        let own = async |route: &str| match is_hosted {
+            true => Value::Null,
+            false => get(&client, &target, target.own_route(route)).await.unwrap_or_default(),
+        };
+        let (listed, props, installed, running, studio) = tokio::join!(
+            get(&client, &target, target.route("/models")),
+            own("/props"),
+            own("/api/tags"),
+            own("/api/ps"),
+            own("/api/v1/models"),
+        );
+        let listed = match listed {
+            Err(Fault { cause: Cause::NotFound | Cause::WrongService | Cause::Rejected { .. }, .. }) => Value::Null,
+            listed => listed.map_err(|fault| fault.into_call_error(&target, Tokens::default(), false).error)?,
+        };
+        let mut survey = Self { models: items(&listed["data"]).filter_map(Offer::listed).collect(), ..Self::default() };
+        survey.read_llama_cpp(&props);
+        survey.read_ollama(&installed, &running);
+        survey.read_lm_studio(&studio);
+        Ok(survey)
+    }
+
+    /// Ollama takes `name` for `name:latest`.
+    pub fn find(&self, name: &str) -> Option<&Offer> {
+        self.models.iter().find(|offer| offer.name == name || offer.name.strip_suffix(":latest") == Some(name))
+    }
+
+    pub fn context_tokens(&self, name: &str) -> Option<u32> {
+        self.find(name).and_then(|offer| offer.context_tokens).or(self.context_tokens)
+    }
+
+    /// The chat models that run on the server itself, those that are loaded first.
+    pub fn chat_models(&self) -> Vec<&Offer> {
+        let mut offers: Vec<_> = self.models.iter().filter(|offer| !offer.is_embedder && !offer.is_relayed).collect();
+        offers.sort_by_key(|offer| self.loads_on_demand && offer.context_tokens.is_none());
+        offers
+    }
+
+    fn read_llama_cpp(&mut self, props: &Value) {
+        self.context_tokens = size(&props["default_generation_settings"]["n_ctx"]);
+        let slots = size(&props["total_slots"]).zip(self.context_tokens);
+        self.concurrency = slots.map(|(slots, context)| slots.min(context / TOKENS_PER_SLOT).max(1) as usize);
+    }
+
+    fn read_ollama(&mut self, installed: &Value, running: &Value) {
+        // Other servers imitate the list of installed models, but not the list of running ones.
+        if !running["models"].is_array() {
+            return;
+        }
+        (self.loads_on_demand, self.concurrency) = (true, Some(1));
+        for model in items(&installed["models"]) {
+            if let Some(offer) = self.offer(&model["name"]) {
+                let details = &model["details"];
+                offer.parameters = details["parameter_size"].as_str().and_then(parameters);
+                offer.is_relayed |= model["remote_host"].as_str().is_some_and(|host| !host.is_empty());
+                offer.is_embedder |= details["family"].as_str().is_some_and(|family| family.contains("bert"));
+            }
+        }
+        for model in items(&running["models"]) {
+            if let Some(offer) = self.offer(&model["name"]) {
+                offer.context_tokens = size(&model["context_length"]);
+            }
+        }
+    }
+
+    fn read_lm_studio(&mut self, listed: &Value) {
+        for model in items(&listed["models"]).filter(|model| model["loaded_instances"].is_array()) {
+            (self.loads_on_demand, self.concurrency) = (true, Some(1));
+            if let Some(offer) = self.offer(&model["key"]) {
+                offer.context_tokens = size(&model["loaded_instances"][0]["config"]["context_length"]);
+                offer.parameters = model["params_string"].as_str().and_then(parameters);
+                offer.is_embedder |= model["type"] == "embedding";
+            }
+        }
+    }
+
+    fn offer(&mut self, name: &Value) -> Option<&mut Offer> {
+        self.models.iter_mut().find(|offer| *name == offer.name)
+    }
+}
+
+impl Offer {
+    fn listed(model: &Value) -> Option<Self> {
+        // Gemini lists `models/NAME`, and takes either form.
+        let id = model["id"].as_str()?;
+        let name = id.strip_prefix("models/").filter(|_| model["owned_by"] == "google").unwrap_or(id);
+        let price = |kind: &str| {
+            let for_one: f64 = model["pricing"][kind].as_str()?.parse().ok()?;
+            (0.0..1.0).contains(&for_one).then_some(for_one * 1e6)
+        };
+        (!name.is_empty() && !name.contains(char::is_control)).then(|| Self {
+            name: name.into(),
+            context_tokens: ["max_model_len", "context_length", "context_window"]
+                .iter()
+                .find_map(|field| size(&model[field])),
+            parameters: model["meta"]["n_params"].as_u64(),
+            prompt_price: price("prompt"),
+            completion_price: price("completion"),
+            is_relayed: name.ends_with("-cloud") || name.ends_with(":cloud"),
+            is_embedder: name.to_lowercase().contains("embed"),
+        })
+    }
+}
+
+async fn get(client: &Client, target: &Target, url: Url) -> Result<Value, Fault> {
+    let exchange = async {
+        let mut response = target.signed(client.get(url)).send().await.map_err(Fault::unsent)?;
+        let body = body_of(&mut response, MAX_BYTES).await;
+        if !response.status().is_success() {
+            return Err(refusal::of_response(response.status().as_u16(), response.headers(), &body));
+        }
+        serde_json::from_slice(&body).map_err(|_| Fault::new(Cause::WrongService, ""))
+    };
+    let silent = || Fault::new(Cause::Unreachable, format!("no answer in {} s", DEADLINE.as_secs()));
+    tokio::time::timeout(DEADLINE, exchange).await.unwrap_or_else(|_| Err(silent()))
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn size(value: &Value) -> Option<u32> {
+    value.as_u64().filter(|size| *size > 0).map(|size| size.try_into().unwrap_or(u32::MAX))
+}
+
+/// The count in `8.0B` or `134.52M`.
+fn parameters(text: &str) -> Option<u64> {
+    let units = [('M', 1e6), ('B', 1e9), ('T', 1e12)];
+    let (number, unit) = units.iter().find_map(|(suffix, unit)| Some((text.strip_suffix(*suffix)?, unit)))?;
+    Some((number.parse::<f64>().ok()? * unit) as u64).filter(|count| *count > 0)
+}
