@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -12,10 +11,12 @@ use researchx_extract::{Extractor, Worker};
 use researchx_library::{Library, Parts};
 use researchx_neural::{Download, Models};
 use researchx_sources::{Fetcher, Registries, Search};
-use researchx_store::{AuditRecord, EnvSecrets, LOCAL_USER, Secrets, Workspace};
+use researchx_store::{AuditRecord, LOCAL_USER, Layered, Workspace};
+use secrecy::SecretString;
 use serde_json::Value;
 use tokio::sync::broadcast;
 
+use crate::agents::Agents;
 use crate::chat::Chat;
 use crate::settings::{Folders, Settings};
 use crate::{Action, registry};
@@ -37,11 +38,23 @@ impl fmt::Debug for Options {
 
 #[derive(Debug)]
 pub struct App {
+    pub(crate) options: Arc<Options>,
     pub(crate) folders: Folders,
     pub(crate) settings: Settings,
+    pub(crate) secrets: Layered,
+    pub(crate) agents: Agents,
+    pub(crate) chat: Arc<Chat>,
     pub(crate) services: Services,
     pub(crate) engine: Engine,
     changes: broadcast::Sender<Change>,
+}
+
+/// What the services are built on.
+struct Base {
+    options: Arc<Options>,
+    folders: Folders,
+    workspace: Workspace,
+    secrets: Layered,
 }
 
 /// Who performs an action.
@@ -74,14 +87,52 @@ pub struct Context<'a> {
 }
 
 impl App {
-    /// Reads the configuration and opens the data folder. Nothing is contacted.
+    /// Reads the configuration, opens the data folder, and looks up the keys for search and embedding. Nothing is
+    /// contacted but the stores of secrets that the configuration names.
     pub async fn open(options: Options) -> Result<Self> {
+        Self::open_without_keys(options).await?.with_keys().await
+    }
+
+    /// Like [`open`](Self::open), for work that neither searches nor embeds, and so should not wait for a keyring.
+    pub async fn open_without_keys(options: Options) -> Result<Self> {
         let folders = Folders::find(&options.environment)?;
         let settings = Settings::load(&folders.config_file(), &options.environment).await?;
-        let secrets = EnvSecrets::new(options.environment);
         let workspace = Workspace::open(&folders.home).await?;
-        let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker));
-        let embedded = Models::new(PathBuf::clone(&folders.cache), settings.embedded.clone(), options.on_download);
+        let secrets = settings.secrets.open(&folders.home, &options.environment)?;
+        Self::assemble(Base { options: Arc::new(options), folders, workspace, secrets }, settings, &BTreeMap::new())
+    }
+
+    /// This app, with the keys that its services take when they are built. A model's key is looked up when it is used.
+    pub(crate) async fn with_keys(&self) -> Result<Self> {
+        let mut keys = BTreeMap::new();
+        for name in self.settings.service_key_names() {
+            if let Some(key) = self.secrets.get(&name).await? {
+                keys.insert(name, key);
+            }
+        }
+        Self::assemble(self.base(), self.settings.clone(), &keys)
+    }
+
+    /// Fails if the app could not be opened with `settings`.
+    pub(crate) fn try_settings(&self, settings: Settings) -> Result<()> {
+        settings.secrets.open(&self.folders.home, &self.options.environment)?;
+        Self::assemble(self.base(), settings, &BTreeMap::new()).map(drop)
+    }
+
+    fn base(&self) -> Base {
+        Base {
+            options: Arc::clone(&self.options),
+            folders: self.folders.clone(),
+            workspace: self.services.workspace.clone(),
+            secrets: self.secrets.clone(),
+        }
+    }
+
+    /// Builds the services, without any I/O.
+    fn assemble(base: Base, settings: Settings, keys: &BTreeMap<String, SecretString>) -> Result<Self> {
+        let Base { options, folders, workspace, secrets } = base;
+        let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker.clone()));
+        let embedded = Models::new(folders.cache.clone(), settings.embedded.clone(), Arc::clone(&options.on_download));
         let library = Library::new(Parts {
             workspace: workspace.clone(),
             index_folder: folders.home.join("index"),
@@ -89,12 +140,13 @@ impl App {
             fetcher: fetcher.clone(),
             embedded: embedded.clone(),
             settings: settings.library.clone(),
-            api_key: secrets.get(settings.library.api_key_env()).await?,
+            api_key: keys.get(settings.library.api_key_env()).cloned(),
         })?;
+        let chat = Arc::new(Chat::new(settings.model.clone(), secrets.clone(), workspace.clone()));
         let services = Services {
             search: Search::new(&settings.search)?,
             registries: Registries::new(settings.liveness.clone()),
-            chat: Arc::new(Chat::new(settings.model.clone(), secrets.get(&settings.model.api_key_env).await?)),
+            chat: chat.clone(),
             memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),
             library,
             fetcher,
@@ -104,8 +156,12 @@ impl App {
         };
         Ok(Self {
             engine: Engine::new(services.clone()),
+            agents: Agents::new(&settings.agents, &settings.model)?,
+            options,
             folders,
             settings,
+            secrets,
+            chat,
             services,
             changes: broadcast::Sender::new(256),
         })

@@ -1,22 +1,133 @@
-//! Choosing the agents for new work.
+//! Choosing the agents for new work: from a purpose to a recipe, to a provider and model, to what that model can take.
 
-use researchx_core::Result;
-use researchx_engine::Cast;
+use std::collections::HashSet;
 
-use crate::Context;
+use researchx_core::{Dials, Error, ErrorCode, Result};
+use researchx_engine::{Agent, Cast, Prices};
+
+use crate::agents::{JUDGE, PLANNER, Recipe, WRITER};
+use crate::chat::{Found, Scrutiny};
+use crate::settings::is_no_model;
+use crate::{App, Context};
 
 impl Context<'_> {
-    /// The cast for a run. A model that has no server is refused now, not half way through.
-    pub(crate) async fn cast(self, chosen: Option<&str>) -> Result<Cast> {
-        let cast = self.app.settings.model.cast(chosen)?;
-        for agent in [&cast.planner, &cast.writer, &cast.judge].into_iter().flatten() {
-            self.app.services.chat.get(agent).await?;
+    /// The cast for research, if research is switched on. Before a run of several rounds its models are tried out.
+    pub(crate) async fn research_cast(self, chosen: Option<&str>, dials: &Dials) -> Result<Cast> {
+        let features = &self.app.settings.features;
+        if !features.research {
+            let hint = "Switch it on with `researchx config set features.research true`.";
+            return Err(Error::new(ErrorCode::FeatureDisabled, "research is switched off", hint));
         }
-        Ok(cast)
+        let writer = self.app.agents.choose(WRITER, chosen)?;
+        let is_asked_for = writer.model.as_deref().map_or(writer.provider.is_some(), |model| !is_no_model(model));
+        if !features.synthesis && is_asked_for {
+            return Err(Error::new(
+                ErrorCode::FeatureDisabled,
+                "synthesis is switched off, so no model may write a report",
+                "Switch it on with `researchx config set features.synthesis true`. For a report in the sources' own \
+                 words, pass `--model none` or set `model.writer` to \"none\".",
+            ));
+        }
+        let mut casting = Casting::new(self.app, chosen);
+        casting.scrutiny = if dials.depth > 1 { Scrutiny::Trial } else { Scrutiny::Survey };
+        casting.needs_prices = dials.budget.money.is_some();
+        casting.cast().await
+    }
+
+    /// The cast for other work. A model that has no server or no key is refused now, not half way through.
+    pub(crate) async fn cast(self, chosen: Option<&str>) -> Result<Cast> {
+        Casting::new(self.app, chosen).cast().await
     }
 
     /// The cast for work that writes nothing.
     pub(crate) async fn judge_only(self, chosen: Option<&str>) -> Result<Cast> {
-        Ok(Cast { planner: None, writer: None, ..self.cast(chosen).await? })
+        let mut casting = Casting::new(self.app, chosen);
+        Ok(Cast { judge: casting.agent(JUDGE).await?, warnings: casting.warnings, ..Cast::default() })
+    }
+}
+
+impl App {
+    /// The provider and model that `recipe` comes to, if any. Nothing stands in for a model that is insisted on.
+    pub(crate) async fn place(&self, recipe: &Recipe, insist: bool) -> Result<Found> {
+        let model = recipe.model.as_deref();
+        if model.is_some_and(is_no_model) {
+            return Ok(Found::default());
+        }
+        let mut found = match &recipe.provider {
+            None => self.chat.find_default(model, insist).await?,
+            Some(provider) => {
+                let provider = self.settings.model.provider(provider)?;
+                let model = match model {
+                    Some(model) => model.to_owned(),
+                    None => self.chat.usual_model(&provider).await?,
+                };
+                Found { choice: Some((provider, model)), notes: Vec::new() }
+            }
+        };
+        if let Some((provider, _)) = &mut found.choice {
+            provider.limits = recipe.limits().or(provider.limits);
+        }
+        Ok(found)
+    }
+}
+
+struct Casting<'a> {
+    app: &'a App,
+    /// The agent, preset or model that the person asked for.
+    chosen: Option<&'a str>,
+    scrutiny: Scrutiny,
+    needs_prices: bool,
+    /// The providers and models seen so far, so that one whose trial fails is not tried again for the next role.
+    examined: HashSet<(String, String)>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Casting<'a> {
+    fn new(app: &'a App, chosen: Option<&'a str>) -> Self {
+        let (examined, warnings) = Default::default();
+        Self { app, chosen, scrutiny: Scrutiny::Survey, needs_prices: false, examined, warnings }
+    }
+
+    async fn cast(mut self) -> Result<Cast> {
+        let planner = self.agent(PLANNER).await?;
+        let writer = if self.app.settings.features.synthesis { self.agent(WRITER).await? } else { None };
+        if planner.is_some() && !self.app.settings.features.synthesis {
+            self.warn(["Synthesis is switched off, so no model wrote any of the report.".to_owned()]);
+        }
+        Ok(Cast { planner, writer, judge: self.agent(JUDGE).await?, warnings: self.warnings })
+    }
+
+    async fn agent(&mut self, purpose: &str) -> Result<Option<Agent>> {
+        let recipe = self.app.agents.choose(purpose, self.chosen)?;
+        let Found { choice, notes } = self.app.place(&recipe, self.chosen.is_some()).await?;
+        self.warn(notes);
+        let Some((provider, model)) = choice else { return Ok(None) };
+        let is_new = self.examined.insert((provider.name.clone(), model.clone()));
+        let scrutiny = if is_new { self.scrutiny } else { Scrutiny::Survey };
+        let examined = self.app.chat.examine(&provider, &model, scrutiny).await?;
+        self.warn(examined.warnings);
+        let is_unpriced = examined.prices == Prices::default() && provider.limits.prompt_price.is_none();
+        if self.needs_prices && provider.profile.is_hosted && is_unpriced {
+            self.warn([format!(
+                "The price of {model} is not known, so budget.money cannot limit it. Set `model.prompt_price` and \
+                 `model.completion_price`."
+            )]);
+        }
+        Ok(Some(Agent {
+            server: provider.name,
+            model,
+            prompt: recipe.prompt,
+            reasoning_effort: recipe.reasoning_effort,
+            context_tokens: examined.context_tokens,
+            prices: examined.prices,
+        }))
+    }
+
+    fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
     }
 }

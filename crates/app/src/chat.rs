@@ -1,45 +1,88 @@
-//! The configured chat server, as the engine's source of models.
+//! The configured providers, as the engine's source of models.
+
+mod fallback;
+mod probe;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use researchx_core::Result;
+use researchx_core::{Error, ErrorCode, Result};
 use researchx_engine::{Agent, ChatModels};
-use researchx_llm::{Endpoint, Model, OpenAiCompatible};
-use secrecy::SecretString;
+use researchx_llm::{Address, Endpoint, Model, OpenAiCompatible};
+use researchx_store::{Layered, Workspace};
+use tokio::sync::Mutex;
 
-use crate::settings::ModelSettings;
+pub(crate) use self::fallback::Found;
+pub use self::probe::Basis;
+pub(crate) use self::probe::{Examined, Scrutiny};
+use crate::settings::{ModelSettings, Provider};
 
-/// Keeps one client for each model, so that its limit on concurrent calls holds across runs.
 #[derive(Debug)]
 pub(crate) struct Chat {
     settings: ModelSettings,
-    api_key: Option<SecretString>,
-    clients: Mutex<HashMap<String, Arc<dyn Model>>>,
+    secrets: Layered,
+    /// Keeps what probing finds.
+    workspace: Workspace,
+    /// One for each provider, model and effort. Those of a provider share its limit on concurrent calls, across runs.
+    clients: Mutex<HashMap<ClientKey, Arc<OpenAiCompatible>>>,
+    found: Mutex<fallback::Memo>,
 }
 
+type ClientKey = (String, String, Option<String>);
+
 impl Chat {
-    pub(crate) fn new(settings: ModelSettings, api_key: Option<SecretString>) -> Self {
-        Self { settings, api_key, clients: Mutex::default() }
+    pub(crate) fn new(settings: ModelSettings, secrets: Layered, workspace: Workspace) -> Self {
+        Self { settings, secrets, workspace, clients: Mutex::default(), found: Mutex::default() }
+    }
+
+    /// Fails if the provider is switched off, or is hosted and has no key.
+    async fn address(&self, provider: &Provider) -> Result<Address> {
+        let Provider { name, key_name, .. } = provider;
+        if !provider.is_enabled {
+            return Err(Error::new(
+                ErrorCode::FeatureDisabled,
+                format!("the model provider `{name}` is switched off"),
+                format!("Run `researchx config set model.providers.{name}.enabled true`, or choose another."),
+            ));
+        }
+        let mut api_key = None;
+        if let Some(key_name) = key_name {
+            api_key = self.secrets.get(key_name).await?;
+            if api_key.is_none() && provider.profile.is_hosted {
+                return Err(Error::new(
+                    ErrorCode::MissingCredentials,
+                    format!("{} needs a key, and {key_name} is not set", provider.profile.title),
+                    format!("Store it with `researchx secrets set {key_name}`, or pass `--model none`."),
+                ));
+            }
+        }
+        Ok(Address { base_url: provider.base_url.clone(), api_key, key_name: key_name.clone() })
     }
 }
 
 #[async_trait::async_trait]
 impl ChatModels for Chat {
     async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>> {
-        let name = agent.model.as_str();
-        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(client) = clients.get(name) {
-            return Ok(Arc::clone(client));
+        let key = (agent.server.clone(), agent.model.clone(), agent.reasoning_effort.clone());
+        let mut clients = self.clients.lock().await;
+        if let Some(client) = clients.get(&key) {
+            return Ok(client.clone());
         }
-        let client = Arc::new(OpenAiCompatible::new(Endpoint {
-            base_url: self.settings.base_url_for(name)?.into(),
-            model: name.into(),
-            api_key: self.api_key.clone(),
-            timeout: Duration::from_secs(self.settings.timeout_seconds),
-            concurrency: self.settings.concurrency,
-        })?);
-        Ok(Arc::clone(clients.entry(name.into()).or_insert(client)))
+        let provider = self.settings.provider(&agent.server)?;
+        let address = self.address(&provider).await?;
+        let concurrency = provider.concurrency(self.known_survey(&provider).await.as_ref());
+        let mut client = connect(address, &agent.model, provider.timeout(), concurrency)?
+            .with_reasoning_effort(agent.reasoning_effort.clone());
+        if let Some((_, other)) = clients.iter().find(|((server, ..), _)| *server == agent.server) {
+            client = client.taking_turns_with(other);
+        }
+        Ok(clients.entry(key).or_insert(Arc::new(client)).clone())
     }
+}
+
+fn connect(address: Address, model: &str, timeout: Duration, concurrency: usize) -> Result<OpenAiCompatible> {
+    let Address { base_url, api_key, key_name } = address;
+    let endpoint = Endpoint { base_url, model: model.into(), api_key, timeout, concurrency };
+    Ok(OpenAiCompatible::new(endpoint)?.with_key_name(key_name))
 }

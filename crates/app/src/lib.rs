@@ -4,6 +4,7 @@
 //! [`Actor`], and renders the output. It never touches the engine or the store.
 
 pub mod actions;
+mod agents;
 mod app;
 mod cast;
 mod chat;

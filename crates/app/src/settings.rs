@@ -1,201 +1,122 @@
-//! Where the data lives and what the configuration says: the environment first, then `config.toml`, then defaults.
+//! What the configuration says: the environment first, then `config.toml`, then defaults.
+
+mod edit;
+mod folders;
+mod keys;
+mod mistakes;
+mod model;
+mod secrets;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use researchx_core::{Error, ErrorCode, Result};
-use researchx_engine::{Agent, Cast, Prices, read_file};
+use researchx_core::{ErrorCode, Result};
+use researchx_engine::read_file;
 use researchx_library::{LibrarySettings, MemorySettings};
 use researchx_neural::HubSettings;
 use researchx_sources::{FetchSettings, LivenessSettings, SearchSettings};
-use serde::{Deserialize, Serialize, Serializer};
-use toml::{Table, Value};
+use serde::{Deserialize, Serialize};
+use toml::Table;
 
-const NO_MODEL: &str = "none";
+pub(crate) use self::edit::edit;
+pub(crate) use self::folders::Folders;
+pub use self::keys::Origin;
+pub(crate) use self::keys::{leaves, public_url};
+pub(crate) use self::mistakes::{mistake, unknown};
+pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
+pub(crate) use self::secrets::{SecretSettings, is_variable};
+use crate::agents::AgentSettings;
+
 const MOST_CONFIG_BYTES: u64 = 1 << 20;
 
-#[derive(Debug)]
-pub(crate) struct Folders {
-    pub(crate) home: PathBuf,
-    pub(crate) cache: PathBuf,
-}
-
-impl Folders {
-    pub(crate) fn find(environment: &BTreeMap<String, String>) -> Result<Self> {
-        let platform = directories::ProjectDirs::from("", "", "researchx");
-        let folder = |variable: &str, default: Option<&Path>| {
-            let named = environment.get(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
-            let hint = format!("Set {variable} to a folder that ResearchX may write to.");
-            named.or(default.map(PathBuf::from)).ok_or_else(|| Error::invalid("this account has no home folder", hint))
-        };
-        Ok(Self {
-            home: folder("RESEARCHX_HOME", platform.as_ref().map(directories::ProjectDirs::data_dir))?,
-            cache: folder("RESEARCHX_CACHE", platform.as_ref().map(directories::ProjectDirs::cache_dir))?,
-        })
-    }
-
-    pub(crate) fn config_file(&self) -> PathBuf {
-        self.home.join("config.toml")
-    }
-}
-
-/// Its serialised form is for showing, and leaves out any credentials in URLs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
+    pub(crate) features: Features,
     pub(crate) model: ModelSettings,
+    pub(crate) agents: AgentSettings,
+    pub(crate) secrets: SecretSettings,
     pub(crate) search: SearchSettings,
     pub(crate) fetch: FetchSettings,
     pub(crate) liveness: LivenessSettings,
     pub(crate) embedded: HubSettings,
     pub(crate) library: LibrarySettings,
     pub(crate) memory: MemorySettings,
+    /// By dotted key, for all that is not a default.
+    #[serde(skip)]
+    origins: BTreeMap<String, Origin>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct ModelSettings {
-    #[serde(serialize_with = "serialize_url")]
-    pub(crate) base_url: Option<String>,
-    name: Option<String>,
-    planner: Option<String>,
-    writer: Option<String>,
-    judge: Option<String>,
-    context_tokens: u32,
-    pub(crate) timeout_seconds: u64,
-    pub(crate) concurrency: usize,
-    /// The environment variable that holds the key.
-    pub(crate) api_key_env: String,
-    /// For a million tokens.
-    prompt_price: f64,
-    completion_price: f64,
+pub(crate) struct Features {
+    /// New research may be started.
+    pub(crate) research: bool,
+    /// A model may write reports.
+    pub(crate) synthesis: bool,
 }
 
-impl Default for ModelSettings {
+impl Default for Features {
     fn default() -> Self {
-        Self {
-            base_url: None,
-            name: None,
-            planner: None,
-            writer: None,
-            judge: None,
-            context_tokens: 8_192,
-            timeout_seconds: 180,
-            concurrency: 8,
-            api_key_env: "RESEARCHX_API_KEY".into(),
-            prompt_price: 0.0,
-            completion_price: 0.0,
-        }
+        Self { research: true, synthesis: true }
     }
+}
+
+/// A setting that the environment makes.
+#[derive(Debug)]
+struct Override<'a> {
+    variable: &'a str,
+    key: String,
+    value: &'a str,
 }
 
 impl Settings {
     pub(crate) async fn load(file: &Path, environment: &BTreeMap<String, String>) -> Result<Self> {
-        let text = match read_file(file, MOST_CONFIG_BYTES).await {
-            Ok(bytes) if bytes.is_empty() => String::new(),
-            Ok(bytes) => {
-                researchx_extract::decode_text(&bytes).map_err(|error| mistake(file.display(), &error.message))?
-            }
-            Err(error) if error.code == ErrorCode::NotFound => String::new(),
-            Err(error) => return Err(error),
-        };
-        // The parser's own message quotes the line, which may hold a key, so only its number is given.
+        Self::parse(&read_text(file).await?, file, overrides(environment))
+    }
+
+    fn parse<'a>(text: &str, file: &Path, overrides: impl Iterator<Item = Override<'a>>) -> Result<Self> {
         let located = |error: toml::de::Error| {
-            let line =
-                error.span().map_or(1, |span| text[..text.floor_char_boundary(span.start)].matches('\n').count() + 1);
-            mistake(format!("{}, line {line}", file.display()), error.message())
+            mistakes::of_parser(mistakes::line_of(file, text, error.span().map_or(0, |span| span.start)), &error)
         };
-        let mut settings: Self = toml::from_str(&text).map_err(located)?;
-        let mut table: Table = toml::from_str(&text).map_err(located)?;
-        let hub =
-            environment.get_key_value("HF_ENDPOINT").map(|(variable, value)| (variable, "embedded__endpoint", value));
-        let own = environment
-            .iter()
-            .filter_map(|(variable, value)| Some((variable, variable.strip_prefix("RESEARCHX_")?, value)));
-        for (variable, key, value) in
-            hub.into_iter().chain(own).filter(|(_, key, value)| key.contains("__") && !value.is_empty())
-        {
-            set(&mut table, &key.to_lowercase(), value);
-            settings = table.clone().try_into().map_err(|error: toml::de::Error| mistake(variable, error.message()))?;
+        let mut table: Table = toml::from_str(text).map_err(located)?;
+        let mut origins = BTreeMap::new();
+        for (key, value) in keys::strings(&table) {
+            secrets::refuse_key(&key, value, || mistakes::line_of(file, text, text.find(value).unwrap_or(0)))?;
+        }
+        origins.extend(leaves(&keys::json(&table)?).into_iter().map(|(key, _)| (key, Origin::File)));
+        let mut settings: Self = toml::from_str(text).map_err(located)?;
+        for Override { variable, key, value } in overrides {
+            secrets::refuse_key(&key, value, || variable.to_owned())?;
+            let path: Vec<_> = key.split('.').collect();
+            (_, settings) = keys::assign(&mut table, &path, value).map_err(|error| mistakes::of_parser(variable, &error))?;
+            origins.insert(key, Origin::Environment { variable: variable.into() });
         }
         settings.model.validate()?;
-        Ok(settings)
+        Ok(Self { origins, ..settings })
+    }
+
+    /// The secrets that search providers and the embedder may use.
+    pub(crate) fn service_key_names(&self) -> Vec<String> {
+        self.library.endpoint().map(|_| self.library.api_key_env().to_owned()).into_iter().collect()
     }
 }
 
-/// Sets `search__searxng__url` or the like. A value that is not TOML is a string.
-fn set(table: &mut Table, key: &str, value: &str) {
-    match key.split_once("__") {
-        Some((name, rest)) => {
-            let mut inner = table.get(name).and_then(Value::as_table).cloned().unwrap_or_default();
-            set(&mut inner, rest, value);
-            table.insert(name.into(), inner.into());
-        }
-        None => drop(table.insert(key.into(), value.parse().unwrap_or_else(|_| Value::from(value)))),
+/// A missing file is an empty one.
+async fn read_text(file: &Path) -> Result<String> {
+    match read_file(file, MOST_CONFIG_BYTES).await {
+        Ok(bytes) if bytes.is_empty() => Ok(String::new()),
+        Ok(bytes) => researchx_extract::decode_text(&bytes).map_err(|error| mistake(file.display(), &error.message)),
+        Err(error) if error.code == ErrorCode::NotFound => Ok(String::new()),
+        Err(error) => Err(error),
     }
 }
 
-fn mistake(place: impl std::fmt::Display, problem: &str) -> Error {
-    let hint = if problem.starts_with("unknown field `api_key`") {
-        "Keys never go in the configuration. Remove it, and put it in the environment variable RESEARCHX_API_KEY."
-    } else {
-        "Correct the setting. docs/configuration.md lists them all."
-    };
-    Error::invalid(format!("{place}: {}", problem.trim_end()), hint)
-}
-
-impl ModelSettings {
-    fn validate(&self) -> Result<()> {
-        let is_variable =
-            self.api_key_env.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-        let rules = [
-            (self.context_tokens >= 2_048, "model.context_tokens", "must be at least 2048"),
-            ((1..=86_400).contains(&self.timeout_seconds), "model.timeout_seconds", "must be from 1 to 86400"),
-            ((1..=256).contains(&self.concurrency), "model.concurrency", "must be from 1 to 256"),
-            ((0.0..1e6).contains(&self.prompt_price), "model.prompt_price", "must be from 0 to a million"),
-            ((0.0..1e6).contains(&self.completion_price), "model.completion_price", "must be from 0 to a million"),
-            (is_variable, "model.api_key_env", "must be the name of an environment variable in capitals, not a key"),
-        ];
-        rules.iter().find(|(holds, ..)| !holds).map_or(Ok(()), |(_, key, rule)| Err(mistake(key, rule)))
-    }
-
-    /// The model for each role. `chosen` takes the place of all that are configured.
-    pub(crate) fn cast(&self, chosen: Option<&str>) -> Result<Cast> {
-        let roles = [&self.planner, &self.writer, &self.judge];
-        if chosen.is_none() && self.base_url.is_some() && self.name.is_none() && roles.iter().all(|role| role.is_none())
-        {
-            let hint = "Set `model.name` to a model of that server, or to \"none\" to run without one.";
-            return Err(Error::invalid("`model.base_url` is set, but no model is named", hint));
-        }
-        let [planner, writer, judge] = roles.map(|role| {
-            let name = chosen.or(role.as_deref()).or(self.name.as_deref());
-            name.filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(NO_MODEL)).map(|name| Agent {
-                server: "default".into(),
-                model: name.into(),
-                prompt: None,
-                reasoning_effort: None,
-                context_tokens: self.context_tokens,
-                prices: Prices { prompt: self.prompt_price, completion: self.completion_price },
-            })
-        });
-        Ok(Cast { planner, writer, judge, warnings: Vec::new() })
-    }
-
-    pub(crate) fn base_url_for(&self, name: &str) -> Result<&str> {
-        self.base_url.as_deref().ok_or_else(|| {
-            let hint =
-                "Set `model.base_url` to an OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1 for Ollama.";
-            Error::new(ErrorCode::FeatureDisabled, format!("no server is configured for the model `{name}`"), hint)
-        })
-    }
-}
-
-/// `url` without the parts that may hold a secret.
-pub(crate) fn public_url(url: &str) -> String {
-    url.parse::<researchx_sources::Endpoint>()
-        .map_or_else(|_| "(not a valid URL)".into(), |endpoint| endpoint.to_string())
-}
-
-fn serialize_url<S: Serializer>(url: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    url.as_deref().map(public_url).serialize(serializer)
+/// `RESEARCHX_SEARCH__SEARXNG__URL` sets `search.searxng.url`.
+fn overrides(environment: &BTreeMap<String, String>) -> impl Iterator<Item = Override<'_>> {
+    let hub = environment.get_key_value("HF_ENDPOINT").map(|(variable, value)| (variable, "embedded__endpoint", value));
+    let own =
+        environment.iter().filter_map(|(variable, value)| Some((variable, variable.strip_prefix("RESEARCHX_")?, value)));
+    let set = hub.into_iter().chain(own).filter(|(_, key, value)| key.contains("__") && !value.is_empty());
+    set.map(|(variable, key, value)| Override { variable, key: key.to_lowercase().replace("__", "."), value })
 }

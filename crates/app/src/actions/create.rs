@@ -67,7 +67,8 @@ impl Action for CreateRun {
             _ => {}
         }
         let job = Job::Research(Research { methodology, documents, approved: self.approve }.into());
-        let spec = Spec::new(new_id(), question, dials, context.cast(self.model.as_deref()).await?, job);
+        let cast = context.research_cast(self.model.as_deref(), &dials).await?;
+        let spec = Spec::new(new_id(), question, dials, cast, job);
         context.app.engine.create(&spec, &context.actor.user).await
     }
 }

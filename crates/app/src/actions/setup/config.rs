@@ -1,0 +1,198 @@
+//! Reading and changing the configuration.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use researchx_core::{Result, Role};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Typed;
+use super::providers::local_providers;
+use crate::settings::{Origin, Provider, Settings, edit, is_no_model, leaves, public_url};
+use crate::{Action, App, Context, Effects};
+
+const PROXY_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
+
+/// Gives the settings in force, and every service that may be contacted.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ShowConfig {}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Configuration {
+    pub home: PathBuf,
+    pub cache: PathBuf,
+    pub file: PathBuf,
+    pub settings: Value,
+    /// For each setting, by its dotted key.
+    pub origins: BTreeMap<String, Origin>,
+    /// Besides these, only the pages that a search finds or an audited report cites are contacted.
+    pub services: Vec<Service>,
+    /// Where `providers.find` looks for model servers.
+    pub local_servers: Vec<Service>,
+    /// The proxies that the environment names.
+    pub proxies: Vec<Service>,
+    /// Why keys could not be looked up, so that a service which needs one may be missing from the list.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Service {
+    pub name: String,
+    pub url: String,
+}
+
+impl Action for ShowConfig {
+    type Output = Configuration;
+    const NAME: &'static str = "config.show";
+    const LEAST_ROLE: Role = Role::Owner;
+    const EFFECTS: Effects = Effects::NONE;
+
+    async fn run(self, context: Context<'_>) -> Result<Configuration> {
+        let app = context.app;
+        let keyed = async { Ok((app.with_keys().await?, app.model_providers().await?)) };
+        let (services, warnings) = match keyed.await {
+            Ok((keyed, models)) => (services(&keyed, &models), Vec::new()),
+            Err::<_, researchx_core::Error>(error) => {
+                let warning = format!("Services that need a key may be missing from the list: {error}.");
+                (services(app, &app.configured_providers()?), vec![warning])
+            }
+        };
+        let settings = app.settings.shown()?;
+        let local = local_providers(app)?.into_iter();
+        Ok(Configuration {
+            home: app.folders.home.clone(),
+            cache: app.folders.cache.clone(),
+            file: app.folders.config_file(),
+            origins: leaves(&settings).into_iter().map(|(key, _)| (key.clone(), app.settings.origin(&key))).collect(),
+            settings,
+            services,
+            local_servers: local.map(|provider| Service { url: provider.public_url(), name: provider.name }).collect(),
+            proxies: proxies(&app.options.environment),
+            warnings,
+        })
+    }
+}
+
+fn services(app: &App, models: &[Provider]) -> Vec<Service> {
+    let settings = &app.settings;
+    let chat = models.iter().map(|provider| Service {
+        name: if provider.is_unnamed() { "model".into() } else { format!("model ({})", provider.name) },
+        url: provider.public_url(),
+    });
+    let search = app.services.search.providers().iter().map(|provider| (provider.name(), provider.endpoint()));
+    let optional = [
+        ("embedder", settings.library.endpoint()),
+        ("openbao", settings.secrets.openbao.url.as_deref()),
+        ("model hub", settings.embedded.download.then_some(&*settings.embedded.endpoint)),
+    ];
+    let optional = optional.into_iter().filter_map(|(name, url)| Some((name, public_url(url?))));
+    let others = search.chain(app.services.registries.endpoints()).chain(optional);
+    chat.chain(others.map(|(name, url)| Service { name: name.into(), url })).collect()
+}
+
+fn proxies(environment: &BTreeMap<String, String>) -> Vec<Service> {
+    let proxy = |name: &str| {
+        let url = environment.get(name).or(environment.get(&name.to_lowercase())).filter(|url| !url.is_empty())?;
+        let url = if url.contains("://") { public_url(url) } else { public_url(&format!("http://{url}")) };
+        Some(Service { name: name.into(), url })
+    };
+    PROXY_VARIABLES.into_iter().filter_map(proxy).collect()
+}
+
+impl App {
+    /// Every provider of models that may be contacted.
+    async fn model_providers(&self) -> Result<Vec<Provider>> {
+        let mut providers = self.configured_providers()?;
+        if self.settings.model.main_provider().is_none() {
+            let mut defaults = self.chat.default_providers().await?;
+            defaults.retain(|default| providers.iter().all(|provider| provider.name != default.name));
+            providers.extend(defaults.into_iter().filter(|_| self.looks_for_default()));
+        }
+        Ok(providers)
+    }
+
+    /// The providers that are switched on, and that the settings or some agent or preset name.
+    pub(super) fn configured_providers(&self) -> Result<Vec<Provider>> {
+        let named = self.agents.recipes().filter_map(|recipe| recipe.provider.as_deref());
+        let names: BTreeSet<_> = self.settings.model.main_provider().into_iter().chain(named).collect();
+        let providers: Result<Vec<_>> = names.into_iter().map(|name| self.settings.model.provider(name)).collect();
+        Ok(providers?.into_iter().filter(|provider| provider.is_enabled).collect())
+    }
+
+    /// Whether some agent leaves its provider to be found.
+    pub(super) fn looks_for_default(&self) -> bool {
+        let mut agents = self.agents.purposes().flat_map(|(_, listed)| listed);
+        agents.any(|agent| agent.provider.is_none() && !agent.model.as_deref().is_some_and(is_no_model))
+    }
+}
+
+/// Gives one setting, or all those of a table, each with its origin.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetConfig {
+    /// Such as `model.name`, or `model`.
+    pub key: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct SettingList {
+    pub settings: Vec<Setting>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Setting {
+    pub key: String,
+    pub value: Value,
+    pub origin: Origin,
+}
+
+impl Action for GetConfig {
+    type Output = SettingList;
+    const NAME: &'static str = "config.get";
+    const LEAST_ROLE: Role = Role::Owner;
+    const EFFECTS: Effects = Effects::NONE;
+
+    async fn run(self, context: Context<'_>) -> Result<SettingList> {
+        Ok(SettingList { settings: under(&context.app.settings, &self.key)? })
+    }
+}
+
+fn under(settings: &Settings, key: &str) -> Result<Vec<Setting>> {
+    let found = settings.under(key)?.into_iter();
+    Ok(found.map(|(key, value)| Setting { origin: settings.origin(&key), key, value }).collect())
+}
+
+/// Changes `config.toml`, wholly or not at all, and gives what a process started from now on will have.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetConfig {
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Edit {
+    pub key: String,
+    /// TOML, plain text, or a list with commas. Null removes the setting from the file.
+    pub value: Option<Typed>,
+}
+
+impl Action for SetConfig {
+    type Output = SettingList;
+    const NAME: &'static str = "config.set";
+    const LEAST_ROLE: Role = Role::Owner;
+    // The settings say what is contacted and which files are read, so a model may not change them.
+    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+
+    async fn run(self, context: Context<'_>) -> Result<SettingList> {
+        let changes: Vec<_> =
+            self.edits.iter().map(|edit| (edit.key.as_str(), edit.value.as_ref().map(Typed::text))).collect();
+        let settings = edit(context.app, &changes).await?;
+        // A table that has been removed leaves nothing to show.
+        let shown = self.edits.iter().flat_map(|edit| under(&settings, &edit.key).unwrap_or_default());
+        Ok(SettingList { settings: shown.collect() })
+    }
+}

@@ -1,0 +1,239 @@
+//! Trying each slot as a run would, and saying how to mend what fails.
+
+use futures::future::join_all;
+use researchx_core::text::counted;
+use researchx_core::{Document, Result, Role, named_enum};
+use researchx_llm::StructuredOutput;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::agents::Recipe;
+use crate::chat::{Basis, Examined, Scrutiny};
+use crate::settings::Provider;
+use crate::{Action, App, Context, Effects};
+
+/// A word that every kind of index has something on.
+const TEST_QUERY: &str = "water";
+
+/// Tries storage, secrets, models, search and memory. It makes one small call to each model and one search with each
+/// provider, which a paid service will charge for.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Diagnose {
+    /// Tries the chat models alone.
+    #[serde(default)]
+    pub models_only: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Diagnosis {
+    pub checks: Vec<Check>,
+    pub models: Vec<ProbedModel>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Check {
+    /// `features`, `storage`, `secrets`, `model`, `search`, `embedded` or `memory`.
+    pub slot: String,
+    pub name: String,
+    pub health: Health,
+    pub detail: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+}
+
+named_enum! {
+    pub enum Health {
+        Ok = "ok",
+        /// Switched off, or never set up.
+        Off = "off",
+        /// It works, with something that is worth knowing.
+        Note = "note",
+        Failed = "failed",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ProbedModel {
+    pub provider: String,
+    pub model: String,
+    pub context_tokens: u32,
+    pub context_basis: Basis,
+    pub concurrency: usize,
+    pub structured_output: Option<StructuredOutput>,
+    pub parameters: Option<u64>,
+}
+
+impl Action for Diagnose {
+    type Output = Diagnosis;
+    const NAME: &'static str = "doctor.run";
+    const LEAST_ROLE: Role = Role::Owner;
+    const EFFECTS: Effects = Effects::NONE.reaches_out();
+
+    async fn run(self, context: Context<'_>) -> Result<Diagnosis> {
+        let app = context.app;
+        if self.models_only {
+            return Ok(models(app).await);
+        }
+        let (secrets, models, search) = tokio::join!(secrets(app), models(app), search(app));
+        let (storage, memory) = (vec![storage(app).await], vec![memory(app).await]);
+        let checks = [features(app), storage, secrets, models.checks, search, embedded(app), memory].concat();
+        Ok(Diagnosis { checks, models: models.models })
+    }
+}
+
+impl Check {
+    fn new(slot: &str, name: &str, health: Health, detail: impl Into<String>) -> Self {
+        Self { slot: slot.into(), name: name.into(), health, detail: detail.into(), hint: None }
+    }
+
+    fn of(slot: &str, name: &str, result: Result<String>) -> Self {
+        match result {
+            Ok(detail) => Self::new(slot, name, Health::Ok, detail),
+            Err(error) => Self::new(slot, name, Health::Failed, error.message).hint(error.hint),
+        }
+    }
+
+    fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+fn features(app: &App) -> Vec<Check> {
+    let switches = [("research", app.settings.features.research), ("synthesis", app.settings.features.synthesis)];
+    let off = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(name, _)| {
+        Check::new("features", name, Health::Off, "switched off")
+            .hint(format!("Switch it on with `researchx config set features.{name} true`."))
+    });
+    off.collect()
+}
+
+async fn storage(app: &App) -> Check {
+    let round_trip = async {
+        let workspace = &app.services.workspace;
+        workspace.cache(&[("doctor".to_owned(), true)]).await?;
+        let document = Document { text: "A test of storage.".into(), ..Document::default() };
+        workspace.document(&workspace.save_snapshot(document.text.as_bytes(), &document).await?).await?;
+        Ok(format!("{} can be written and read", app.folders.home.display()))
+    };
+    Check::of("storage", "data folder", round_trip.await)
+}
+
+async fn secrets(app: &App) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for store in &app.secrets.0 {
+        let answer = store.get("RESEARCHX_API_KEY").await;
+        checks.push(Check::of("secrets", store.name(), answer.map(|_| "can be read".into())));
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let file = app.settings.secrets.file(&app.folders.home);
+        if file.path().metadata().is_ok_and(|metadata| metadata.mode() & 0o077 != 0) {
+            let check = Check::new("secrets", "file", Health::Note, "other users may read it");
+            checks.push(check.hint(format!("Run `chmod 600` on {}.", file.path().display())));
+        }
+    }
+    checks
+}
+
+/// Models are tried one at a time, since a small machine can hold only one.
+async fn models(app: &App) -> Diagnosis {
+    let mut groups: Vec<(&Recipe, Vec<&str>)> = Vec::new();
+    for (purpose, listed) in app.agents.purposes() {
+        for agent in listed {
+            let what = |recipe: &Recipe| (recipe.provider.clone(), recipe.model.clone(), recipe.context_tokens);
+            match groups.iter_mut().find(|(other, _)| what(other) == what(agent)) {
+                Some((_, purposes)) if purposes.contains(&purpose) => {}
+                Some((_, purposes)) => purposes.push(purpose),
+                None => groups.push((agent, vec![purpose])),
+            }
+        }
+    }
+    let mut diagnosis = Diagnosis::default();
+    for (recipe, purposes) in groups {
+        let name = purposes.join(", ");
+        if let Err(error) = model(app, recipe, &name, &mut diagnosis).await {
+            diagnosis.checks.push(Check::of("model", &name, Err(error)));
+        }
+    }
+    diagnosis
+}
+
+async fn model(app: &App, recipe: &Recipe, name: &str, diagnosis: &mut Diagnosis) -> Result<()> {
+    let found = app.place(recipe, false).await?;
+    let note = |note: &String| Check::new("model", name, Health::Note, note);
+    let Some((provider, model)) = found.choice else {
+        diagnosis.checks.extend(found.notes.iter().rev().skip(1).map(note));
+        let check = Check::new("model", name, Health::Off, "no chat model, so reports are in the sources' own words");
+        diagnosis.checks.push(check.hint("Run `researchx init` to add one."));
+        return Ok(());
+    };
+    let examined = app.chat.examine(&provider, &model, Scrutiny::Afresh).await?;
+    diagnosis.checks.push(Check::new("model", name, Health::Ok, abilities(&provider, &model, &examined)));
+    diagnosis.checks.extend(found.notes.iter().chain(&examined.warnings).map(note));
+    let Examined { context_tokens, context_basis, concurrency, parameters, trial, .. } = examined;
+    let structured_output = trial.map(|trial| trial.structured_output);
+    diagnosis.models.push(ProbedModel {
+        provider: provider.name,
+        model,
+        context_tokens,
+        context_basis,
+        concurrency,
+        structured_output,
+        parameters,
+    });
+    Ok(())
+}
+
+fn abilities(provider: &Provider, model: &str, examined: &Examined) -> String {
+    let basis = match examined.context_basis {
+        Basis::Configured => "as configured",
+        Basis::Probed => "as the server reports",
+        Basis::Assumed => "assumed",
+    };
+    let form = examined.trial.map_or("", |trial| match trial.structured_output {
+        StructuredOutput::Enforced => ", schemas enforced",
+        StructuredOutput::Prompted => ", schemas followed but not enforced",
+        StructuredOutput::Unable => ", no structured output",
+    });
+    let (url, tokens, calls) = (provider.public_url(), examined.context_tokens, counted(examined.concurrency, "call"));
+    format!("{model} at {url}: {tokens} tokens of context ({basis}){form}, {calls} at a time")
+}
+
+async fn search(app: &App) -> Vec<Check> {
+    let app = match app.with_keys().await {
+        Ok(app) => app,
+        Err(error) => return vec![Check::of("search", "keys", Err(error))],
+    };
+    join_all(app.services.search.providers().iter().map(async |provider| {
+        let hits = provider.search(TEST_QUERY).await;
+        Check::of("search", provider.name(), hits.map(|hits| format!("{} for a test query", counted(hits.len(), "hit"))))
+    }))
+    .await
+}
+
+fn embedded(app: &App) -> Vec<Check> {
+    let check = |model: researchx_neural::ModelInfo| {
+        let (health, state) = match (model.present, app.settings.embedded.download) {
+            (true, _) => (Health::Ok, "is on this machine"),
+            (false, true) => (Health::Note, "will be downloaded when it is first needed"),
+            (false, false) => (Health::Off, "is not on this machine, and downloads are off"),
+        };
+        let check = Check::new("embedded", &model.role.to_string(), health, format!("{} {state}", model.name));
+        match health {
+            Health::Note => check.hint("Run `researchx models pull` to fetch it now."),
+            Health::Off => check.hint("Set `embedded.download` to true, or `embedded.folder` to a copy."),
+            _ => check,
+        }
+    };
+    app.services.embedded.list().into_iter().map(check).collect()
+}
+
+async fn memory(app: &App) -> Check {
+    if !app.settings.memory.is_on() {
+        return Check::new("memory", "runs", Health::Off, "no run reuses another's work");
+    }
+    let listed = app.services.memory.list().await;
+    Check::of("memory", "runs", listed.map(|runs| format!("{} remembered", counted(runs.len(), "run"))))
+}

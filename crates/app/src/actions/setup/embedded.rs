@@ -1,0 +1,64 @@
+//! The embedded models.
+
+use std::path::PathBuf;
+
+use researchx_core::{Result, Role};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Context, Effects};
+
+/// Lists the embedded models, and whether each is on this machine.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListModels {}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ModelList {
+    pub models: Vec<EmbeddedModel>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct EmbeddedModel {
+    pub role: String,
+    pub name: String,
+    pub sha256: String,
+    pub bytes: u64,
+    pub path: PathBuf,
+    pub present: bool,
+}
+
+impl Action for ListModels {
+    type Output = ModelList;
+    const NAME: &'static str = "models.list";
+    const LEAST_ROLE: Role = Role::Viewer;
+    const EFFECTS: Effects = Effects::NONE;
+
+    async fn run(self, context: Context<'_>) -> Result<ModelList> {
+        let models = context.app.services.embedded.list().into_iter().map(|info| {
+            let researchx_neural::ModelInfo { role, name, sha256, bytes, path, present } = info;
+            EmbeddedModel { role: role.to_string(), name, sha256, bytes, path, present }
+        });
+        Ok(ModelList { models: models.collect() })
+    }
+}
+
+/// Downloads the embedded models that are missing or damaged.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PullModels {}
+
+impl Action for PullModels {
+    type Output = ModelList;
+    const NAME: &'static str = "models.pull";
+    const LEAST_ROLE: Role = Role::Owner;
+    const EFFECTS: Effects = Effects::NONE.writes().reaches_out();
+
+    async fn run(self, context: Context<'_>) -> Result<ModelList> {
+        let embedded = &context.app.services.embedded;
+        for model in embedded.list() {
+            embedded.pull(model.role).await?;
+        }
+        ListModels {}.run(context).await
+    }
+}
