@@ -89,7 +89,8 @@ impl Settings {
         for Override { variable, key, value } in overrides {
             secrets::refuse_key(&key, value, || variable.to_owned())?;
             let path: Vec<_> = key.split('.').collect();
-            (_, settings) = keys::assign(&mut table, &path, value).map_err(|error| mistakes::of_parser(variable, &error))?;
+            (_, settings) =
+                keys::assign(&mut table, &path, value).map_err(|error| mistakes::of_parser(variable, &error))?;
             origins.insert(key, Origin::Environment { variable: variable.into() });
         }
         settings.model.validate()?;
@@ -115,8 +116,9 @@ async fn read_text(file: &Path) -> Result<String> {
 /// `RESEARCHX_SEARCH__SEARXNG__URL` sets `search.searxng.url`.
 fn overrides(environment: &BTreeMap<String, String>) -> impl Iterator<Item = Override<'_>> {
     let hub = environment.get_key_value("HF_ENDPOINT").map(|(variable, value)| (variable, "embedded__endpoint", value));
-    let own =
-        environment.iter().filter_map(|(variable, value)| Some((variable, variable.strip_prefix("RESEARCHX_")?, value)));
+    let own = environment
+        .iter()
+        .filter_map(|(variable, value)| Some((variable, variable.strip_prefix("RESEARCHX_")?, value)));
     let set = hub.into_iter().chain(own).filter(|(_, key, value)| key.contains("__") && !value.is_empty());
     set.map(|(variable, key, value)| Override { variable, key: key.to_lowercase().replace("__", "."), value })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use researchx_app::{Action, Actor, App, Options, Worker};
 use researchx_core::{Error, Result};
 
+use crate::cli::{Command, Runs};
 use crate::output::Output;
 use crate::progress::Screen;
 
@@ -15,7 +16,33 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) async fn open(output: Output) -> Result<Self> {
+    /// Keys are looked up, which may ask a keyring or a vault, only if `command` may search or embed.
+    pub(crate) async fn open(output: Output, command: &Command) -> Result<Self> {
+        use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot};
+        use Runs::{Delete, Events, List, Pause, Show};
+        let stays_in = match command {
+            Command::Runs(runs) => {
+                matches!(runs, List { .. } | Show { .. } | Events { .. } | Pause { .. } | Delete { .. })
+            }
+            other => matches!(
+                other,
+                Check { .. }
+                    | Export { .. }
+                    | Extract { .. }
+                    | Memory { .. }
+                    | Methods { .. }
+                    | Setup { .. }
+                    | Snapshot { .. }
+            ),
+        };
+        if stays_in { Self::open_without_keys(output).await } else { Self::with(output, App::open).await }
+    }
+
+    pub(crate) async fn open_without_keys(output: Output) -> Result<Self> {
+        Self::with(output, App::open_without_keys).await
+    }
+
+    async fn with(output: Output, open: impl AsyncFnOnce(Options) -> Result<App>) -> Result<Self> {
         let screen = Arc::new(Screen::default());
         let downloads = Arc::clone(&screen);
         let variables =
@@ -28,7 +55,7 @@ impl Session {
             },
             on_download: Arc::new(move |download| downloads.download(&download)),
         };
-        Ok(Self { app: App::open(options).await?, output, screen })
+        Ok(Self { app: open(options).await?, output, screen })
     }
 
     pub(crate) async fn call<A: Action>(&self, action: A) -> Result<A::Output> {

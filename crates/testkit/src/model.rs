@@ -122,7 +122,8 @@ impl FakeModel {
     /// Describes itself as Ollama does. Each model is a name, a size such as `8.0B`, and its context if it is loaded.
     pub fn pose_as_ollama(&self, models: &[(&str, &str, Option<u32>)]) -> &Self {
         let installed = models.iter().map(|(name, size, _)| json!({"name": name, "details": {"parameter_size": size}}));
-        let running = models.iter().filter_map(|(name, _, size)| Some(json!({"name": name, "context_length": (*size)?})));
+        let running =
+            models.iter().filter_map(|(name, _, size)| Some(json!({"name": name, "context_length": (*size)?})));
         self.list(&models.iter().map(|(name, ..)| *name).collect::<Vec<_>>())
             .serve("/api/tags", json!({"models": installed.collect::<Vec<_>>()}))
             .serve("/api/ps", json!({"models": running.collect::<Vec<_>>()}))

@@ -48,7 +48,9 @@ impl Chat {
         for name in Provider::DEFAULTS {
             let provider = self.settings.provider(name)?;
             let has_consent = match &provider.key_name {
-                Some(key) if provider.is_enabled && provider.profile.is_hosted => self.secrets.get(key).await?.is_some(),
+                Some(key) if provider.is_enabled && provider.profile.is_hosted => {
+                    self.secrets.get(key).await?.is_some()
+                }
                 _ => provider.is_enabled,
             };
             usable.extend(has_consent.then_some(provider));
@@ -83,7 +85,9 @@ impl Chat {
             return Err(Error::new(ErrorCode::FeatureDisabled, message, notes.join(" ")));
         }
         notes.push(match wanted {
-            Some(wanted) => format!("No chat model was used: no provider is configured for {wanted}, and no Ollama has it."),
+            Some(wanted) => {
+                format!("No chat model was used: no provider is configured for {wanted}, and no Ollama has it.")
+            }
             None => "No chat model was used. To add one, run researchx init.".into(),
         });
         Ok(Found { choice: None, notes })
@@ -101,12 +105,20 @@ impl Chat {
         };
         let model = model.ok_or_else(|| {
             let hint = if is_hosted { "`researchx init` lists its models." } else { "Fetch one with `ollama pull`." };
-            Error::not_found(wanted.map_or("it has no chat model".into(), |name| format!("it does not have {name}")), hint)
+            Error::not_found(
+                wanted.map_or("it has no chat model".into(), |name| format!("it does not have {name}")),
+                hint,
+            )
         })?;
         if is_hosted {
             // The list of models is public, so only a call shows whether the key is good and has quota left.
-            let greeting =
-                Request { system: "Say OK.".into(), user: "Hello.".into(), max_tokens: 8, temperature: 0.0, schema: None };
+            let greeting = Request {
+                system: "Say OK.".into(),
+                user: "Hello.".into(),
+                max_tokens: 8,
+                temperature: 0.0,
+                schema: None,
+            };
             let client = connect(self.address(provider).await?, &model, provider.timeout().min(GREETING_TIME), 1)?;
             client.complete(&greeting).await.map_err(|failed| failed.error)?;
         }

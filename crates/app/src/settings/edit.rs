@@ -19,7 +19,9 @@ pub(crate) async fn edit(app: &App, changes: &[(&str, Option<&str>)]) -> Result<
     let (file, environment) = (app.folders.config_file(), &app.options.environment);
     let lock = app.folders.home.join("locks/config.lock");
     let turn = tokio::task::spawn_blocking(move || {
-        File::create(&lock).and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", &lock, &cause))
+        File::create(&lock)
+            .and_then(|file| file.lock().map(|()| file))
+            .map_err(|cause| Error::io("lock", &lock, &cause))
     });
     let _turn = turn.await.map_err(Error::internal)??;
 

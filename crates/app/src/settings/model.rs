@@ -161,7 +161,9 @@ impl ModelSettings {
 
     pub(super) fn validate(&self) -> Result<()> {
         let check_url = |table: &str, url: &Option<String>| match url.as_deref().map(str::parse) {
-            Some(Err::<researchx_sources::Endpoint, _>(error)) => Err(mistake(format!("{table}.base_url"), &error.message)),
+            Some(Err::<researchx_sources::Endpoint, _>(error)) => {
+                Err(mistake(format!("{table}.base_url"), &error.message))
+            }
             _ => Ok(()),
         };
         check_url("model", &self.base_url)?;

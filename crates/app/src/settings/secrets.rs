@@ -70,7 +70,9 @@ pub(super) fn refuse_key(key: &str, value: &str, place: impl FnOnce() -> String)
     let command = match key.strip_suffix(name).unwrap_or_default() {
         _ if is_variable(name) => format!("`researchx secrets set {name}`"),
         "secrets.openbao." => "`researchx secrets set BAO_TOKEN`".into(),
-        "model." => "`researchx secrets set RESEARCHX_API_KEY` (or the provider's own name, such as OPENAI_API_KEY)".into(),
+        "model." => {
+            "`researchx secrets set RESEARCHX_API_KEY` (or the provider's own name, such as OPENAI_API_KEY)".into()
+        }
         _ => "`researchx secrets set NAME`, under the name that `researchx secrets list` gives".into(),
     };
     let naming = if name.ends_with("_env") { " This setting takes the name of a secret, in capitals." } else { "" };

@@ -107,11 +107,9 @@ impl Fault {
             ),
             Cause::Key if target.has_key() => (Unauthorized, "refused the key", key.as_str()),
             Cause::Key => (MissingCredentials, "needs a key", key.as_str()),
-            Cause::Forbidden => (
-                ErrorCode::Forbidden,
-                "denied the request",
-                "Check that the key may use the model in `model.name`.",
-            ),
+            Cause::Forbidden => {
+                (ErrorCode::Forbidden, "denied the request", "Check that the key may use the model in `model.name`.")
+            }
             Cause::NotFound => (
                 NonRetryableProviderError,
                 "was not found",

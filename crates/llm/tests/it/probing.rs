@@ -72,7 +72,10 @@ async fn a_list_of_models_may_give_sizes_and_prices_or_nonsense() {
     server.serve("/v1/models", json!({"data": data}));
     let found = Survey::take(address(server.base_url()), true).await.unwrap();
     assert_eq!(chat_models(&found), ["vllm", "routed", "gemini"]);
-    assert_eq!(["vllm", "routed", "gemini"].map(|name| found.context_tokens(name)), [Some(32_768), Some(200_000), None]);
+    assert_eq!(
+        ["vllm", "routed", "gemini"].map(|name| found.context_tokens(name)),
+        [Some(32_768), Some(200_000), None]
+    );
     let routed = found.find("routed").unwrap();
     assert_eq!((routed.prompt_price, routed.completion_price), (Some(2.0), None));
     assert_eq!(server.other_requests(), ["/v1/models"]);

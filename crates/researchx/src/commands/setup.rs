@@ -1,22 +1,46 @@
-//! `researchx models` and `config`.
+//! The commands that set an installation up, and say what it has.
 
-use clap::Subcommand;
+mod config;
+mod doctor;
+mod init;
+mod secrets;
+
+use clap::{CommandFactory, Subcommand};
+use clap_complete::Shell;
 use indicatif::HumanBytes;
-use researchx_app::actions::setup::{EmbeddedModel, ListModels, ModelList, PullModels, ShowConfig};
+use researchx_app::actions::setup::{EmbeddedModel, ListAgents, ListModels, ListedAgent, ModelList, PullModels};
 use researchx_core::Result;
-use serde_json::Value;
 
-use crate::output::{Exit, table};
+use crate::cli::Cli;
+use crate::output::{Exit, print, table};
 use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Setup {
+    /// Choose a chat model, looking for servers on this machine
+    Init(init::Init),
+    /// Try storage, secrets, models and search, and say how to mend what fails
+    Doctor,
+    /// See and change the settings
+    #[command(subcommand)]
+    Config(config::Config),
+    /// Store keys, and see which are set
+    #[command(subcommand)]
+    Secrets(secrets::Secrets),
+    /// See which model serves each purpose
+    #[command(subcommand)]
+    Agents(Agents),
     /// Manage the embedded models that rank sentences and check claims
     #[command(subcommand)]
     Models(Models),
-    /// See the settings
-    #[command(subcommand)]
-    Config(Config),
+    /// Print a script that completes commands in your shell
+    Completions { shell: Shell },
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Agents {
+    /// List the agents of every purpose. A star marks the default
+    List,
 }
 
 #[derive(Debug, Subcommand)]
@@ -27,18 +51,41 @@ pub(crate) enum Models {
     Pull,
 }
 
-#[derive(Debug, Subcommand)]
-pub(crate) enum Config {
-    /// Show the settings in force, and every service that may be contacted
-    Show,
-}
-
 pub(super) async fn dispatch(session: &Session, command: Setup) -> Result<Exit> {
     match command {
+        Setup::Init(arguments) => init::run(session, arguments).await,
+        Setup::Doctor => doctor::run(session, false).await,
+        Setup::Config(command) => config::dispatch(session, command).await,
+        Setup::Secrets(command) => secrets::dispatch(session, command).await,
+        Setup::Agents(Agents::List) => agents(session).await,
         Setup::Models(Models::List) => models(session, &session.call(ListModels {}).await?),
         Setup::Models(Models::Pull) => models(session, &session.call(PullModels {}).await?),
-        Setup::Config(Config::Show) => config(session).await,
+        Setup::Completions { shell } => completions(shell),
     }
+}
+
+/// It needs no session, so a shell starts quickly and whatever state the configuration is in.
+pub(crate) fn completions(shell: Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "researchx", &mut script);
+    print(&script)
+}
+
+async fn agents(session: &Session) -> Result<Exit> {
+    let list = session.call(ListAgents {}).await?;
+    let row = |ListedAgent { purpose, recipe }: &ListedAgent| {
+        let or = |value: &Option<String>, absent: &str| value.clone().unwrap_or_else(|| absent.into());
+        [
+            purpose.clone(),
+            or(&recipe.name, "") + if recipe.default { " *" } else { "" },
+            or(&recipe.provider, "(automatic)"),
+            or(&recipe.model, "(automatic)"),
+            or(&recipe.reasoning_effort, "-"),
+            recipe.tools.as_ref().map_or("-".into(), |tools| tools.join(", ")),
+        ]
+    };
+    let header = ["PURPOSE", "AGENT", "PROVIDER", "MODEL", "EFFORT", "TOOLS"];
+    session.output.show(&list, || headed(header, list.agents.iter().map(row)))
 }
 
 fn models(session: &Session, list: &ModelList) -> Result<Exit> {
@@ -46,30 +93,9 @@ fn models(session: &Session, list: &ModelList) -> Result<Exit> {
         let state = if model.present { "ready" } else { "not downloaded" };
         [model.role.clone(), model.name.clone(), HumanBytes(model.bytes).to_string(), state.into()]
     };
-    let header = ["ROLE", "MODEL", "SIZE", "STATE"].map(String::from);
-    session.output.show(list, || table(&std::iter::once(header).chain(list.models.iter().map(row)).collect::<Vec<_>>()))
+    session.output.show(list, || headed(["ROLE", "MODEL", "SIZE", "STATE"], list.models.iter().map(row)))
 }
 
-async fn config(session: &Session) -> Result<Exit> {
-    let config = session.call(ShowConfig {}).await?;
-    session.output.show(&config, || {
-        let mut places = vec![["PLACE", "PATH"].map(String::from)];
-        let folders = [("data", &config.home), ("config", &config.file), ("cache", &config.cache)];
-        places.extend(folders.map(|(name, path)| [name.into(), path.display().to_string()]));
-        let mut services = vec![["SERVICE", "MAY BE CONTACTED AT"].map(String::from)];
-        services.extend(config.services.iter().map(|service| [service.name.clone(), service.url.clone()]));
-        let mut settings = vec![["SETTING", "VALUE"].map(String::from)];
-        flatten("", &config.settings, &mut settings);
-        [places, services, settings].map(|rows| table(&rows)).join("\n")
-    })
-}
-
-fn flatten(key: &str, value: &Value, rows: &mut Vec<[String; 2]>) {
-    match value {
-        Value::Object(fields) => fields
-            .iter()
-            .for_each(|(name, value)| flatten(format!("{key}.{name}").trim_start_matches('.'), value, rows)),
-        Value::Null => rows.push([key.into(), "(not set)".into()]),
-        value => rows.push([key.into(), value.to_string()]),
-    }
+fn headed<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    table(&std::iter::once(header.map(String::from)).chain(rows).collect::<Vec<_>>())
 }

@@ -11,6 +11,10 @@ use serde_json::Value;
 
 pub(crate) const BINARY: &str = env!("CARGO_BIN_EXE_researchx");
 
+/// Each is moved to the fake web, so that no test can reach the real one.
+const MODEL_PROVIDERS: [&str; 9] =
+    ["ollama", "llamacpp", "lmstudio", "vllm", "ollama_cloud", "openai", "anthropic", "gemini", "openrouter"];
+
 /// It has no chat model and no embedded models until it is given them.
 pub(crate) struct Product {
     home: tempfile::TempDir,
@@ -24,11 +28,20 @@ impl Product {
         product.write("config.toml", web.config() + "interval_ms = 0\n");
         let (home, cache) = (product.path(""), product.path("cache"));
         let product = product.env("RESEARCHX_HOME", home.display()).env("RESEARCHX_CACHE", cache.display());
+        let product = MODEL_PROVIDERS.iter().fold(product, |product, name| {
+            product.set(&format!("model.providers.{name}.base_url"), web.url(&format!("/no-{name}/v1")))
+        });
         product.set("embedded.download", false).set("model.name", "none")
     }
 
+    /// The model is not probed, so it is asked only what the run asks.
     pub(crate) fn with_model(self, model: &FakeModel) -> Self {
-        self.set("model.base_url", model.base_url()).set("model.name", "test")
+        self.set("model.base_url", model.base_url()).set("model.name", "test").set("model.probe", false)
+    }
+
+    /// Puts `model` where the provider `name` is, and leaves the choice of a model to the product.
+    pub(crate) fn with_provider(self, name: &str, model: &FakeModel) -> Self {
+        self.set(&format!("model.providers.{name}.base_url"), model.base_url()).set("model.name", "")
     }
 
     /// Uses the real embedded models from the user's cache, downloading them once.

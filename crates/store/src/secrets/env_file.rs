@@ -38,7 +38,8 @@ impl EnvFile {
             let variable = line.split_once('=').map(|(variable, _)| variable.trim());
             variable.is_some_and(|variable| variable.strip_prefix("export ").unwrap_or(variable).trim() == name)
         };
-        let mut text: String = self.read()?.lines().filter(|line| !defines(line)).flat_map(|line| [line, "\n"]).collect();
+        let mut text: String =
+            self.read()?.lines().filter(|line| !defines(line)).flat_map(|line| [line, "\n"]).collect();
         if let Some(secret) = secret {
             let escaped = secret.expose_secret().replace('\\', r"\\").replace('"', "\\\"").replace('$', r"\$");
             text += &format!("{name}=\"{escaped}\"\n");

@@ -65,7 +65,9 @@ impl OpenBao {
         })?;
         if let Ok(mut segments) = url.path_segments_mut() {
             let parts = ["v1", &settings.mount, "data", &settings.path];
-            segments.pop_if_empty().extend(parts.iter().flat_map(|part| part.split('/')).filter(|part| !part.is_empty()));
+            segments
+                .pop_if_empty()
+                .extend(parts.iter().flat_map(|part| part.split('/')).filter(|part| !part.is_empty()));
         }
         let namespace = settings.namespace.as_deref().map(HeaderValue::from_str).transpose().map_err(|_| {
             Error::invalid("`secrets.openbao.namespace` holds a control character", "Give the namespace's path alone.")
@@ -90,7 +92,10 @@ impl OpenBao {
         }
         let body: Value = serde_json::from_slice(&body).unwrap_or_default();
         if let (200, Some(fields)) = (status, body["data"]["data"].as_object()) {
-            return Ok(fields.iter().filter_map(|(name, value)| Some((name.clone(), filled(value.as_str()?)?))).collect());
+            return Ok(fields
+                .iter()
+                .filter_map(|(name, value)| Some((name.clone(), filled(value.as_str()?)?)))
+                .collect());
         }
         const PLACE: &str = "Check `secrets.openbao.mount`, which must be a KV version 2 engine, and `path`.";
         let (code, problem, hint) = match status {

@@ -208,7 +208,11 @@ async fn search(app: &App) -> Vec<Check> {
     };
     join_all(app.services.search.providers().iter().map(async |provider| {
         let hits = provider.search(TEST_QUERY).await;
-        Check::of("search", provider.name(), hits.map(|hits| format!("{} for a test query", counted(hits.len(), "hit"))))
+        Check::of(
+            "search",
+            provider.name(),
+            hits.map(|hits| format!("{} for a test query", counted(hits.len(), "hit"))),
+        )
     }))
     .await
 }

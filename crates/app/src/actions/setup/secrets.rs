@@ -73,7 +73,8 @@ impl Action for ListSecrets {
     async fn run(self, context: Context<'_>) -> Result<SecretList> {
         let (app, mut secrets) = (context.app, Vec::<SecretState>::new());
         let model = &app.settings.model;
-        let providers = model.main_provider().into_iter().chain(model.provider_names()).map(|name| model.provider(name));
+        let providers =
+            model.main_provider().into_iter().chain(model.provider_names()).map(|name| model.provider(name));
         let providers: Vec<Provider> = providers.collect::<Result<_>>()?;
         let names: Vec<_> = providers.into_iter().filter_map(|provider| provider.key_name).collect();
         for name in [names, app.settings.service_key_names()].concat() {
