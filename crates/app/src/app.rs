@@ -144,7 +144,7 @@ impl App {
         })?;
         let chat = Arc::new(Chat::new(settings.model.clone(), secrets.clone(), workspace.clone()));
         let services = Services {
-            search: Search::new(&settings.search)?,
+            search: Search::with_keys(&settings.search, keys)?,
             registries: Registries::new(settings.liveness.clone()),
             chat: chat.clone(),
             memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),

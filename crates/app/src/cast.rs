@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use researchx_core::{Dials, Error, ErrorCode, Result};
+use researchx_core::{Dials, Error, ErrorCode, Result, SourceClass};
 use researchx_engine::{Agent, Cast, Prices};
 
 use crate::agents::{JUDGE, PLANNER, Recipe, WRITER};
@@ -13,6 +13,14 @@ use crate::{App, Context};
 impl Context<'_> {
     /// The cast for research, if research is switched on. Before a run of several rounds its models are tried out.
     pub(crate) async fn research_cast(self, chosen: Option<&str>, dials: &Dials) -> Result<Cast> {
+        self.check_switches(chosen, dials)?;
+        let mut casting = Casting::new(self.app, chosen);
+        casting.scrutiny = if dials.depth > 1 { Scrutiny::Trial } else { Scrutiny::Survey };
+        casting.needs_prices = dials.budget.money.is_some();
+        casting.cast().await
+    }
+
+    fn check_switches(self, chosen: Option<&str>, dials: &Dials) -> Result<()> {
         let features = &self.app.settings.features;
         if !features.research {
             let hint = "Switch it on with `researchx config set features.research true`.";
@@ -28,10 +36,10 @@ impl Context<'_> {
                  words, pass `--model none` or set `model.writer` to \"none\".",
             ));
         }
-        let mut casting = Casting::new(self.app, chosen);
-        casting.scrutiny = if dials.depth > 1 { Scrutiny::Trial } else { Scrutiny::Survey };
-        casting.needs_prices = dials.budget.money.is_some();
-        casting.cast().await
+        // A run can do without one of several kinds of source, and says so, but not without the documents it was given.
+        let check = |class: &SourceClass| self.app.services.search.check_enabled(*class);
+        let has_any = dials.sources.iter().any(|class| check(class).is_ok());
+        dials.sources.iter().filter(|class| !has_any || **class == SourceClass::Library).try_for_each(check)
     }
 
     /// The cast for other work. A model that has no server or no key is refused now, not half way through.

@@ -99,7 +99,8 @@ impl Settings {
 
     /// The secrets that search providers and the embedder may use.
     pub(crate) fn service_key_names(&self) -> Vec<String> {
-        self.library.endpoint().map(|_| self.library.api_key_env().to_owned()).into_iter().collect()
+        let embedder = self.library.endpoint().map(|_| self.library.api_key_env().to_owned());
+        self.search.secret_names().into_iter().chain(embedder).collect()
     }
 }
 

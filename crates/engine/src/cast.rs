@@ -41,6 +41,17 @@ pub struct Agent {
     pub prices: Prices,
 }
 
+impl Agent {
+    /// The tokens to allow for thinking, which counts against the same cap as the reply.
+    pub(crate) fn room_to_reason(&self) -> u32 {
+        match self.reasoning_effort.as_deref() {
+            Some("medium") => 2_000,
+            Some("high" | "xhigh" | "max") => 6_000,
+            _ => 600,
+        }
+    }
+}
+
 /// Money for a million tokens.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prices {

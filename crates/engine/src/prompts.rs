@@ -150,12 +150,10 @@ impl Prompt {
         let (system, user) = template.text.split_once("\n---\n").unwrap_or_default();
         let (mut system, user) = (fill(system, &values), fill(user.trim_end(), &values));
         system.extend(consultation.agent(&spec.cast).and_then(|agent| Some(format!("\n{}", agent.prompt.as_ref()?))));
-        Self { name: template.name, system, user, schema, max_tokens: max_tokens + ROOM_TO_REASON, shown: lines.len() }
+        let max_tokens = max_tokens + consultation.agent(&spec.cast).map_or(0, Agent::room_to_reason);
+        Self { name: template.name, system, user, schema, max_tokens, shown: lines.len() }
     }
 }
-
-/// A reasoning model's thinking counts against the same cap as its reply.
-const ROOM_TO_REASON: u32 = 600;
 
 impl Consultation {
     /// The agent that plays this part, if any does.

@@ -51,6 +51,10 @@ impl Library {
         Self { embedder: Some(embedder), ..self }
     }
 
+    pub fn embedder(&self) -> Option<&dyn Embedder> {
+        self.embedder.as_deref()
+    }
+
     /// Fails unless there is such a collection.
     pub async fn require(&self, collection: &str) -> Result<()> {
         self.collection(collection).await.map(drop)

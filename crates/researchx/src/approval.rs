@@ -55,7 +55,7 @@ pub(crate) fn describe(run: &Run, plan: &Plan) -> String {
 pub(crate) fn ask(run: &Run, proposed: &Plan) -> Result<Answer> {
     run.warnings
         .iter()
-        .for_each(|warning| note(format!("{} {}", style("warning:").for_stderr().yellow().bold(), one_line(warning))));
+        .for_each(|warning| note(format!("{} {}", style("note:").for_stderr().yellow().bold(), one_line(warning))));
     note(describe(run, proposed));
     let mut edited: Option<Plan> = None;
     let mut text = EDITING_HELP.to_owned() + &toml::to_string(proposed).map_err(Error::internal)?;

@@ -86,7 +86,7 @@ pub(super) fn strings(table: &Table) -> Vec<(String, &str)> {
             Value::String(text) => found.push((key.to_owned(), text)),
             Value::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
             Value::Table(fields) => {
-                fields.iter().for_each(|(name, value)| gather(&format!("{key}.{name}"), value, found))
+                fields.iter().for_each(|(name, value)| gather(&format!("{key}.{name}"), value, found));
             }
             _ => {}
         }

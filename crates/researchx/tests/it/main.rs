@@ -3,12 +3,17 @@
 
 mod asking;
 mod auditing;
+mod configuring;
 mod durability;
 mod formats;
 mod harness;
 mod library;
+mod misbehaving;
+mod models;
+mod reading;
 mod reading;
 mod screening;
+mod secrets;
 mod standing;
 mod terminal;
 mod trust;

@@ -1,5 +1,6 @@
 //! What a person at a real terminal sees and can do, through tmux.
 
+use researchx_testkit::model::FakeModel;
 use researchx_testkit::scene::{self, QUESTION};
 use researchx_testkit::web::Fault;
 
@@ -10,10 +11,15 @@ struct Terminal<'a>(&'a Product);
 
 impl<'a> Terminal<'a> {
     fn asking(product: &'a Product) -> Self {
-        let terminal = Self(product);
-        let command = format!("trap : INT; '{BINARY}' ask '{QUESTION}'; echo \"exit $?\"; sleep 600");
-        terminal.tmux(&["new-session", "-d", "-x", "100", "-y", "70", "sh", "-c", &command]);
+        let terminal = Self::running(product, &format!("ask '{QUESTION}'"));
         terminal.expect("Start?");
+        terminal
+    }
+
+    fn running(product: &'a Product, arguments: &str) -> Self {
+        let terminal = Self(product);
+        let command = format!("trap : INT; '{BINARY}' {arguments}; echo \"exit $?\"; sleep 600");
+        terminal.tmux(&["new-session", "-d", "-x", "100", "-y", "70", "sh", "-c", &command]);
         terminal
     }
 
@@ -106,4 +112,25 @@ fn a_plan_that_was_left_is_approved_later_from_a_file() {
         r#"{"sub_questions": [{"heading": "Lead", "question": "Is lead removed?", "queries": ["Tessel"]}]}"#,
     );
     assert_eq!(product.run(&["runs", "approve", &id, "--plan", "plan.json"]).queries, ["Tessel"]);
+}
+
+#[test]
+fn init_asks_for_a_provider_its_key_and_a_model() {
+    if !has_program("tmux", "terminal::init") {
+        return;
+    }
+    let (web, model) = (scene::web(), FakeModel::start(crate::models::able));
+    model.list(&["small", "large"]);
+    let product = Product::on(&web).with_provider("openai", &model);
+    let terminal = Terminal::running(&product, "init");
+    assert!(terminal.expect("Provider [7]:").contains("2. OpenAI"));
+    terminal.press(&["2", "Enter"]);
+    terminal.expect("OPENAI_API_KEY (not shown):");
+    terminal.press(&["typed-key", "Enter"]);
+    terminal.expect("2. large");
+    terminal.press(&["2", "Enter"]);
+    let screen = terminal.expect("exit 0");
+    assert!(screen.contains("schemas enforced") && !screen.contains("typed-key"), "{screen}");
+    let trial = &model.calls()[0];
+    assert_eq!((trial.model.as_str(), trial.authorization.as_deref()), ("large", Some("Bearer typed-key")));
 }

@@ -2,14 +2,14 @@
 
 use futures::future::join_all;
 use researchx_core::text::counted;
-use researchx_core::{Document, Result, Role, named_enum};
+use researchx_core::{Document, Result, Role, SourceClass, named_enum};
 use researchx_llm::StructuredOutput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Recipe;
 use crate::chat::{Basis, Examined, Scrutiny};
-use crate::settings::Provider;
+use crate::settings::{Provider, public_url};
 use crate::{Action, App, Context, Effects};
 
 /// A word that every kind of index has something on.
@@ -33,7 +33,7 @@ pub struct Diagnosis {
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Check {
-    /// `features`, `storage`, `secrets`, `model`, `search`, `embedded` or `memory`.
+    /// `features`, `storage`, `secrets`, `model`, `search`, `library`, `embedded` or `memory`.
     pub slot: String,
     pub name: String,
     pub health: Health,
@@ -75,9 +75,9 @@ impl Action for Diagnose {
         if self.models_only {
             return Ok(models(app).await);
         }
-        let (secrets, models, search) = tokio::join!(secrets(app), models(app), search(app));
+        let (secrets, models, services) = tokio::join!(secrets(app), models(app), keyed_services(app));
         let (storage, memory) = (vec![storage(app).await], vec![memory(app).await]);
-        let checks = [features(app), storage, secrets, models.checks, search, embedded(app), memory].concat();
+        let checks = [features(app), storage, secrets, models.checks, services, embedded(app), memory].concat();
         Ok(Diagnosis { checks, models: models.models })
     }
 }
@@ -201,20 +201,36 @@ fn abilities(provider: &Provider, model: &str, examined: &Examined) -> String {
     format!("{model} at {url}: {tokens} tokens of context ({basis}){form}, {calls} at a time")
 }
 
+async fn keyed_services(app: &App) -> Vec<Check> {
+    match app.with_keys().await {
+        Ok(app) => search(&app).await.into_iter().chain(embedder(&app).await).collect(),
+        Err(error) => vec![Check::of("search", "keys", Err(error))],
+    }
+}
+
+/// Only an endpoint is tried, since the embedded model might have to be downloaded.
+async fn embedder(app: &App) -> Option<Check> {
+    let url = public_url(app.settings.library.endpoint()?);
+    let vectors = app.services.library.embedder()?.embed(vec![TEST_QUERY.into()]).await;
+    let answer = vectors.map(|vectors| format!("{url} gives vectors of {} numbers", vectors.concat().len()));
+    Some(Check::of("library", "embedder", answer))
+}
+
 async fn search(app: &App) -> Vec<Check> {
-    let app = match app.with_keys().await {
-        Ok(app) => app,
-        Err(error) => return vec![Check::of("search", "keys", Err(error))],
-    };
-    join_all(app.services.search.providers().iter().map(async |provider| {
+    let search = &app.services.search;
+    let off = SourceClass::ALL.iter().filter_map(|&class| {
+        let error = search.check_enabled(class).err()?;
+        Some(Check::new("search", class.as_str(), Health::Off, error.message).hint(error.hint))
+    });
+    let tried = join_all(search.providers().iter().map(async |provider| {
         let hits = provider.search(TEST_QUERY).await;
         Check::of(
             "search",
             provider.name(),
             hits.map(|hits| format!("{} for a test query", counted(hits.len(), "hit"))),
         )
-    }))
-    .await
+    }));
+    tried.await.into_iter().chain(off).collect()
 }
 
 fn embedded(app: &App) -> Vec<Check> {
