@@ -11,7 +11,6 @@ mod library;
 mod misbehaving;
 mod models;
 mod reading;
-mod reading;
 mod screening;
 mod secrets;
 mod standing;
