@@ -8,8 +8,8 @@ use researchx_core::text::sentences;
 use crate::lexicon;
 use crate::links::{Asked, Node, Pair, nodes, pairs};
 use crate::names::{Wording, names};
-use crate::prose::excerpts;
-use crate::question::{Intent, Sought, is_figure, is_year};
+use crate::prose::{Excerpt, excerpts};
+use crate::question::{Sought, is_figure, is_year};
 use crate::terms::{Term, terms, words};
 use crate::{Aids, Gist, Indexed, Query, Span, select};
 
@@ -37,14 +37,14 @@ pub struct Chain {
 
 /// The order of `pool` should be that of rank. Only `aids` can fail.
 pub fn chain(question: &str, pool: &[&Indexed], aids: Aids) -> Result<Chain> {
-    let (asked, intent) = (Asked::new(question, pool), Intent::of(question));
+    let asked = Asked::new(question, pool);
     let nodes = nodes(&asked, pool);
     let pairs = pairs(&asked, &nodes);
     let is_linked = |best: &&Pair| best.coverage >= LEAST_COVERAGE;
     let Some(best) = pairs.first().filter(is_linked) else { return direct(question, &asked, pool, aids) };
     let [a, b] = best.ends.map(|end| &nodes[end]);
     let needs_both = best.tie >= 0.5 || (!asked.names.is_empty() && best.coverage > a.coverage.max(b.coverage) + 0.05);
-    if intent.sought == Sought::Explanation || !needs_both {
+    if asked.weighed.intent.sought == Sought::Explanation || !needs_both {
         let direct = direct(question, &asked, pool, aids)?;
         if !direct.sentences.is_empty() {
             return Ok(direct);
@@ -57,7 +57,7 @@ pub fn chain(question: &str, pool: &[&Indexed], aids: Aids) -> Result<Chain> {
             order.push(end);
         }
     }
-    let mut chosen = fitted(steps(&asked, &intent, &nodes, &pairs), &nodes, best);
+    let mut chosen = fitted(steps(&asked, &nodes, &pairs), &nodes, best);
     chosen.sort_by_key(|(node, range)| (order.iter().position(|place| place == node), range.start));
     let is_found = |name: &&str| has_name(name, |term| a.holds(term) || b.holds(term));
     let span = |node: usize, range| Span { document: nodes[node].document, range };
@@ -102,7 +102,8 @@ struct Step {
     chance: f32,
 }
 
-fn steps(asked: &Asked, intent: &Intent, nodes: &[Node], pairs: &[Pair]) -> Vec<Step> {
+fn steps(asked: &Asked, nodes: &[Node], pairs: &[Pair]) -> Vec<Step> {
+    let intent = &asked.weighed.intent;
     let mut found: Vec<Step> = Vec::new();
     for pair in pairs.iter().take(PAIRS_READ) {
         let mut own = Vec::new();
@@ -165,7 +166,7 @@ fn quotable(node: &Node) -> Vec<(Range<usize>, Option<Range<usize>>, f32)> {
         node.indexed.passages[0].heading == node.passage.heading
             && node.title.terms.iter().any(|term| introduced.contains(term))
     });
-    let quote = |excerpt: crate::prose::Excerpt| match &opening {
+    let quote = |excerpt: Excerpt| match &opening {
         Some(opening) => {
             let names_it = node.title.is_in(&Wording::of(node.indexed.text(&excerpt.last)));
             let subject = Some(opening.clone()).filter(|opening| *opening != excerpt.last && !names_it);

@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 use researchx_core::text::{sentences, trimmed};
 use researchx_core::{BlockKind, Document};
 
-use crate::terms::{Bag, Stems, Term};
+use crate::outline::lead_in;
+use crate::terms::{Bag, Stems, Term, terms};
 
 /// A passage closes once it is this long, in bytes: about a paragraph, and 150 to 250 tokens of a prompt.
 const FULL_PASSAGE: usize = 600;
 const LONGEST_PASSAGE: usize = 1_100;
+const OPENING_WORDS: usize = 40;
 
 #[derive(Debug)]
 pub struct Indexed {
@@ -20,6 +22,8 @@ pub struct Indexed {
     /// The terms of the address, which often names a subject that the text takes for granted.
     pub(crate) address: Bag,
     pub(crate) body: Bag,
+    /// The terms of the title, the address and the first words, in order: where a document names its subject.
+    pub(crate) opening: Vec<Term>,
     pub(crate) passages: Vec<Passage>,
 }
 
@@ -28,9 +32,15 @@ pub(crate) struct Passage {
     pub(crate) range: Range<usize>,
     /// The nearest heading above it.
     pub(crate) heading: Option<Range<usize>>,
+    /// The nearest heading above it that opens a section, rather than an entry or a note.
+    pub(crate) section: Option<Range<usize>>,
     /// The terms of all the headings that it stands under.
     pub(crate) headings: Bag,
+    /// The terms of the nearest headings, and of the words that introduce its lists.
+    pub(crate) labels: Bag,
     pub(crate) body: Bag,
+    /// Whether it is mostly sentences, rather than an index, a table or code.
+    pub(crate) is_prose: bool,
     pub(crate) opens_section: bool,
     /// Its embedding, once some query has needed it.
     pub(crate) vector: OnceLock<Vec<f32>>,
@@ -55,9 +65,16 @@ impl Indexed {
                 let terms = stems.terms(&text[range.clone()]);
                 body.extend(&terms);
                 let heading = outline.last().map(|(_, range)| range.clone());
+                let section = outline.iter().rfind(|(level, _)| *level < 6).map(|(_, range)| range.clone());
+                let mut labels: Vec<_> = blocks_of(&document, &range).filter_map(|at| lead_in(&document, at)).collect();
+                labels.extend(heading.iter().chain(&section).cloned());
+                labels.dedup();
                 passages.push(Passage {
+                    is_prose: is_prose(&document, &range),
+                    labels: Bag::new(labels.into_iter().flat_map(|label| stems.terms(&text[label])).collect()),
                     range,
                     heading,
+                    section,
                     headings: headings.clone(),
                     body: Bag::new(terms),
                     opens_section: place == 0,
@@ -65,8 +82,16 @@ impl Indexed {
                 });
             }
         }
-        let (title, address) = (Bag::new(stems.terms(&document.title)), Bag::new(crate::terms::terms(url)));
-        Self { title, address, body: Bag::new(body), passages, document: Arc::clone(&document) }
+        let (title, address) = (stems.terms(&document.title), terms(url));
+        let opening = [&title, &address, &body[..body.len().min(OPENING_WORDS)]].concat();
+        Self {
+            title: Bag::new(title),
+            address: Bag::new(address),
+            opening,
+            body: Bag::new(body),
+            passages,
+            document: Arc::clone(&document),
+        }
     }
 
     pub fn document(&self) -> &Arc<Document> {
@@ -97,6 +122,21 @@ impl Indexed {
     pub(crate) fn text(&self, range: &Range<usize>) -> &str {
         &self.document.text[range.clone()]
     }
+}
+
+/// The places of the blocks that `range` touches.
+pub(crate) fn blocks_of(document: &Document, range: &Range<usize>) -> Range<usize> {
+    let blocks = &document.blocks;
+    blocks.partition_point(|one| one.range.end <= range.start)
+        ..blocks.partition_point(|one| one.range.start < range.end)
+}
+
+fn is_prose(document: &Document, range: &Range<usize>) -> bool {
+    let prose = document.blocks[blocks_of(document, range)].iter().filter(|block| {
+        let ends = document.text[block.range.clone()].ends_with(['.', ':', '!', '?', '"', '”', ']', '。', '।']);
+        matches!(block.kind, BlockKind::Paragraph | BlockKind::ListItem) && (ends || block.range.len() > 200)
+    });
+    3 * prose.map(|block| block.range.len()).sum::<usize>() >= range.len()
 }
 
 /// A block whole, or else its sentences, or else whatever fits a passage.

@@ -1,101 +1,151 @@
-//! What the best passages name that the question did not: the model-free way to find follow-up questions.
+//! What the best evidence raises that the question did not: the model-free way to find follow-up questions.
+//!
+//! A lead becomes the heading of a section, so a poor one is worse than none.
 
-use std::collections::HashMap;
+use researchx_core::text::one_line;
 
 use crate::Indexed;
 use crate::lexicon::{self, Rarity};
+use crate::names::{Wording, unnumbered};
+use crate::outline::is_signpost;
 use crate::query::Weighed;
 use crate::question::capitalised;
 use crate::ranking::Scored;
+use crate::sentences::Candidate;
 use crate::terms::{Term, fold, terms, words};
 
-/// Headings that say where a reader is, not what about.
-const SIGNPOSTS: &str = "abstract appendix background chapter conclusion contents description discussion example faq \
-    introduction method note overview parameter reference result see summary synopsis tip usage warning caution";
-
+const SENTENCES_READ: usize = 60;
 const PASSAGES_READ: usize = 14;
+/// A lead that is worth less than this share of the best only touches on the subject.
+const LEAST_SHARE: f32 = 0.2;
+
+#[derive(Debug)]
+struct Lead {
+    text: String,
+    terms: Vec<Term>,
+    /// The score of each sentence or passage that speaks for it, best first.
+    votes: Vec<f32>,
+}
 
 /// Short phrases worth a search of their own, best first.
-pub(crate) fn leads(weighed: &Weighed, pool: &[&Indexed], passages: &[Scored], limit: usize) -> Vec<String> {
-    let passages = &passages[..passages.len().min(PASSAGES_READ)];
-    let signposts = terms(SIGNPOSTS);
-    let is_new = |word: &str| {
-        let term = Term::of(word);
-        !lexicon::is_stop_word(word)
-            && !signposts.contains(&term)
-            && weighed.terms.iter().all(|asked| asked.term != term)
+pub(crate) fn leads(
+    weighed: &Weighed,
+    pool: &[&Indexed],
+    passages: &[Scored],
+    sentences: &[Candidate],
+    limit: usize,
+) -> Vec<String> {
+    let headings = sentences.iter().take(SENTENCES_READ).filter_map(|sentence| {
+        let scored = &passages[sentence.passage];
+        let heading = pool[scored.document].text(scored.passage.section.as_ref()?);
+        let (topic, named) = (topic_of(heading)?, terms(heading));
+        let bearing = weighed.mean(|term| if named.contains(&term) { 1.0 } else { scored.aboutness(term) });
+        Some((topic, sentence.score.powi(3) * bearing.powi(2)))
+    });
+    let read =
+        || passages.iter().take(PASSAGES_READ).map(|one| (pool[one.document].text(&one.passage.range), one.score()));
+    let mut known: Vec<_> = read().flat_map(|(text, _)| phrases(text)).collect();
+    known.sort_by_cached_key(|phrase| terms(phrase));
+    known.dedup_by_key(|phrase| terms(phrase));
+    let mut phrases = tallied(read().flat_map(|(text, score)| {
+        let text = Wording::of(text);
+        known.iter().filter(move |phrase| text.has_run(&terms(phrase))).map(move |phrase| (phrase.clone(), score))
+    }));
+    let is_name = |lead: &Lead| words(&lead.text).into_iter().all(is_capitalised);
+    phrases.retain(|lead| lead.votes.len() >= if is_name(lead) || passages.len() < PASSAGES_READ { 2 } else { 3 });
+
+    let is_new = |word: &&str| {
+        word.len() > 2 && !lexicon::is_stop_word(word) && !is_signpost(word) && !weighed.has(Term::of(word))
     };
-    let mut found: Vec<Lead> = Vec::new();
-    let mut places: HashMap<Vec<Term>, usize> = HashMap::new();
-    for (number, scored) in passages.iter().enumerate() {
-        let indexed = pool[scored.document];
-        let heading = scored.passage.heading.as_ref().and_then(|range| topic_of(indexed.text(range)));
-        // An author's own heading names a subject better than any phrase that merely recurs.
-        let phrases = phrases(indexed.text(&scored.passage.range)).into_iter().map(|phrase| (phrase, false));
-        for (text, is_heading) in heading.map(|heading| (heading.to_owned(), true)).into_iter().chain(phrases) {
-            let new: Vec<_> = words(&text).into_iter().filter(|word| is_new(word)).collect();
-            if new.iter().all(|word| word.len() < 3 || lexicon::rarity(word) == Rarity::Frame) {
-                continue;
-            }
-            let new: Vec<_> = new.into_iter().map(Term::of).collect();
-            let place = *places.entry(terms(&text)).or_insert(found.len());
-            if place == found.len() {
-                found.push(Lead { text, new, worth: 0.0, passages: Vec::new(), is_heading });
-            }
-            let lead = &mut found[place];
-            if lead.passages.last() != Some(&number) {
-                lead.passages.push(number);
-                lead.worth += scored.score().powi(2) * if is_heading { 3.0 } else { 0.5 };
-                lead.is_heading |= is_heading;
+    let choose = |leads: Vec<Lead>| {
+        let mut chosen: Vec<Lead> = Vec::new();
+        for lead in leads {
+            let new: Vec<_> = words(&lead.text).into_iter().filter(is_new).collect();
+            let is_taken = |earlier: &Lead| new.iter().all(|word| earlier.terms.contains(&Term::of(word)));
+            let least = if lead.terms.len() == 1 { Rarity::Everyday } else { Rarity::Frame };
+            let says_something = new.iter().any(|word| lexicon::rarity(word) > least);
+            if chosen.len() < limit && says_something && !chosen.iter().any(is_taken) {
+                chosen.push(lead);
             }
         }
-    }
-    found.retain(|lead| lead.is_heading || lead.passages.len() >= 2);
-    found.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    let mut chosen: Vec<Lead> = Vec::new();
-    for lead in found {
-        if chosen.len() < limit && !chosen.iter().any(|earlier| lead.new.iter().all(|term| earlier.new.contains(term)))
-        {
-            chosen.push(lead);
-        }
-    }
+        chosen
+    };
+    // An author's own heading names a subject better than any phrase that merely recurs.
+    let chosen = Some(choose(tallied(headings))).filter(|chosen| !chosen.is_empty()).unwrap_or_else(|| choose(phrases));
     chosen.iter().map(|lead| capitalised(&lead.text)).collect()
 }
 
-struct Lead {
-    text: String,
-    /// Its terms that the question lacks.
-    new: Vec<Term>,
-    worth: f32,
-    passages: Vec<usize>,
-    is_heading: bool,
+/// The leads that `votes` are for. Only a lead's best few count, or the longest section would always win.
+fn tallied(votes: impl Iterator<Item = (String, f32)>) -> Vec<Lead> {
+    let mut found: Vec<Lead> = Vec::new();
+    for (text, vote) in votes {
+        let terms = terms(&text);
+        match found.iter_mut().find(|lead| lead.terms == terms) {
+            Some(lead) => lead.votes.push(vote),
+            None => found.push(Lead { text, terms, votes: vec![vote] }),
+        }
+    }
+    let worth = |lead: &Lead| lead.votes.iter().zip([1.0, 0.6, 0.4]).map(|(vote, share)| vote * share).sum::<f32>();
+    found.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let least = found.first().map_or(0.0, |best| LEAST_SHARE * worth(best));
+    found.retain(|lead| worth(lead) >= least);
+    found
 }
 
-/// A short heading without its number.
-fn topic_of(heading: &str) -> Option<&str> {
-    let is_number =
-        |token: &str| token.contains(|c: char| c.is_ascii_digit()) && (token.contains('.') || token.len() <= 2);
-    let topic =
-        heading.split_once(char::is_whitespace).filter(|(first, _)| is_number(first)).map_or(heading, |(_, rest)| rest);
-    let topic = topic.trim().trim_end_matches([':', '.', '#', '¶', ' ']);
-    (topic.len() <= 60 && words(topic).len() <= 6 && !topic.contains(['(', '=', ':', '?'])).then_some(topic)
+fn is_capitalised(word: &str) -> bool {
+    word.starts_with(char::is_uppercase)
 }
 
-/// Pairs of content words that stand side by side and could name a thing.
+/// A short heading without its number, unless it is a caption or a piece of code.
+fn topic_of(heading: &str) -> Option<String> {
+    let topic = unnumbered(heading).trim_end_matches([':', '.', '#', '¶', ' ']);
+    let topic = topic.strip_prefix("Introduction to ").unwrap_or(topic);
+    let is_caption = matches!(words(topic)[..], ["Table" | "Figure" | "Example" | "Listing", number, ..]
+        if number.starts_with(|c: char| c.is_ascii_digit()));
+    let is_short = topic.len() <= 60 && words(topic).len() <= 7;
+    (is_short && !is_caption && !topic.contains(['(', '=', ':', ';', '?'])).then(|| one_line(topic))
+}
+
+/// The distinct pairs of words that are a whole noun phrase: after an article or preposition, and before a break.
 fn phrases(text: &str) -> Vec<String> {
-    let tokens: Vec<&str> = text.split_whitespace().collect();
+    const OPENERS: &[&str] = &["a", "an", "by", "for", "from", "in", "of", "on", "the", "with"];
     let is_content = |word: &str| {
-        let folded = fold(word);
         word.len() > 2
             && word.chars().all(|c| c.is_alphabetic() || c == '-')
             && !lexicon::is_stop_word(word)
             && lexicon::rarity(word) > Rarity::Frame
-            && !folded.ends_with("ed")
-            && !folded.ends_with("ly")
+            && !word.ends_with("ed")
+            && !word.ends_with("ly")
     };
-    let pairs = tokens.windows(2).map(|pair| [pair[0], pair[1].trim_end_matches(['.', ',', ';', ':', ')'])]);
-    let names_a_thing = |pair: &[&str; 2]| {
-        pair.iter().all(|word| is_content(word)) && pair.iter().any(|word| lexicon::rarity(word) > Rarity::Everyday)
-    };
-    pairs.filter(names_a_thing).map(|pair| pair.join(" ")).collect()
+    let tokens: Vec<&str> = text.split_whitespace().chain(["a"]).collect();
+    let mut found = Vec::new();
+    for window in tokens.windows(4) {
+        let [second, next] = [window[2], window[3]].map(|word| word.trim_end_matches(['.', ',', ';', ':', ')']));
+        let pair = [window[1], second];
+        let is_whole = OPENERS.contains(&fold(window[0]).as_str()) && (second != window[2] || !is_content(next));
+        let is_telling = pair.iter().any(|word| lexicon::rarity(word) > Rarity::Everyday);
+        if is_whole && is_telling && pair.into_iter().all(is_content) && !found.contains(&pair.join(" ")) {
+            found.push(pair.join(" "));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn captions_are_no_topics() {
+        assert_eq!(topic_of("13.2.1.\u{a0}Seal wear").unwrap(), "Seal wear");
+        assert_eq!(topic_of("Table\u{a0}13.1.\u{a0}Seal sizes"), None);
+    }
+
+    #[test]
+    fn only_whole_noun_phrases_are_taken() {
+        assert_eq!(
+            phrases("Grit scores the impeller housing. Then deadlock ensues in a turbine blade root."),
+            ["impeller housing"]
+        );
+    }
 }

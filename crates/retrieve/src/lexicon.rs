@@ -24,7 +24,7 @@ const FOREIGN_STOP_WORDS: &str = "auf aus bei das dem der des ein eine einem ein
     quale quando sono dos qual quais sao uma een het hoe voor waar waarom wat welke zijn";
 
 /// Words that say what kind of answer is wanted, rather than what it is about. An answer seldom repeats them.
-const FRAME_WORDS: &str = "advantage affect approach aspect benefit best better caveat cause choose common compare \
+const FRAME_WORDS: &str = "advantage affect approach aspect become benefit best better caveat cause choice choose common compare \
     comparison cons consider current describe detail differ difference disadvantage downside drawback evidence exactly \
     example exist explain find frequently get give good handle happen help important involve kind know known limitation \
     long main major make matter mean need one overview possible pros provide purpose recommend relate role say show \

@@ -6,12 +6,14 @@
 //! deterministic and blocking, and every result is a byte range of a document's text.
 
 mod chain;
+mod facets;
 mod hops;
 mod indexed;
 mod leads;
 mod lexicon;
 mod links;
 mod names;
+mod outline;
 mod prose;
 mod query;
 mod question;
@@ -19,6 +21,7 @@ mod ranking;
 mod select;
 mod sentences;
 mod terms;
+mod variety;
 
 pub use chain::{Chain, chain};
 pub use hops::{Hop, named};

@@ -3,100 +3,34 @@
 use std::ops::Range;
 
 use researchx_core::text::{is_unspaced, one_line, sentences};
-use researchx_core::{Block, BlockKind, Document};
+use researchx_core::{BlockKind, Document};
 
-use crate::terms::{fold, words};
+use crate::indexed::blocks_of;
+use crate::outline::{completion, entry, lacks_subject, lead_in};
+use crate::terms::{fold, terms, words};
 
 /// A sentence that opens with one of these leans on the sentence before it.
-const LEANING_OPENERS: &[&str] = &[
-    "additionally",
-    "again",
-    "also",
-    "alternatively",
-    "and",
-    "another",
-    "both",
-    "but",
-    "consequently",
-    "conversely",
-    "finally",
-    "furthermore",
-    "he",
-    "hence",
-    "her",
-    "here",
-    "his",
-    "however",
-    "instead",
-    "it",
-    "its",
-    "likewise",
-    "moreover",
-    "nevertheless",
-    "or",
-    "otherwise",
-    "second",
-    "secondly",
-    "she",
-    "similarly",
-    "so",
-    "such",
-    "that",
-    "their",
-    "then",
-    "therefore",
-    "these",
-    "they",
-    "third",
-    "this",
-    "those",
-    "thus",
-    "yet",
-];
+const LEANING_OPENERS: &str = "additionally again also alternatively and another both but consequently conversely \
+    either finally further furthermore he hence her here his however instead it its likewise moreover nevertheless next \
+    nonetheless now or otherwise rather second secondly she similarly so still such that their then therefore these they \
+    third this those thus yet";
 
-const LEANING_PHRASES: &[&str] = &[
-    "as a result",
-    "for example",
-    "for instance",
-    "in addition",
-    "in contrast",
-    "in other words",
-    "in particular",
-    "on the other hand",
-    "the former",
-    "the latter",
-    "the other",
-    "the second",
-    "the third",
-];
+const LEANING_PHRASES: &str = "as a result,as mentioned,as noted,as previously,as stated,by contrast,doing so,even so,for example,for instance,\
+    in addition,in both cases,in contrast,in effect,in either case,in fact,in other words,in particular,in that case,\
+    in the latter,of course,on the other hand,the default is,the former,the latter,the other,the reason is,the same,\
+    the second,the third";
 
 /// Phrases that point at something that a report will not have.
-const POINTERS: &[&str] = &[
-    "as follows",
-    "shown above",
-    "shown below",
-    "described above",
-    "described below",
-    "listed above",
-    "listed below",
-    "the above",
-    "the following",
-    "this chapter",
-    "this document",
-    "this article",
-    "this page",
-    "this section",
-    "see section",
-    "for more information",
-    "for additional information",
-    "for details",
-    "click here",
-    "are described in",
-    "is described in",
-    "in figure",
-    "in table",
-];
+const POINTERS: &str = "as follows,the above,the following,the previous example,the preceding,this chapter,this document,\
+    this article,this page,this section,this example,for more information,for additional information,for details,\
+    for more details,for further,provides details,click here,described in,discussed in,explained in,documented in,\
+    detailed in,listed in,shown in,just described,described here,shown here,mentioned earlier,described earlier,\
+    described above,described below,shown above,shown below,listed above,listed below,mentioned above,\
+    of the document,first section,next section,described later,previous paragraph,previous section,example below,\
+    example above,in figure,in table,refer to section,the table shows,the table also";
 
+/// A sentence brings at most this many of those before it.
+const MOST_ANTECEDENTS: usize = 2;
 const LONGEST_EXCERPT: usize = 620;
 
 /// One sentence with the sentences before it that it cannot be understood without.
@@ -110,32 +44,77 @@ pub(crate) struct Excerpt {
     pub(crate) polish: f32,
     /// Whether it needed the sentence before it.
     pub(crate) is_joined: bool,
+    /// How many sentences of its block come before it.
+    pub(crate) depth: usize,
+    /// The sentence after it in its block, if that reads well.
+    pub(crate) next: Option<Range<usize>>,
+    /// The sentence that introduces its list.
+    pub(crate) lead_in: Option<Range<usize>>,
+    /// The term of the glossary or reference entry that it is part of.
+    pub(crate) entry: Option<Range<usize>>,
 }
 
 /// The excerpts whose last sentence starts within `range`.
 pub(crate) fn excerpts(document: &Document, range: &Range<usize>) -> Vec<Excerpt> {
-    let first = document.blocks.partition_point(|block| block.range.end <= range.start);
-    let blocks = document.blocks[first..].iter().take_while(|block| block.range.start < range.end);
-    blocks.flat_map(|block| excerpts_of(&document.text, block, range)).collect()
+    blocks_of(document, range).flat_map(|place| excerpts_of(document, place, range)).collect()
 }
 
-fn excerpts_of(text: &str, block: &Block, range: &Range<usize>) -> Vec<Excerpt> {
+fn excerpts_of(document: &Document, place: usize, range: &Range<usize>) -> Vec<Excerpt> {
+    let (text, block) = (&document.text, &document.blocks[place]);
+    let (lead_in, entry) = (lead_in(document, place), entry(document, place));
     // Only the neighbourhood is split, so that a book saved as one paragraph costs no more than any other.
     let from = text.floor_char_boundary(range.start.saturating_sub(LONGEST_EXCERPT + 1)).max(block.range.start);
     let to = text.ceil_char_boundary(range.end + LONGEST_EXCERPT + 1).min(block.range.end);
     let all: Vec<_> = sentences(&text[from..to]).into_iter().map(|one| from + one.start..from + one.end).collect();
     let mut found = Vec::new();
-    for (place, last) in all.iter().enumerate().filter(|(_, last)| range.contains(&last.start)) {
-        let opening = (0..=place).rev().find(|&earlier| !leans(&text[all[earlier].clone()]));
-        let whole = opening.map(|earlier| all[earlier].start..last.end).filter(|whole| whole.len() <= LONGEST_EXCERPT);
-        let stands_alone = whole.is_some();
-        let range = whole.unwrap_or(last.clone());
+    for (depth, last) in all.iter().enumerate().filter(|(_, last)| range.contains(&last.start)) {
+        let leans = |one: &Range<usize>| leans(&text[one.clone()]);
+        let opening =
+            all[..=depth].iter().rev().take(1 + MOST_ANTECEDENTS).find(|one| !leans(one)).map(|one| one.start);
+        // An entry's sentences are about its term, and are quoted from the term on unless they name it.
+        let start = match &entry {
+            Some((term, back)) if !names_term(&text[opening.unwrap_or(last.start)..last.end], &text[term.clone()]) => {
+                (*back == 1).then_some(term.start)
+            }
+            _ => opening,
+        };
+        let whole = start.map(|start| start..last.end).filter(|whole| whole.len() <= LONGEST_EXCERPT);
+        let alone = match (&whole, opening) {
+            (Some(_), _) => 1.0,
+            (None, Some(_)) if entry.is_some() => 0.85,
+            (None, _) => 0.6,
+        };
+        let mut range = whole.unwrap_or(last.clone());
+        let mut prose = text[range.start.max(block.range.start)..range.end].to_owned();
+        let is_joined = prose.len() > last.len();
+        let announces = last.end == block.range.end && prose.ends_with(':');
+        if let Some(end) = announces.then(|| completion(document, place)).flatten() {
+            range.end = end;
+            // With what it announces, it is a whole sentence and points nowhere.
+            prose = prose.trim_end_matches(':').replace("following", "").replace("as follows", "") + ".";
+        }
         if range.len() <= LONGEST_EXCERPT {
-            let polish = polish(&text[range.clone()], block.kind) * if stands_alone { 1.0 } else { 0.6 };
-            found.push(Excerpt { is_joined: range != *last, range, last: last.clone(), block: from..to, polish });
+            let has_term = range.start < block.range.start;
+            let subject = if !has_term && lacks_subject(&prose) { 0.6 } else { 1.0 };
+            found.push(Excerpt {
+                polish: polish(&prose, block.kind) * alone * subject,
+                is_joined,
+                range,
+                last: last.clone(),
+                block: from..to,
+                depth,
+                next: all.get(depth + 1).filter(|&next| polish(&text[next.clone()], block.kind) > 0.8).cloned(),
+                lead_in: lead_in.clone(),
+                entry: entry.as_ref().map(|(term, _)| term.clone()),
+            });
         }
     }
     found
+}
+
+fn names_term(text: &str, term: &str) -> bool {
+    let name = terms(term.split('(').next().unwrap_or_default());
+    !lacks_subject(text) && !name.is_empty() && terms(text).windows(name.len()).any(|run| run == name)
 }
 
 /// The whole, readable excerpt that ends with the first sentence of `range`, if there is one.
@@ -143,10 +122,21 @@ pub fn standalone(document: &Document, range: &Range<usize>) -> Option<Range<usi
     excerpts(document, range).into_iter().next().filter(|excerpt| excerpt.polish >= 0.8).map(|excerpt| excerpt.range)
 }
 
-/// A quote as a report shows it: on one line, without the source's own footnote marks.
+/// A quote as a report shows it: on one line and without the source's own footnote marks. Where it runs over several
+/// blocks, a colon follows a term that heads it and semicolons part the items of a list.
 pub fn readable(quote: &str) -> String {
-    let mut text = String::new();
-    let mut rest = quote;
+    let mut line = String::new();
+    for (place, block) in quote.split("\n\n").enumerate() {
+        let is_open = line.ends_with(|c: char| c.is_alphanumeric() || c == ')');
+        line += match place {
+            0 => "",
+            1 if is_open && !line.contains(". ") && !block.starts_with(char::is_lowercase) => ": ",
+            2.. if is_open && quote.contains(":\n\n") => "; ",
+            _ => " ",
+        };
+        line += block;
+    }
+    let (mut text, mut rest) = (String::new(), line.as_str());
     while let Some((before, after)) = rest.split_once('[') {
         text += before;
         // After a letter the brackets may be an index, as in `argv[0]`.
@@ -172,11 +162,45 @@ fn leans(sentence: &str) -> bool {
     // "It is important to..." points forward, not back.
     let is_impersonal = ["it is ", "it s ", "it may be ", "it can be "].iter().any(|start| phrase.starts_with(start))
         && opening.iter().any(|word| word == "to" || word == "that");
-    let points_back = |word: &String| matches!(word.as_str(), "this" | "these" | "those");
+    // Before the first comma there is nothing in the sentence itself that "this" could stand for.
+    let clause = words(sentence.split([',', ';', ':', '(']).next().unwrap_or_default());
+    let points_back = |word: &str| matches!(word, "this" | "these" | "This" | "These");
+    let is_among = |count: usize, list: &[&str]| opening.iter().take(count).any(|word| list.contains(&word.as_str()));
     sentence.starts_with('(')
-        || opening.iter().skip(1).take(3).any(points_back)
-        || LEANING_PHRASES.iter().any(|start| phrase.starts_with(start))
-        || opening.first().is_some_and(|first| LEANING_OPENERS.contains(&first.as_str()) && !is_impersonal)
+        || clause.into_iter().take(14).any(points_back)
+        || is_among(7, &["this", "these", "therefore", "however", "thus"])
+        || is_among(4, &["those"])
+        || (is_among(3, &["such"]) && !phrase.contains("such as"))
+        || LEANING_PHRASES.split(',').any(|start| phrase.starts_with(start))
+        || opening.first().is_some_and(|first| LEANING_OPENERS.split(' ').any(|word| word == first) && !is_impersonal)
+}
+
+/// Whether a sentence sends its reader elsewhere in the source.
+fn points_away(lower: &str) -> bool {
+    let is_place = |(at, word): (usize, &str)| {
+        let after = &lower[at + word.len()..];
+        // "Above 40 degrees" and "below the limit" are no pointers.
+        after.starts_with(['.', ',', ')', ';']) || after.starts_with(" is ") || after.starts_with(" for ")
+    };
+    let is_cross_reference = |(at, word): (usize, &str)| {
+        lower[at + word.len()..].starts_with(|c: char| c.is_ascii_digit()) && !lower[..at].ends_with("(see ")
+    };
+    // Statutes have sections too, and "Section 230 shields platforms" is a fact worth quoting.
+    let cites_itself = ["section ", "chapter ", "figure ", "table "].iter().any(|word| {
+        lower.match_indices(word).filter(|&found| is_cross_reference(found)).any(|(at, _)| {
+            let mut after = lower[at..].split(' ').skip(1);
+            after.next().is_some_and(|number| number.trim_end_matches('.').contains('.'))
+                || after
+                    .next()
+                    .is_some_and(|verb| ["describes", "discusses", "explains", "lists", "shows"].contains(&verb))
+        })
+    });
+    cites_itself
+        || lower.starts_with("see ")
+        || lower.contains("; see ")
+        || lower.contains(", see ")
+        || [" above", " below"].iter().any(|word| lower.match_indices(word).any(is_place))
+        || POINTERS.split(',').any(|pointer| lower.contains(pointer))
 }
 
 fn polish(text: &str, kind: BlockKind) -> f32 {
@@ -194,7 +218,12 @@ fn polish(text: &str, kind: BlockKind) -> f32 {
         (first_word.chars().all(char::is_lowercase), 0.7),
         (text.matches('(').count() != text.matches(')').count(), 0.6),
         (symbols * 40 > text.len(), 0.7),
-        (POINTERS.iter().any(|pointer| lower.contains(pointer)) || lower.starts_with("see "), 0.55),
+        (points_away(&lower), 0.55),
+        (lower.contains("(see "), 0.92),
+        (
+            ["note ", "note:", "tip:", "notice ", "remember ", "recall "].iter().any(|aside| lower.starts_with(aside)),
+            0.85,
+        ),
         (count < 4, 0.5),
         (count < 7, 0.9),
         (count > 48, 0.92),
@@ -205,6 +234,8 @@ fn polish(text: &str, kind: BlockKind) -> f32 {
 
 #[cfg(test)]
 mod tests {
+    use researchx_core::Block;
+
     use super::*;
 
     fn alone(text: &str, from: &str) -> Option<String> {
@@ -227,6 +258,22 @@ mod tests {
             ["The pump has these four parts:", "How often is the pump serviced?", "See Section 4 for the pump's parts."]
         {
             assert_eq!(alone(text, text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_refers_to_other_parts_of_its_source_does_not_stand_alone() {
+        for text in [
+            "The maker supplies a grease gun for this purpose.",
+            "The pump is primed in the way that was shown above.",
+            "Section 2 describes the steps that prime the pump.",
+            "Specifies the delay between two runs of the pump.",
+        ] {
+            assert_eq!(alone(text, text), None, "{text}");
+        }
+        for text in ["The seal fails above 90 degrees in hard water.", "Section 230 shields platforms from most suits."]
+        {
+            assert!(alone(text, text).is_some(), "{text}");
         }
     }
 

@@ -4,8 +4,10 @@ use researchx_core::text::is_unspaced;
 use serde::{Deserialize, Serialize};
 
 use crate::Indexed;
+use crate::facets::{Facet, Marks};
 use crate::lexicon::{self, Rarity};
-use crate::terms::{Term, fold, words};
+use crate::question::Intent;
+use crate::terms::{Term, fold, terms, words};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Query {
@@ -20,6 +22,18 @@ pub struct Query {
 impl Query {
     pub fn plain(text: &str) -> Self {
         Self { topic: text.into(), focus: text.into(), variants: Vec::new() }
+    }
+
+    /// The words that say what kind of answer is wanted. A focus that is only key words leaves that to the topic,
+    /// unless it adds words of its own.
+    fn asking(&self) -> String {
+        let topic = terms(&self.topic);
+        let own: Vec<_> = words(&self.focus).into_iter().filter(|word| !topic.contains(&Term::of(word))).collect();
+        match (self.focus.ends_with('?'), own.is_empty()) {
+            (true, _) => self.focus.clone(),
+            (false, true) => self.topic.clone(),
+            (false, false) => own.join(" "),
+        }
     }
 }
 
@@ -38,6 +52,9 @@ pub(crate) struct Weighed {
     wordings: Vec<Vec<usize>>,
     /// Terms that stand side by side in a wording.
     pub(crate) pairs: Vec<(Term, Term)>,
+    pub(crate) intent: Intent,
+    /// The side of the subject that is asked for.
+    pub(crate) marks: Option<&'static Marks>,
 }
 
 #[derive(Debug)]
@@ -56,8 +73,14 @@ pub(crate) struct QueryTerm {
 
 impl Weighed {
     pub(crate) fn new(query: &Query, pool: &[&Indexed]) -> Self {
-        let mut weighed = Self { terms: Vec::new(), wordings: Vec::new(), pairs: Vec::new() };
-        for (number, text) in [&query.topic, &query.focus].into_iter().chain(&query.variants).enumerate() {
+        let asking = query.asking();
+        let intent = Intent::of(&asking);
+        // "What is the maximum size?" asks for no definition.
+        let marks = Marks::asked_by(&asking).filter(|marks| marks.facet != Facet::Definition || !intent.wants_figure);
+        let mut weighed = Self { terms: Vec::new(), wordings: Vec::new(), pairs: Vec::new(), intent, marks };
+        let [topic, focus] = [&query.topic, &query.focus].map(|text| compounded(text, pool));
+        let as_written = Some(&query.focus).filter(|&written| *written != focus);
+        for (number, text) in [&topic, &focus].into_iter().chain(&query.variants).chain(as_written).enumerate() {
             let words = words(text);
             let english = lexicon::is_english(&words);
             let (mut places, mut previous) = (Vec::new(), None);
@@ -117,10 +140,32 @@ impl Weighed {
         with_subject.unwrap_or_else(|| coverage(&self.wordings[0]))
     }
 
+    /// Whether `term` says what the question is about.
+    pub(crate) fn is_subject(&self, term: Term) -> bool {
+        self.terms.iter().any(|asked| asked.term == term && asked.rarity > Rarity::Frame)
+    }
+
+    pub(crate) fn has(&self, term: Term) -> bool {
+        self.terms.iter().any(|asked| asked.term == term)
+    }
+
     /// The names and terms of art in the topic. A document that has none of them is about something else.
     pub(crate) fn names(&self) -> impl Iterator<Item = &QueryTerm> {
         self.terms.iter().filter(|term| term.in_topic && term.rarity == Rarity::Rare)
     }
+}
+
+/// `text` with a verb such as "back up" or "set up" written as one word, where the pool has that word in a title.
+fn compounded(text: &str, pool: &[&Indexed]) -> String {
+    let mut joined = text.to_owned();
+    for pair in words(text).windows(2).take(MOST_TERMS).filter(|pair| ["back", "out", "over", "up"].contains(&pair[1]))
+    {
+        let term = Term::of(&pair.concat());
+        if pool.iter().any(|indexed| indexed.title.has(term) || indexed.address.has(term)) {
+            joined = joined.replace(&pair.join(" "), &pair.concat());
+        }
+    }
+    joined
 }
 
 fn heaviest(weights: impl Iterator<Item = f32>) -> f32 {

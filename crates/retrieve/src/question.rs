@@ -63,28 +63,6 @@ pub fn keywords(text: &str, most: usize) -> String {
     query.chars().take(researchx_core::Plan::MAX_QUERY_CHARS).collect()
 }
 
-/// Phrases of a question, each with words that answers to such a question tend to use.
-const CUES: &[(&[&str], &str)] = &[
-    (&["why", "cause", "causes", "reason"], "because since reason due cause therefore result"),
-    (
-        &["differ", "differs", "difference", "differences", "compare", "versus", "vs"],
-        "than unlike whereas instead contrast advantage disadvantage faster slower compared difference",
-    ),
-    (
-        &["should", "best", "choose", "recommended"],
-        "should recommended best better prefer appropriate advisable suitable well",
-    ),
-    (
-        &["tune", "tuned", "tuning", "configure", "configured"],
-        "parameter setting increase decrease adjust configuration default",
-    ),
-    (
-        &["limitations", "limits", "disadvantages", "downsides", "drawbacks", "caveats", "risks", "cons"],
-        "disadvantage limitation cannot drawback downside caveat restriction slower problem risk",
-    ),
-    (&["advantages", "benefits", "pros"], "advantage benefit faster better allows improves"),
-];
-
 const ASKS_FOR_A_FIGURE: &[&str] = &[
     "how many",
     "how much",
@@ -105,6 +83,7 @@ const ASKS_FOR_A_FIGURE: &[&str] = &[
     "price",
     "cost",
     "percentage",
+    "default value",
 ];
 
 pub(crate) fn is_figure(word: &str) -> bool {
@@ -156,13 +135,9 @@ pub(crate) struct Intent {
     pub(crate) sought: Sought,
     /// The words around the asking word, which tend to stand around the answer too.
     pub(crate) near: Vec<Term>,
-    pub(crate) cues: Vec<Term>,
     pub(crate) wants_figure: bool,
-    pub(crate) wants_definition: bool,
     /// Names of settings and functions are part of the answer.
     pub(crate) wants_particulars: bool,
-    /// It asks for a side of the subject, such as its limits, that sources put in words of their own.
-    pub(crate) is_facet: bool,
 }
 
 impl Intent {
@@ -170,7 +145,6 @@ impl Intent {
         let words = words(question);
         let spaced = format!(" {} ", words.iter().map(|word| fold(word)).collect::<Vec<_>>().join(" "));
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")));
-        let cues = CUES.iter().filter(|(phrases, _)| has(phrases)).flat_map(|(_, cues)| cues.split(' '));
         let folded: Vec<_> = words.iter().map(|word| fold(word)).collect();
         let asking = asking_word(&folded).unwrap_or(0);
         let is_plain = |word: &&&str| !lexicon::is_stop_word(word) && word.starts_with(char::is_lowercase);
@@ -181,21 +155,17 @@ impl Intent {
         Self {
             sought: sought(&folded[asking..]),
             near: near.map(|word| Term::of(word)).collect(),
-            cues: cues.map(Term::of).collect(),
             wants_particulars: has(&[
                 "tune",
                 "tuned",
                 "configure",
                 "configured",
-                "set",
                 "setting",
                 "option",
                 "function",
-                "do i",
+                "parameter",
             ]),
-            is_facet: has(&["limitations", "disadvantages", "alternatives", "cost", "history"]),
             wants_figure: has(ASKS_FOR_A_FIGURE),
-            wants_definition: has(&["what is", "what are", "who is", "who was"]) || spaced.ends_with(" work "),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use researchx_core::Result;
 use researchx_neural::Embedder;
 
+use crate::facets::Marks;
 use crate::indexed::Passage;
 use crate::query::Weighed;
 use crate::terms::Term;
@@ -64,14 +65,20 @@ pub(crate) fn score<'a>(query: &Weighed, pool: &[&'a Indexed]) -> Vec<Scored<'a>
         let subjects: Rc<[_]> = mentioned.map(|one| (one.term, indexed.aboutness(one.term))).collect();
         let first = scored.len();
         for (place, passage) in indexed.passages.iter().enumerate() {
-            let holds = |term| passage.body.has(term) || passage.headings.has(term) || share_of(&subjects, term) >= 0.6;
+            let label = query.marks.filter(|marks| marks.labels(&passage.labels)).map_or(0.0, Marks::label_worth);
+            // All under "Restrictions" is about the subject of its page, whether or not it says so.
+            let is_implied = |term| share_of(&subjects, term) >= if label >= 0.5 { 0.25 } else { 0.6 };
+            let holds = |term| passage.body.has(term) || passage.headings.has(term) || is_implied(term);
             if query.coverage(holds) < LEAST_COVERAGE {
                 continue;
             }
-            let passage_score = query.mean(|term| {
+            let matched = query.mean(|term| {
                 let context = if passage.headings.has(term) { 1.5 } else { 0.0 } + share_of(&subjects, term);
                 saturated(passage.body.count(term), passage.body.length, passage_length, context, 1.2)
             });
+            let cues = query.marks.map_or(0, |marks| marks.cues_among(&passage.body)).min(3);
+            let passage_score =
+                matched * (1.0 + 0.6 * label + 0.06 * cues as f32) * if passage.is_prose { 1.0 } else { 0.8 };
             let (earliness, subjects) = (1.0 / (1.0 + place as f32 / 4.0), Rc::clone(&subjects));
             scored.push(Scored { document, passage, passage_score, document_score: 0.0, earliness, subjects });
         }
@@ -83,7 +90,10 @@ pub(crate) fn score<'a>(query: &Weighed, pool: &[&'a Indexed]) -> Vec<Scored<'a>
         let words =
             query.mean(|term| saturated(indexed.body.count(term), indexed.body.length, document_length, 0.0, 3.0));
         let subject = query.mean(|term| share_of(&subjects, term));
-        own.iter_mut().for_each(|one| one.document_score = (best_passages + 0.5 * words + 0.6 * subject).powi(2));
+        let phrases = query.pairs.iter().filter(|(a, b)| indexed.opening.windows(2).any(|pair| pair == [*a, *b]));
+        let named = phrases.count() as f32 / query.pairs.len().max(1) as f32;
+        let document_score = (best_passages + 0.5 * words + 0.6 * subject + 0.2 * named).powi(2);
+        own.iter_mut().for_each(|one| one.document_score = document_score);
     }
     let best = |of: fn(&Scored) -> f32| scored.iter().map(of).fold(f32::EPSILON, f32::max);
     let (best_passage, best_document) = (best(|one| one.passage_score), best(|one| one.document_score));

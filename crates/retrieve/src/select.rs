@@ -8,12 +8,15 @@ use researchx_neural::{Embedder, Reranker};
 use crate::lexicon::is_english;
 use crate::query::Weighed;
 use crate::terms::words;
-use crate::{Gist, Indexed, Query, keywords, leads, ranking, sentences};
+use crate::{Gist, Indexed, Query, keywords, leads, ranking, sentences, variety};
 
 const PASSAGES_SEARCHED: usize = 80;
 const MOST_PASSAGES: usize = 16;
 const MOST_SENTENCES: usize = 24;
 const MOST_LEADS: usize = 12;
+/// Sentences that score less than this share of the best are padding. A figure needs fewer words around it.
+const LEAST_SHARE: f32 = 0.68;
+const LEAST_SHARE_FOR_A_FIGURE: f32 = 0.76;
 
 /// The embedded models that are at hand. Keywords do the work of any that is not.
 #[derive(Debug, Clone, Copy, Default)]
@@ -75,14 +78,18 @@ pub fn select(query: &Query, pool: &[&Indexed], aids: Aids) -> Result<Selection>
         }
     }
 
+    variety::shortlist(
+        &mut candidates,
+        if weighed.intent.wants_figure { LEAST_SHARE_FOR_A_FIGURE } else { LEAST_SHARE },
+    );
     if let Some(reranker) = aids.reranker.filter(|_| candidates.len() > 1) {
-        sentences::rerank(reranker, &asked, pool, &scored, &mut candidates)?;
+        variety::rerank(reranker, &asked, pool, &scored, &mut candidates)?;
     }
-    let chosen = sentences::varied(&candidates, MOST_SENTENCES);
+    let chosen = variety::varied(&candidates, MOST_SENTENCES);
     Ok(Selection {
         passages,
         sentences: chosen.into_iter().map(|one| Span { document: one.document, range: one.range.clone() }).collect(),
-        leads: leads::leads(&weighed, pool, &scored, MOST_LEADS),
+        leads: leads::leads(&weighed, pool, &scored, &candidates, MOST_LEADS),
         missing: weighed.names().filter(|name| !name.in_pool).map(|name| name.word.clone()).collect(),
     })
 }

@@ -1,23 +1,20 @@
-//! Choosing the sentences that answer a question best, without repeats.
+//! How well each sentence of the best passages answers a question.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use researchx_core::Result;
-use researchx_neural::Reranker;
-
+use crate::facets::{Facet, Marks};
 use crate::lexicon::{self, Rarity};
+use crate::names::{Wording, unnumbered};
 use crate::prose::{Excerpt, excerpts};
 use crate::query::Weighed;
-use crate::question::{Intent, is_figure};
+use crate::question::is_figure;
 use crate::ranking::Scored;
 use crate::terms::{Bag, Term, terms, words};
 use crate::{Gist, Indexed, Query};
 
-/// The reranker reads about 40 sentences in a CPU second, so it sees only the best by keywords.
-const RERANKED: usize = 32;
-/// Sentences that score less than this share of the best are padding.
-const LEAST_SHARE: f32 = 0.7;
+/// A sentence of no more words than this only announces its point, and the next one makes it.
+const TERSE: usize = 8;
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
@@ -25,26 +22,59 @@ pub(crate) struct Candidate {
     pub(crate) passage: usize,
     pub(crate) document: usize,
     pub(crate) range: Range<usize>,
+    /// The sentence that introduces its list.
+    pub(crate) lead_in: Option<Range<usize>>,
+    /// It opens an item or paragraph under words such as "Advantages include:" that are what was asked for.
+    pub(crate) is_listed: bool,
+    /// Where the heading above it starts.
+    pub(crate) heading: Option<usize>,
     pub(crate) score: f32,
-    gist: Gist,
+    pub(crate) gist: Gist,
 }
 
 /// The sentences of `passages` that bear on the query, best first.
 pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], passages: &[Scored]) -> Vec<Candidate> {
     let scorer = Scorer {
         weighed,
-        intent: Intent::of(&query.focus),
+        focus: terms(&query.focus),
         theme: theme(weighed, pool, passages),
+        identifiers: query.focus.split(' ').filter(|token| token.contains('_')).map(terms).collect(),
         copulas: ["is", "are"].map(Term::of),
     };
+    let all: Vec<_> = (passages.iter().enumerate())
+        .flat_map(|(place, scored)| {
+            excerpts(pool[scored.document].document(), &scored.passage.range).into_iter().map(move |one| (place, one))
+        })
+        .collect();
+    // What a manual says in the same words under every entry says little about any.
+    let opening = |place: usize, excerpt: &Excerpt| {
+        let text = pool[passages[place].document].text(&excerpt.last);
+        (passages[place].document, &text[..text.floor_char_boundary(40)])
+    };
+    let mut repeats: HashMap<_, usize> = HashMap::new();
+    all.iter().for_each(|(place, excerpt)| *repeats.entry(opening(*place, excerpt)).or_default() += 1);
+
     let mut found = Vec::new();
-    for (place, scored) in passages.iter().enumerate() {
-        let indexed = pool[scored.document];
-        for excerpt in excerpts(indexed.document(), &scored.passage.range) {
-            if let Some(score) = scorer.score(indexed, scored, &excerpt) {
-                let gist = Gist::of(indexed.text(&excerpt.range));
-                found.push(Candidate { passage: place, document: scored.document, range: excerpt.range, score, gist });
-            }
+    for (place, mut excerpt) in all {
+        let (scored, indexed) = (&passages[place], pool[passages[place].document]);
+        let is_terse = indexed.text(&excerpt.last).split(' ').count() <= TERSE && !excerpt.is_joined;
+        if let Some(next) =
+            excerpt.next.as_ref().filter(|_| is_terse && excerpt.depth == 0 && excerpt.lead_in.is_none())
+            && indexed.text(&excerpt.last).ends_with('.')
+        {
+            excerpt.range.end = next.end;
+        }
+        if let Some((score, is_listed)) = scorer.score(indexed, scored, &excerpt) {
+            found.push(Candidate {
+                passage: place,
+                document: scored.document,
+                score: score * if repeats[&opening(place, &excerpt)] >= 3 { 0.75 } else { 1.0 },
+                gist: Gist::of(indexed.text(&excerpt.range)),
+                range: excerpt.range,
+                lead_in: excerpt.lead_in,
+                is_listed,
+                heading: scored.passage.heading.as_ref().map(|heading| heading.start),
+            });
         }
     }
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -53,63 +83,125 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
 
 struct Scorer<'a> {
     weighed: &'a Weighed,
-    intent: Intent,
+    /// The terms of the focus, which end with a heading when it follows a lead.
+    focus: Vec<Term>,
     theme: Vec<Term>,
+    /// Names such as `max_wal_size` in the question, whose words mean little apart.
+    identifiers: Vec<Vec<Term>>,
     copulas: [Term; 2],
 }
 
 impl Scorer<'_> {
-    fn score(&self, indexed: &Indexed, scored: &Scored, excerpt: &Excerpt) -> Option<f32> {
-        let text = indexed.text(&excerpt.range);
-        let sequence = terms(text);
-        let (own, block) = (Bag::new(sequence.clone()), Bag::new(terms(indexed.text(&excerpt.block))));
-        let headings = &scored.passage.headings;
-        let query_terms = || self.weighed.terms.iter().filter(|term| term.in_pool);
+    /// The score, and whether the excerpt opens an item of what was asked for.
+    fn score(&self, indexed: &Indexed, scored: &Scored, excerpt: &Excerpt) -> Option<(f32, bool)> {
+        let (weighed, passage, text) = (self.weighed, scored.passage, indexed.text(&excerpt.range));
+        let wording = Wording::of(text);
+        let bag = |range: &Range<usize>| Bag::new(terms(indexed.text(range)));
+        let (own, block, headings) = (Bag::new(wording.terms.clone()), bag(&excerpt.block), &passage.headings);
+        let lead_in = excerpt.lead_in.as_ref().map(bag).unwrap_or_default();
+        let is_labelled = |marks: &&Marks| {
+            marks.labels(&lead_in) || passage.heading.iter().chain(&passage.section).any(|one| marks.labels(&bag(one)))
+        };
+        let label = weighed.marks.filter(is_labelled).map_or(0.0, Marks::label_worth);
+        let cues = weighed.marks.map_or(0, |marks| marks.cues_in(&wording.terms));
+        let facet = weighed.marks.map(|marks| marks.facet);
 
         // A sentence must itself touch the question, and a sub-question's sentence must touch what sets it apart.
-        let has_cue = self.intent.cues.iter().any(|&cue| own.has(cue));
-        let touches = query_terms().any(|term| own.has(term.term) && (term.rarity > Rarity::Frame || has_cue));
-        let distinctive: Vec<_> = self.weighed.terms.iter().filter(|term| term.in_focus && !term.in_topic).collect();
+        let is_listed = excerpt.depth == 0 && (label >= 0.5 || weighed.mean(|term| f32::from(lead_in.has(term))) > 0.6);
+        let touches = weighed.terms.iter().any(|one| own.has(one.term) && (one.rarity > Rarity::Frame || cues > 0));
+        let distinctive: Vec<_> = weighed.terms.iter().filter(|term| term.in_focus && !term.in_topic).collect();
         let held = distinctive.iter().filter(|term| own.has(term.term) || headings.has(term.term)).count();
-        let is_apt = 3 * held >= 2 * distinctive.len().min(3) || (self.intent.is_facet && (has_cue || held > 0));
-        if !touches || !is_apt {
+        let is_apt = 3 * held >= 2 * distinctive.len().min(3) || label >= 0.5 || (cues > 0 && self.is_narrow());
+        if !(touches || is_listed) || !is_apt {
             return None;
         }
 
-        let matched = self.weighed.mean(|term| {
-            let places = [(&own, 1.0), (headings, 0.7), (&block, 0.45), (&scored.passage.body, 0.3)];
+        // A figure is of use only where its own sentence says what it measures.
+        let implied = if weighed.intent.wants_figure { 0.4 } else { 0.8 };
+        let matched = weighed.mean(|term| {
+            let places = [(&own, 1.0), (&lead_in, 0.85), (headings, 0.7), (&block, 0.45), (&passage.body, 0.3)];
             let near = places.iter().find(|(bag, _)| bag.has(term)).map_or(0.0_f32, |(_, credit)| *credit);
-            near.max(0.8 * scored.aboutness(term))
+            near.max(implied * scored.aboutness(term))
         });
-        let pairs = &self.weighed.pairs;
-        let phrases = pairs.iter().filter(|(a, b)| sequence.windows(2).any(|pair| pair == [*a, *b])).count();
+        // The items of the very list that was asked for answer alike, whichever words they have.
+        let matched = if is_listed { 0.85 + 0.2 * matched } else { matched };
+        let down_the_list = excerpt.lead_in.as_ref().map_or(0, |lead_in| excerpt.last.start - lead_in.end).min(1_500);
+        let phrases = weighed.pairs.iter().filter(|(a, b)| wording.has_run(&[*a, *b])).count();
         let on_theme = self.theme.iter().filter(|&&term| own.has(term)).count();
-        let is_asked = |term| self.weighed.terms.iter().any(|asked| asked.term == term);
-        let is_subject = |term| query_terms().any(|asked| asked.term == term && asked.rarity > Rarity::Frame);
-        let has_figure = words(text).iter().any(|word| is_figure(word) && !is_asked(Term::of(word)));
-        let opens = scored.passage.opens_section && excerpt.range.start == scored.passage.range.start;
-        let defines = sequence.windows(2).take(8).any(|pair| is_subject(pair[0]) && self.copulas.contains(&pair[1]));
-        let identifiers =
-            text.split(' ').filter(|token| is_identifier(token) && !terms(token).into_iter().all(is_asked)).count();
+        let has_figure =
+            words(indexed.text(&excerpt.last)).iter().any(|word| is_figure(word) && !weighed.has(Term::of(word)));
+        let opens = passage.opens_section && excerpt.range.start <= passage.range.start && !excerpt.is_joined;
+        let is_copula = |pair: &[Term]| weighed.is_subject(pair[0]) && self.copulas.contains(&pair[1]);
+        let defines = excerpt.depth == 0 && wording.terms.windows(2).take(6).any(is_copula);
+        let is_foreign = |token: &&str| is_identifier(token) && !terms(token).into_iter().all(|term| weighed.has(term));
+        let identifiers = text.split(' ').filter(is_foreign).count();
+        let heading_fit = passage.heading.as_ref().map_or(0.0, |heading| self.fit(indexed.text(heading)));
+        let is_followed = |section: &Range<usize>| self.focus.ends_with(&terms(unnumbered(indexed.text(section))));
+        let is_under_lead = !distinctive.is_empty() && passage.section.as_ref().is_some_and(is_followed);
+        let is_headed_by_subject =
+            passage.heading.iter().flat_map(|one| terms(indexed.text(one))).any(|term| weighed.is_subject(term));
+        let tells_of_a_version = wording.words.windows(2).any(|pair| pair[0] == "version" && is_figure(pair[1]));
+        let own_share = weighed.mean(|term| f32::from(own.has(term))).min(0.8);
+        let is_completed = excerpt.range.end > excerpt.block.end;
+        let is_general = !weighed.intent.wants_particulars && self.identifiers.is_empty();
+        let wants_definition = facet == Some(Facet::Definition);
         let adjustments = [
-            (has_cue, 0.14),
-            (has_figure && self.intent.wants_figure, 0.3),
-            (defines, if self.intent.wants_definition { 0.14 } else { 0.04 }),
-            (opens, 0.06),
+            // "Better than" says nothing to the point unless it is said of the subject.
+            (cues > 0, (0.3 + own_share) * if self.is_narrow() && !is_listed { 0.26 } else { 0.13 }),
+            (is_completed && (facet == Some(Facet::Procedure) || wants_definition), 0.25 * own_share),
+            (cues > 1, 0.05),
+            (label > 0.0, label * if excerpt.depth == 0 { 0.45 } else { 0.1 }),
+            (label == 0.0 && cues == 0 && self.is_narrow(), -0.25 * weighed.marks.map_or(0.0, Marks::label_worth)),
+            (true, -0.0001 * down_the_list as f32),
+            (is_under_lead, 0.45),
+            (opens && is_headed_by_subject, 0.08),
+            (tells_of_a_version && facet != Some(Facet::History) && !weighed.intent.wants_figure, -0.1),
+            (has_figure && weighed.intent.wants_figure, 0.3),
+            (defines, if wants_definition { 0.14 } else { 0.04 }),
+            (opens, 0.06 + heading_fit * if wants_definition { 0.4 } else { 0.2 }),
+            (true, 0.15 * heading_fit),
+            // A paragraph opens with its point, and its later sentences take more and more for granted.
+            (true, -0.035 * excerpt.depth.min(3) as f32),
             // What a sentence opens with is what it is about. A condition or an identifier marks a special case.
-            (sequence.iter().take(4).any(|&term| is_subject(term)), 0.06),
-            (text.starts_with("If ") || text.starts_with("Note ") || text.starts_with("Unless "), -0.1),
-            (identifiers > 0 && !self.intent.wants_particulars, -0.07),
+            (wording.terms.iter().take(4).any(|&term| weighed.is_subject(term)), 0.06),
+            (text.starts_with("If ") || text.starts_with("Unless "), -0.08),
+            (identifiers > 0 && is_general && facet != Some(Facet::Procedure), -0.07),
             (identifiers > 2, -0.07),
-            (excerpt.is_joined, -0.05),
+            (excerpt.entry.is_some() && is_general && heading_fit < 0.5, -0.15),
+            (!self.identifiers.iter().all(|name| wording.has_run(name)), -0.4),
+            (excerpt.is_joined, -0.08),
+            (text.len() > 400, -0.06),
         ];
         let score = matched.min(1.1)
-            + 0.1 * phrases as f32 / pairs.len().clamp(1, 4) as f32
-            + 0.025 * on_theme.min(4) as f32
+            + 0.1 * phrases as f32 / weighed.pairs.len().clamp(1, 4) as f32
+            + 0.02 * on_theme.min(4) as f32
             + 0.3 * scored.passage_score
-            + scored.document_score * (0.45 + 0.15 * scored.earliness)
+            + scored.document_score * (0.45 + 0.2 * scored.earliness)
             + adjustments.iter().filter(|(applies, _)| *applies).map(|(_, amount)| amount).sum::<f32>();
-        Some(score * excerpt.polish)
+        Some((score * excerpt.polish * if self.tells_something(&wording) { 1.0 } else { 0.6 }, is_listed))
+    }
+
+    /// Whether one side of the subject is asked for, so that a sentence on the subject at large is no answer.
+    fn is_narrow(&self) -> bool {
+        let broad = [Facet::Definition, Facet::Mechanism, Facet::Procedure];
+        self.weighed.marks.is_some_and(|marks| !broad.contains(&marks.facet))
+    }
+
+    /// How nearly a heading says what the question does and no more, from 0 to 1.
+    fn fit(&self, heading: &str) -> f32 {
+        let name = words(unnumbered(heading).split('(').next().unwrap_or_default());
+        let name: Vec<_> = name.into_iter().filter(|word| !lexicon::is_stop_word(word)).map(Term::of).collect();
+        let asked = name.iter().filter(|&&term| self.weighed.has(term)).count() as f32 / name.len().max(1) as f32;
+        asked * self.weighed.mean(|term| f32::from(name.contains(&term))).min(1.0)
+    }
+
+    /// "There are advantages to heat pumps" only repeats the question.
+    fn tells_something(&self, sentence: &Wording) -> bool {
+        let is_news = |(word, term): (&&str, &Term)| {
+            !self.weighed.has(*term) && !lexicon::is_stop_word(word) && lexicon::rarity(word) > Rarity::Frame
+        };
+        let is_bare = sentence.words.first() == Some(&"There");
+        sentence.words.iter().zip(&sentence.terms).filter(|&one| is_news(one)).count() > if is_bare { 3 } else { 0 }
     }
 }
 
@@ -137,48 +229,4 @@ fn theme(weighed: &Weighed, pool: &[&Indexed], passages: &[Scored]) -> Vec<Term>
         .collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     ranked.into_iter().take(12).map(|(_, term)| term).collect()
-}
-
-/// Keeps the best candidates and blends in the reranker's opinion of each, read under its heading.
-pub(crate) fn rerank(
-    reranker: &Reranker,
-    question: &str,
-    pool: &[&Indexed],
-    passages: &[Scored],
-    candidates: &mut Vec<Candidate>,
-) -> Result<()> {
-    candidates.truncate(RERANKED);
-    let read = |one: &Candidate| pool[one.document].in_context(passages[one.passage].passage, &one.range);
-    let texts: Vec<String> = candidates.iter().map(read).collect();
-    let logits = reranker.score(question, &texts.iter().map(String::as_str).collect::<Vec<_>>())?;
-    let best = logits.iter().copied().fold(f32::MIN, f32::max);
-    for (candidate, logit) in candidates.iter_mut().zip(logits) {
-        // Logits run from about -11 to 11. Ten below the best costs a sentence a quarter of its score.
-        candidate.score *= 1.0 - (best - logit).min(12.0) / 40.0;
-    }
-    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok(())
-}
-
-/// At most `limit` candidates, each the best that the ones before it leave something to add to.
-pub(crate) fn varied(candidates: &[Candidate], limit: usize) -> Vec<&Candidate> {
-    let least = candidates.first().map_or(0.0, |best| best.score * LEAST_SHARE);
-    let mut left: Vec<_> =
-        candidates.iter().filter(|one| one.score >= least).take(8 * limit).map(|one| (one, one.score)).collect();
-    let mut chosen = Vec::new();
-    while chosen.len() < limit {
-        let Some((best, _)) = left.iter().copied().reduce(|best, one| if one.1 > best.1 { one } else { best }) else {
-            break;
-        };
-        chosen.push(best);
-        let overlaps = |one: &Candidate| {
-            one.document == best.document && one.range.start < best.range.end && best.range.start < one.range.end
-        };
-        left.retain(|(one, _)| !overlaps(one) && !one.gist.repeats(&best.gist));
-        for (one, worth) in &mut left {
-            let same_source = if one.document == best.document { 0.99 } else { 1.0 };
-            *worth = worth.min(one.score * (1.0 - 0.2 * one.gist.share_in(&best.gist))) * same_source;
-        }
-    }
-    chosen
 }

@@ -2,18 +2,24 @@
 #![allow(clippy::unwrap_used)]
 
 mod chains;
+mod structure;
 
 use std::sync::Arc;
 
 use researchx_core::{Block, BlockKind, Document};
 use researchx_retrieve::{Aids, Indexed, Query, Selection, rank, select};
 
-/// Each line is a block, and one that starts with `# ` is a heading.
+/// Each line is a block, and may start with `#` for a heading, `:` for a term, `-` for an item or `$` for code.
 fn indexed(title: &str, lines: &str) -> Indexed {
     let mut document = Document { title: title.into(), ..Document::default() };
     for line in lines.lines().map(str::trim) {
-        let (kind, text) =
-            line.strip_prefix("# ").map_or((BlockKind::Paragraph, line), |text| (BlockKind::Heading(2), text));
+        let (kind, text) = match line.split_once(' ') {
+            Some(("#", text)) => (BlockKind::Heading(2), text),
+            Some((":", text)) => (BlockKind::Heading(6), text),
+            Some(("-", text)) => (BlockKind::ListItem, text),
+            Some(("$", text)) => (BlockKind::Code, text),
+            _ => (BlockKind::Paragraph, line),
+        };
         document.blocks.push(Block { kind, range: document.text.len()..document.text.len() + text.len() });
         document.text += &format!("{text}\n\n");
     }

@@ -1,0 +1,104 @@
+//! Selection that follows how a source is laid out, and which side of its subject is asked for.
+
+use researchx_retrieve::{Aids, Indexed, Query, rank, readable, select};
+
+use crate::indexed;
+
+fn guide() -> Indexed {
+    indexed(
+        "The K7 pump",
+        "The K7 pump is a well pump with a sealed motor. The K7 pump is designed for deep wells on small farms.
+         There are advantages and disadvantages to the K7 pump. Advantages include:
+         - Running costs stay low all year round, even in a dry summer when the water table has sunk a long way and the motor must run for most of the day.
+         - Sand passes through without any harm.
+         But there are also disadvantages:
+         - Frost cracks the casing within a single night.
+         # Priming
+         To prime the K7 pump from the panel, run the following command:
+         $ pumpctl prime
+         The K7 pump is sold in three finishes:
+         - brass
+         - steel
+         - enamel
+         # Settings
+         : idle_delay (seconds)
+         Specifies the pause between two runs. The default is 45 seconds.
+         : idle_flow (litres)
+         Specifies the flow below which the motor stops, after a delay. The default is 3 litres.",
+    )
+}
+
+/// The sentences as a report shows them, each with the place of its document.
+fn said(query: &Query, pool: &[Indexed]) -> Vec<(usize, String)> {
+    let sentences = select(query, &pool.iter().collect::<Vec<_>>(), Aids::default()).unwrap().sentences;
+    sentences
+        .into_iter()
+        .map(|span| (span.document, readable(&pool[span.document].document().text[span.range])))
+        .collect()
+}
+
+fn first(question: &str) -> String {
+    said(&Query::plain(question), &[guide()]).remove(0).1
+}
+
+#[test]
+fn the_items_under_a_lead_in_answer_without_the_questions_words() {
+    let advantages = said(&Query::plain("What are the advantages of the K7 pump?"), &[guide()]);
+    assert!(advantages[0].1.starts_with("Running costs") && advantages[1].1.starts_with("Sand"), "{advantages:?}");
+    assert!(first("What are the drawbacks of the K7 pump?").starts_with("Frost"));
+}
+
+#[test]
+fn an_entry_is_quoted_with_its_term() {
+    assert_eq!(
+        first("What is the default value of idle_delay?"),
+        "idle_delay (seconds): Specifies the pause between two runs. The default is 45 seconds."
+    );
+}
+
+#[test]
+fn a_lead_in_brings_its_short_list_or_command() {
+    assert_eq!(
+        first("In which finishes is the K7 pump sold?"),
+        "The K7 pump is sold in three finishes: brass; steel; enamel"
+    );
+    assert!(first("How do I prime the K7 pump?").ends_with("command: pumpctl prime"));
+}
+
+#[test]
+fn each_clause_gets_its_own_answer() {
+    let pool = [indexed(
+        "The K7 pump",
+        "The K7 pump is a machine with a sealed motor and a brass impeller.
+         The K7 pump is best suited to deep wells on small farms.",
+    )];
+    let topic = "What is the K7 pump, and when should I use one?";
+    let part = |focus: &str| said(&Query { focus: focus.into(), ..Query::plain(topic) }, &pool).remove(0).1;
+    assert!(part("What is the K7 pump?").contains("sealed motor"));
+    assert!(part("When should I use one?").contains("deep wells"));
+}
+
+#[test]
+fn a_page_headed_in_other_words_for_the_same_side_ranks_first() {
+    let pool = [
+        indexed("K7 pump parts", "# Parts\nThe K7 pump has a valve that limits the flow. The K7 pump has a motor."),
+        indexed("K7 pump", "# Restrictions\nThe K7 pump is for fresh water alone."),
+    ];
+    let query = Query::plain("What are the limitations of the K7 pump?");
+    assert_eq!(rank(&query, &pool.iter().collect::<Vec<_>>(), 1), [1]);
+}
+
+#[test]
+fn of_two_copies_only_the_first_is_cited() {
+    let sentences = said(&Query::plain("What is the K7 pump?"), &[guide(), guide()]);
+    assert!(sentences.len() > 1 && sentences.iter().all(|(document, _)| *document == 0), "{sentences:?}");
+}
+
+#[test]
+fn a_verb_in_two_words_finds_the_noun_in_one() {
+    let pool = [
+        indexed("Rear panel", "The switch is at the back of the controller."),
+        indexed("Backups", "A backup of the controller is written to the memory card."),
+    ];
+    assert_eq!(said(&Query::plain("How do I back up the controller?"), &pool)[0].0, 1);
+}
