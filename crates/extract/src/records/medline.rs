@@ -13,7 +13,7 @@ pub(super) fn read(text: &str) -> Result<Entries<'_>> {
             (Some(("PMID", id)), _) => records.push((number, vec![("PMID", id.trim().to_owned())])),
             (Some((tag, value)), Some((_, fields))) => fields.push((tag, value.trim().to_owned())),
             (None, Some((_, fields))) => {
-                fields.last_mut().into_iter().for_each(|(_, value)| value.extend([" ", line.trim()]))
+                fields.last_mut().into_iter().for_each(|(_, value)| value.extend([" ", line.trim()]));
             }
             (_, None) => {}
         }
