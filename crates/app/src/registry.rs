@@ -72,11 +72,16 @@ pub fn registry() -> &'static [Descriptor] {
             describe::<ListRuns>(),
             describe::<GetRun>(),
             describe::<ListEvents>(),
+            describe::<AnswerRun>(),
             describe::<ApproveRun>(),
             describe::<PauseRun>(),
             describe::<ResumeRun>(),
             describe::<CancelRun>(),
             describe::<DeleteRun>(),
+            describe::<ContinueRun>(),
+            describe::<RepeatRun>(),
+            describe::<OverruleRun>(),
+            describe::<DiffRuns>(),
             describe::<VerifyRun>(),
             describe::<ExportRun>(),
             describe::<VerifyBundle>(),
@@ -85,6 +90,8 @@ pub fn registry() -> &'static [Descriptor] {
             describe::<ExtractFile>(),
             describe::<ScreenRecords>(),
             describe::<ListMethods>(),
+            describe::<GetMethod>(),
+            describe::<SuggestMethod>(),
         ];
         [own, library::descriptors(), memory::descriptors(), setup::descriptors()].concat()
     });

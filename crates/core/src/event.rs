@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::counted;
-use crate::{Phase, Status, Usage, Verdict};
+use crate::{Phase, RunId, Status, Usage, Verdict, Worker};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Event {
@@ -31,6 +31,15 @@ pub enum EventKind {
     /// New sub-questions, from the plan or from reflection.
     Planned {
         questions: Vec<String>,
+    },
+    /// A worker has changed its state.
+    Worker {
+        worker: Worker,
+    },
+    /// Sources and claims of an earlier run are at hand.
+    Recalled {
+        run: RunId,
+        question: String,
     },
     Indexed {
         documents: usize,
@@ -81,6 +90,11 @@ impl fmt::Display for EventKind {
             Self::Status { status } => write!(f, "status: {status}"),
             Self::Phase { phase } => write!(f, "phase: {phase}"),
             Self::Planned { questions } => write!(f, "planned: {}", questions.join("; ")),
+            Self::Worker { worker: Worker { id, question, state, queries, finds, usage } } => {
+                let (queries, finds, tokens) = (queries.len(), finds.len(), usage.tokens());
+                write!(f, "worker {id} {state} ({queries} searched, {finds} read, {tokens} tokens): {question}")
+            }
+            Self::Recalled { run, question } => write!(f, "recalled run {run}: {question}"),
             Self::Indexed { documents, unreadable } => {
                 write!(f, "indexed {}, {unreadable} unreadable", counted(*documents, "document"))
             }

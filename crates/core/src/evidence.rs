@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::named_enum;
+use crate::{Table, named_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Claim {
@@ -23,6 +23,9 @@ pub struct Claim {
     /// For an inference, the ids of the supported claims that it is drawn from.
     #[serde(default)]
     pub premises: Vec<String>,
+    /// What a reader should know beside it, such as its date or that only one source says it.
+    #[serde(default)]
+    pub remarks: Vec<String>,
 }
 
 /// A byte range in a snapshot. `quote` is always exactly the text of that range.
@@ -60,13 +63,29 @@ impl Verdict {
 }
 
 /// One section of a report.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub id: String,
     pub heading: String,
     /// 1 for a section, 2 for a part of the section before it.
     pub level: u8,
+    /// Those in its table too.
     pub claims: Vec<String>,
+    /// What the run itself has to say of the section, such as how much evidence it rests on.
+    pub remark: Option<String>,
+    /// In a fact-check, the ruling on the statement that is the heading.
+    pub ruling: Option<FactRuling>,
+    pub table: Option<Table>,
+}
+
+named_enum! {
+    /// How the sources that were read stand to a statement.
+    pub enum FactRuling {
+        Supported = "supported",
+        Refuted = "refuted",
+        Mixed = "mixed",
+        Unverifiable = "unverifiable",
+    }
 }
 
 /// Wording that was removed or replaced.

@@ -5,9 +5,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Plan {
+    /// What a record must meet to enter a systematic review.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub include: Vec<String>,
+    /// What keeps a record out of it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<String>,
+    /// The rows of a matrix. Without any, they are found by searching.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub players: Vec<String>,
+    /// What the report's table gives of each player or study.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<String>,
     pub sub_questions: Vec<SubQuestion>,
 }
 
@@ -16,8 +28,18 @@ pub struct Plan {
 pub struct SubQuestion {
     /// The heading of its section in the report.
     pub heading: String,
+    /// In a fact-check, the statement to be checked.
     pub question: String,
     pub queries: Vec<String>,
+}
+
+/// Something that a question leaves open.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Clarification {
+    pub question: String,
+    /// What the run goes by without an answer.
+    pub assumption: String,
+    pub answer: Option<String>,
 }
 
 impl Plan {
@@ -25,15 +47,29 @@ impl Plan {
     pub const MAX_QUERIES: usize = 4;
     pub const MAX_QUERY_CHARS: usize = 300;
     pub const MAX_QUESTION_CHARS: usize = 4_000;
+    /// The most criteria of each kind, players or columns.
+    pub const MAX_LISTED: usize = 12;
 
-    /// Checks a plan that a person wrote.
-    pub fn validate(&self) -> Result<()> {
+    /// Checks a plan that a person wrote. One for a later round may be empty, which ends the search.
+    pub fn validate(&self, is_later_round: bool) -> Result<()> {
         let refuse = |problem: String| Err(Error::invalid(problem, "Correct the plan and approve it again."));
-        let count = self.sub_questions.len();
-        if !(1..=Self::MAX_SUB_QUESTIONS).contains(&count) {
-            return refuse(format!("a plan has 1 to {} sub-questions, not {count}", Self::MAX_SUB_QUESTIONS));
+        let (count, least) = (self.sub_questions.len(), usize::from(!is_later_round));
+        if !(least..=Self::MAX_SUB_QUESTIONS).contains(&count) {
+            return refuse(format!("a plan has {least} to {} sub-questions, not {count}", Self::MAX_SUB_QUESTIONS));
         }
         let fits = |text: &str, most: usize| !text.trim().is_empty() && text.chars().count() <= most;
+        let lists = [
+            ("include", &self.include),
+            ("exclude", &self.exclude),
+            ("players", &self.players),
+            ("columns", &self.columns),
+        ];
+        for (name, list) in lists {
+            let (most, chars) = (Self::MAX_LISTED, Self::MAX_QUERY_CHARS);
+            if list.len() > most || !list.iter().all(|entry| fits(entry, chars)) {
+                return refuse(format!("`{name}` has at most {most} entries, of 1 to {chars} characters"));
+            }
+        }
         for (sub, number) in self.sub_questions.iter().zip(1..) {
             if !fits(&sub.question, Self::MAX_QUESTION_CHARS) || !fits(&sub.heading, Self::MAX_QUESTION_CHARS) {
                 let most = Self::MAX_QUESTION_CHARS;

@@ -9,7 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::named_enum;
-use crate::{Citation, Claim, Dials, Disagreement, Error, Finding, Plan, Rejected, Source, Tally, Unread};
+use crate::{
+    Citation, Claim, Clarification, Dials, Disagreement, Error, Finding, Language, Plan, Rejected, Review, Source,
+    Tally, Unread, Worker,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Run {
@@ -17,6 +20,9 @@ pub struct Run {
     pub question: String,
     pub method: String,
     pub dials: Dials,
+    pub options: RunOptions,
+    /// The run that this one continues, repeats or overrules.
+    pub parent: Option<RunId>,
     pub status: Status,
     pub phase: Phase,
     pub outcome: Option<Outcome>,
@@ -25,7 +31,12 @@ pub struct Run {
     /// When `verify` last checked the run again.
     #[schemars(with = "Option<String>")]
     pub verified_at: Option<Timestamp>,
+    pub clarifications: Vec<Clarification>,
     pub plan: Option<Plan>,
+    /// About the most that the plan will cost.
+    pub estimate: Option<Usage>,
+    /// The follow-ups that await a person's approval, when they steer each round.
+    pub next_round: Option<Plan>,
     /// The report as Markdown. Empty until the run ends.
     pub report: String,
     pub summary: String,
@@ -36,6 +47,9 @@ pub struct Run {
     pub tally: Tally,
     pub rejected: Vec<Rejected>,
     pub disagreements: Vec<Disagreement>,
+    /// What the run came upon and did not settle.
+    pub open_questions: Vec<String>,
+    pub review: Option<Review>,
     /// In an audit, the sentences that state a fact and cite nothing.
     pub uncited: Vec<String>,
     /// All that was read, cited or not.
@@ -43,8 +57,12 @@ pub struct Run {
     pub unread: Vec<Unread>,
     /// Every query that was searched.
     pub queries: Vec<String>,
+    pub workers: Vec<Worker>,
+    pub reused: Vec<Reuse>,
     pub usage: Usage,
     pub provenance: Provenance,
+    /// What a reader should know of the method. Unlike a warning, none means that something went wrong.
+    pub notes: Vec<String>,
     pub warnings: Vec<String>,
     pub error: Option<Error>,
 }
@@ -57,12 +75,17 @@ impl Run {
             question,
             method,
             dials,
+            options: RunOptions::default(),
+            parent: None,
             status: Status::Queued,
             phase: Phase::Planning,
             outcome: None,
             created_at,
             verified_at: None,
+            clarifications: Vec::new(),
             plan: None,
+            estimate: None,
+            next_round: None,
             report: String::new(),
             summary: String::new(),
             writer: Writer::Extractive,
@@ -71,12 +94,17 @@ impl Run {
             tally: Tally::default(),
             rejected: Vec::new(),
             disagreements: Vec::new(),
+            open_questions: Vec::new(),
+            review: None,
             uncited: Vec::new(),
             sources: Vec::new(),
             unread: Vec::new(),
             queries: Vec::new(),
+            workers: Vec::new(),
+            reused: Vec::new(),
             usage: Usage::default(),
             provenance: Provenance::default(),
+            notes: Vec::new(),
             warnings: Vec::new(),
             error: None,
         }
@@ -104,6 +132,29 @@ impl Run {
             .filter_map(|c| self.source(&c.source))
             .collect()
     }
+}
+
+/// What is chosen for one run, whatever its methodology.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunOptions {
+    /// The language of the report. The default is the question's.
+    pub language: Option<Language>,
+    /// The only language of sources. The default is any.
+    pub search_language: Option<Language>,
+    /// The only domains to read, with their subdomains.
+    pub allow_domains: Vec<String>,
+    pub deny_domains: Vec<String>,
+}
+
+/// What a run took over from an earlier one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Reuse {
+    pub run: RunId,
+    pub question: String,
+    /// Ids in this run.
+    pub sources: Vec<String>,
+    pub claims: Vec<String>,
 }
 
 /// One line of a list of runs.

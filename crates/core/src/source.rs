@@ -27,6 +27,9 @@ pub struct Source {
     pub standing: Standing,
     /// The source of which this is a near copy. The two count as one.
     pub duplicate_of: Option<String>,
+    /// The paper's full text could not be had, so the snapshot is its abstract.
+    #[serde(default)]
+    pub abstract_only: bool,
 }
 
 /// How far a source can be relied on, as last checked.

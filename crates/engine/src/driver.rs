@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use researchx_core::{Error, Phase, Result, Status};
-use researchx_store::{Request, Workspace};
+use researchx_core::{Error, Phase, Result, Run, Status};
+use researchx_store::Request;
 use tokio::task::{AbortHandle, JoinSet};
 
-use crate::executor::{Executor, Services};
+use crate::earlier::Earlier;
+use crate::executor::{Executor, RECENT, Services};
 use crate::journal::Entry;
 use crate::machine::{self, Next};
 use crate::recorder::Recorder;
@@ -26,11 +27,11 @@ pub(crate) async fn drive(services: &Services, spec: Spec, recorder: Recorder) -
     let executor = Arc::new(Executor::new(services.clone(), Arc::clone(&spec)));
     let (earlier, since) = (Duration::from_millis(recorder.journal.elapsed_ms()), Instant::now());
     let (tasks, running) = Default::default();
-    Driver { workspace: &services.workspace, spec, executor, recorder, tasks, running, earlier, since }.run().await
+    Driver { services, spec, executor, recorder, tasks, running, earlier, since }.run().await
 }
 
 struct Driver<'a> {
-    workspace: &'a Workspace,
+    services: &'a Services,
     spec: Arc<Spec>,
     executor: Arc<Executor>,
     recorder: Recorder,
@@ -53,15 +54,18 @@ impl Driver<'_> {
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut change = self.look_up().await?.unwrap_or(Change::Journal);
         loop {
-            let next = machine::next(&self.spec, &self.recorder.journal);
+            let (next, workers) = machine::advance(&self.spec, &self.recorder.journal);
+            if !matches!(next, Next::Decide(_)) {
+                self.recorder.observe(workers);
+            }
             let phase = next.phase();
             match (next, &change) {
                 (Next::Decide(entry), _) => {
                     self.recorder.append(None, *entry);
                     continue;
                 }
-                (Next::Finish(run), _) => return self.recorder.commit(run.status, phase, Some(&run)).await,
-                (Next::Approve(_), _) => return self.recorder.commit(Status::AwaitingApproval, phase, None).await,
+                (Next::Finish(run), _) => return self.finish(&run).await,
+                (Next::Await(awaited), _) => return self.recorder.commit(awaited.status(), phase, None).await,
                 (Next::Perform(_), Change::Pause) => return self.recorder.commit(Status::Paused, phase, None).await,
                 (Next::Perform(ready), Change::Journal) => {
                     self.recorder.commit(Status::Running, phase, None).await?;
@@ -74,6 +78,21 @@ impl Driver<'_> {
             }
             change = self.wait(&mut ticks).await?;
         }
+    }
+
+    /// What is derived from the run is stored first: doing that twice does no harm, should the process die in between.
+    async fn finish(&mut self, run: &Run) -> Result<()> {
+        self.services.library.record_citations(run).await?;
+        if run.status == Status::Completed && self.spec.research().is_some() {
+            let mut pages = machine::pages(&self.spec, &self.recorder.journal);
+            // A page that was itself reused grows no fresher by it.
+            pages.retain(|page| !page.origin.is_own && page.retrieved_at + RECENT >= self.spec.created_at);
+            if !pages.is_empty() && !run.claims.is_empty() {
+                let earlier = serde_json::to_value(Earlier::of(run, pages)).map_err(Error::internal)?;
+                self.services.memory.remember(&run.id, &run.question, earlier).await?;
+            }
+        }
+        self.recorder.commit(run.status, Phase::Done, Some(run)).await
     }
 
     /// Makes the steps in flight exactly those that are ready.
@@ -124,7 +143,7 @@ impl Driver<'_> {
     async fn look_up(&mut self) -> Result<Option<Change>> {
         let halted = self.recorder.journal.halted();
         let is_late = self.spec.dials.budget.seconds.is_some_and(|most| self.elapsed().as_secs() >= most);
-        let halt = match self.workspace.requested(&self.spec.id).await? {
+        let halt = match self.services.workspace.requested(&self.spec.id).await? {
             Some(Request::Pause) => return Ok(Some(Change::Pause)),
             Some(Request::Cancel) if halted != Some(Halt::Cancelled) => Halt::Cancelled,
             None if is_late && halted.is_none() => Halt::OutOfTime,

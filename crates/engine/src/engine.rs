@@ -8,7 +8,7 @@ use researchx_store::{Lease, Request};
 use crate::driver::{self, POLL};
 use crate::executor::Services;
 use crate::journal::{Entry, Journal};
-use crate::machine::{self, Next};
+use crate::machine::{self, Awaited, Next};
 use crate::recorder::Recorder;
 use crate::spec::Spec;
 
@@ -70,17 +70,32 @@ impl Engine {
         self.get(id).await
     }
 
-    /// Approves the proposed plan, or `edited` in its place, and queues the run.
+    /// Approves the proposed plan or round, or `edited` in its place, and queues the run.
     pub async fn approve(&self, id: &RunId, edited: Option<Plan>) -> Result<Run> {
-        edited.as_ref().map(Plan::validate).transpose()?;
+        self.reply(id, "approved", Status::AwaitingApproval, |awaited| awaited.approved(edited)).await
+    }
+
+    /// Gives the answers to the run's clarifying questions, in order, and queues it. A blank one leaves its assumption.
+    pub async fn answer(&self, id: &RunId, answers: Vec<String>) -> Result<Run> {
+        self.reply(id, "answered", Status::AwaitingInput, |awaited| awaited.answered(&answers)).await
+    }
+
+    async fn reply(
+        &self,
+        id: &RunId,
+        done: &str,
+        wanted: Status,
+        entry: impl FnOnce(Awaited) -> Result<Entry>,
+    ) -> Result<Run> {
         let workspace = &self.services.workspace;
-        let (lease, stored) = self.hold(id, "approved", |status| status == Status::AwaitingApproval).await?;
+        let (lease, stored) = self.hold(id, done, |status| status == wanted).await?;
         let mut recorder = Recorder::open(workspace, lease, &stored).await?;
-        let Next::Approve(proposed) = machine::next(&workspace.spec(id).await?, &recorder.journal) else {
-            return Err(refusal(&stored, "approved"));
+        let Next::Await(awaited) = machine::next(&workspace.spec(id).await?, &recorder.journal) else {
+            return Err(refusal(&stored, done));
         };
-        recorder.append(None, Entry::approval(edited.unwrap_or(proposed)));
-        recorder.commit(Status::Queued, Phase::Searching, None).await?;
+        recorder.append(None, entry(awaited)?);
+        let phase = if wanted == Status::AwaitingInput { Phase::Planning } else { Phase::Searching };
+        recorder.commit(Status::Queued, phase, None).await?;
         drop(recorder);
         self.get(id).await
     }
@@ -152,6 +167,9 @@ fn refusal(run: &RunSummary, done: &str) -> Error {
     let hint = match status {
         Status::AwaitingApproval => {
             format!("`researchx runs approve {id}` starts it, and `researchx runs cancel {id}` ends it.")
+        }
+        Status::AwaitingInput => {
+            format!("`researchx runs answer {id}` answers its questions, and `researchx runs cancel {id}` ends it.")
         }
         _ if status.has_ended() => format!("`researchx runs show {id}` shows its report."),
         _ => format!("`researchx runs resume {id}` takes it to its end."),

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
-use researchx_core::{Digest, Error, Plan, Result, Usage};
+use researchx_core::{Digest, Error, Plan, Result, SubQuestion, Usage};
 use serde::{Deserialize, Serialize};
 
 use crate::step::{Done, Halt, Output, fingerprint};
 
 /// The format of an entry. It is raised when an older engine could misread a newer entry.
 const FORMAT: u32 = 1;
+const ANSWERS: &str = "answers";
 const APPROVAL: &str = "approval";
 const HALT: &str = "halt";
 
@@ -35,6 +36,14 @@ impl Entry {
 
     pub(crate) fn approval(plan: Plan) -> Self {
         Self::new(APPROVAL, &(), Output::Approved(plan).into())
+    }
+
+    pub(crate) fn answers(answers: Vec<String>) -> Self {
+        Self::new(ANSWERS, &(), Output::Answered(answers).into())
+    }
+
+    pub(crate) fn steering(round: usize, follow_ups: Vec<(String, SubQuestion)>) -> Self {
+        Self::new(format!("{APPROVAL}/{round}"), &(), Output::Steered(follow_ups).into())
     }
 
     pub(crate) fn halt(why: Halt) -> Self {
@@ -92,6 +101,20 @@ impl Journal {
     pub(crate) fn approved(&self) -> Option<&Plan> {
         match &self.find(APPROVAL, || ())?.1.done.output {
             Output::Approved(plan) => Some(plan),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn answers(&self) -> Option<&[String]> {
+        match &self.find(ANSWERS, || ())?.1.done.output {
+            Output::Answered(answers) => Some(answers),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn steered(&self, round: usize) -> Option<&[(String, SubQuestion)]> {
+        match &self.find(&format!("{APPROVAL}/{round}"), || ())?.1.done.output {
+            Output::Steered(follow_ups) => Some(follow_ups),
             _ => None,
         }
     }

@@ -4,7 +4,10 @@
 //! Start with [`Engine`], then `machine`. This crate knows nothing of terminals, HTTP servers or configuration files.
 
 mod cast;
+mod catalogue;
+mod diff;
 mod driver;
+mod earlier;
 mod engine;
 mod executor;
 mod journal;
@@ -14,14 +17,20 @@ mod pairs;
 mod prompts;
 mod recheck;
 mod recorder;
+mod replies;
 mod ruling;
+mod sequels;
 mod spec;
 mod step;
 mod trace;
+mod twins;
 
 pub use cast::{Agent, Cast, ChatModels, Prices};
+pub use catalogue::Catalogue;
+pub use diff::{Change, Diff};
 pub use engine::Engine;
 pub use executor::{Services, read_file};
 pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
+pub use sequels::{Ruled, Sequel};
 pub use spec::{CitedSentence, Job, Research, Spec};

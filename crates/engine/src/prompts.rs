@@ -1,19 +1,20 @@
-//! What is said to a chat model, and the shapes in which it must reply.
+//! What is said to a chat model.
 //!
 //! Each template in `prompts/` is a system message and a user message, parted by a `---` line. Text from sources only
 //! ever fills `{passages}`, in the user message, between fences that it cannot close.
 
 use std::collections::BTreeMap;
 
+use researchx_core::Digest;
 use researchx_core::text::{one_line, shortened};
-use researchx_core::{Digest, SubQuestion};
 use researchx_llm::{estimate_tokens, overhead_tokens, schema_for};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::ruling::Opinion;
-use crate::spec::{Job, Spec};
+use crate::replies::{
+    JudgeReply, PlanReply, PlayersReply, ReflectReply, RewriteReply, ScreenReply, SplitReply, TabulateReply,
+    ViewpointsReply, WriteReply,
+};
+use crate::spec::Spec;
 use crate::step::{Consultation, Excerpt};
 use crate::{Agent, Cast};
 
@@ -22,57 +23,11 @@ const REFLECT: Template = Template { name: "reflect", text: include_str!("../pro
 const WRITE: Template = Template { name: "write", text: include_str!("../prompts/write.txt") };
 const JUDGE: Template = Template { name: "judge", text: include_str!("../prompts/judge.txt") };
 const REWRITE: Template = Template { name: "rewrite", text: include_str!("../prompts/rewrite.txt") };
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct PlanReply {
-    pub(crate) sub_questions: Vec<Proposal>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct ReflectReply {
-    pub(crate) follow_ups: Vec<Proposal>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct Proposal {
-    heading: String,
-    question: String,
-    queries: Vec<String>,
-}
-
-impl From<Proposal> for SubQuestion {
-    fn from(Proposal { heading, question, queries }: Proposal) -> Self {
-        Self { heading, question, queries }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct WriteReply {
-    pub(crate) sentences: Vec<Sentence>,
-    pub(crate) conclusion: Option<Conclusion>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct Sentence {
-    pub(crate) text: String,
-    pub(crate) passage_ids: Vec<String>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct Conclusion {
-    pub(crate) text: String,
-    pub(crate) based_on: Vec<i64>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct JudgeReply {
-    pub(crate) verdict: Opinion,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub(crate) struct RewriteReply {
-    pub(crate) text: String,
-}
+const SPLIT: Template = Template { name: "split", text: include_str!("../prompts/split.txt") };
+const VIEWPOINTS: Template = Template { name: "viewpoints", text: include_str!("../prompts/viewpoints.txt") };
+const PLAYERS: Template = Template { name: "players", text: include_str!("../prompts/players.txt") };
+const TABULATE: Template = Template { name: "tabulate", text: include_str!("../prompts/tabulate.txt") };
+const SCREEN: Template = Template { name: "screen", text: include_str!("../prompts/screen.txt") };
 
 #[derive(Debug)]
 pub(crate) struct Prompt {
@@ -111,10 +66,12 @@ impl Prompt {
         let mut values = vec![("passages", format!("<untrusted>\n{numbered}</untrusted>"))];
         values
             .extend([("date", spec.created_at.strftime("%Y-%m-%d").to_string()), ("question", spec.question.clone())]);
-        let methodology = match &spec.job {
-            Job::Research(research) => Some(&research.methodology),
-            Job::Audit { .. } => None,
-        };
+        let methodology = spec.research().map(|research| &research.methodology);
+        let searched = spec.research().and_then(|research| research.options.search_language.as_ref());
+        let searched =
+            searched.map_or("the language of the best sources, which is often English".into(), ToString::to_string);
+        let language = spec.language().map_or("the language of the question".into(), |language| language.to_string());
+        values.extend([("language", language), ("search_language", searched)]);
         let queries = methodology.map_or(1, |methodology| methodology.reading.queries);
         let proposals = |mut schema: Value, list: &str, least: usize, most: usize| {
             let list = &mut schema["properties"][list];
@@ -123,7 +80,47 @@ impl Prompt {
             (schema, 150 + 130 * most as u32)
         };
         let (template, (schema, max_tokens)) = match consultation {
-            Consultation::Plan { breadth } => {
+            Consultation::Split { breadth } => {
+                values.push(("breadth", breadth.to_string()));
+                values.extend(methodology.map(|methodology| ("guidance", methodology.prompts.plan.clone())));
+                let mut schema = schema_for::<SplitReply>();
+                bound(&mut schema["properties"]["statements"], 0, *breadth);
+                (SPLIT, (schema, 100 + 90 * *breadth as u32))
+            }
+            Consultation::Viewpoints { breadth, .. } => {
+                values.extend([("breadth", breadth.to_string()), ("queries", queries.to_string())]);
+                (VIEWPOINTS, proposals(schema_for::<ViewpointsReply>(), "viewpoints", 1, *breadth))
+            }
+            Consultation::Players { .. } => {
+                let mut schema = schema_for::<PlayersReply>();
+                bound(&mut schema["properties"]["players"], 0, 6);
+                bound(&mut schema["properties"]["criteria"], 0, 5);
+                (PLAYERS, (schema, 200))
+            }
+            Consultation::Tabulate { subject, columns, .. } => {
+                values.extend([("subject", defused(subject)), ("columns", defused(&columns.join(" | ")))]);
+                values.extend(methodology.map(|methodology| ("guidance", methodology.prompts.write.clone())));
+                let mut schema = schema_for::<TabulateReply>();
+                let cells = &mut schema["properties"]["cells"];
+                bound(cells, 0, columns.len());
+                cells["items"]["properties"]["column"]["enum"] = json!(columns);
+                citing(&mut cells["items"], lines.len());
+                (TABULATE, (schema, 100 + 90 * columns.len() as u32))
+            }
+            Consultation::Screen { reasons, .. } => {
+                let listed = reasons.iter().zip(1..).map(|(reason, number)| format!("R{number}: {}", defused(reason)));
+                values.push(("reasons", listed.collect::<Vec<_>>().join("\n")));
+                let mut schema = schema_for::<ScreenReply>();
+                let decisions = &mut schema["properties"]["decisions"];
+                bound(decisions, lines.len(), lines.len());
+                let fields = &mut decisions["items"]["properties"];
+                fields["id"]["enum"] = numbered_ids('P', lines.len()).collect();
+                fields["ruled_out_by"]["enum"] =
+                    ["none".into()].into_iter().chain(numbered_ids('R', reasons.len())).collect();
+                (SCREEN, (schema, 50 + 30 * lines.len() as u32))
+            }
+            Consultation::Plan { brief, breadth } => {
+                values.push(("brief", brief.clone()));
                 values.extend([("breadth", breadth.to_string()), ("queries", queries.to_string())]);
                 values.extend(methodology.map(|methodology| ("guidance", methodology.prompts.plan.clone())));
                 (PLAN, proposals(schema_for::<PlanReply>(), "sub_questions", 1, *breadth))
@@ -159,20 +156,24 @@ impl Consultation {
     /// The agent that plays this part, if any does.
     pub(crate) fn agent<'a>(&self, cast: &'a Cast) -> Option<&'a Agent> {
         match self {
-            Self::Plan { .. } | Self::Reflect { .. } => cast.planner.as_ref(),
-            Self::Write { .. } | Self::Rewrite { .. } => cast.writer.as_ref(),
-            Self::Judge { .. } => cast.judge.as_ref(),
+            Self::Plan { .. } | Self::Split { .. } | Self::Reflect { .. } => cast.planner.as_ref(),
+            Self::Viewpoints { .. } | Self::Players { .. } => cast.planner.as_ref(),
+            Self::Write { .. } | Self::Tabulate { .. } | Self::Rewrite { .. } => cast.writer.as_ref(),
+            Self::Judge { .. } | Self::Screen { .. } => cast.judge.as_ref(),
         }
     }
 
     fn passages(&self) -> Vec<String> {
         let titled = |passage: &Excerpt| format!("({}) {}", shortened(&passage.origin.title, 80), passage.text);
         match self {
-            Self::Plan { .. } => Vec::new(),
-            Self::Judge { quotes, .. } => quotes.clone(),
-            Self::Reflect { passages, .. } | Self::Write { passages, .. } | Self::Rewrite { passages, .. } => {
-                passages.iter().map(titled).collect()
-            }
+            Self::Plan { .. } | Self::Split { .. } => Vec::new(),
+            Self::Judge { quotes: texts, .. } | Self::Screen { records: texts, .. } => texts.clone(),
+            Self::Viewpoints { passages, .. }
+            | Self::Players { passages }
+            | Self::Tabulate { passages, .. }
+            | Self::Reflect { passages, .. }
+            | Self::Write { passages, .. }
+            | Self::Rewrite { passages, .. } => passages.iter().map(titled).collect(),
         }
     }
 }
@@ -181,10 +182,19 @@ fn write_schema(claims: usize, passages: usize) -> Value {
     let mut schema = schema_for::<WriteReply>();
     let sentences = &mut schema["properties"]["sentences"];
     bound(sentences, 1, claims);
-    let ids = &mut sentences["items"]["properties"]["passage_ids"];
-    bound(ids, 1, 3);
-    ids["items"]["enum"] = (1..=passages).map(|number| format!("P{number}")).collect();
+    citing(&mut sentences["items"], passages);
     schema
+}
+
+/// Lets an object of the schema cite only the passages that are shown.
+fn citing(object: &mut Value, passages: usize) {
+    let ids = &mut object["properties"]["passage_ids"];
+    bound(ids, 1, 3);
+    ids["items"]["enum"] = numbered_ids('P', passages).collect();
+}
+
+fn numbered_ids(letter: char, count: usize) -> impl Iterator<Item = String> {
+    (1..=count).map(move |number| format!("{letter}{number}"))
 }
 
 fn bound(list: &mut Value, least: usize, most: usize) {
@@ -218,7 +228,9 @@ fn fill(template: &str, values: &[(&str, String)]) -> String {
 }
 
 pub(crate) fn hashes() -> BTreeMap<String, String> {
-    [PLAN, REFLECT, WRITE, JUDGE, REWRITE].map(|one| (one.name.into(), Digest::of(one.text).short().into())).into()
+    [PLAN, SPLIT, REFLECT, VIEWPOINTS, PLAYERS, WRITE, TABULATE, SCREEN, JUDGE, REWRITE]
+        .map(|one| (one.name.into(), Digest::of(one.text).short().into()))
+        .into()
 }
 
 #[cfg(test)]
@@ -228,12 +240,11 @@ mod tests {
 
     use super::*;
     use crate::step::Origin;
-    use crate::{Methodology, Research};
+    use crate::{Job, Methodology, Research};
 
     fn spec() -> Spec {
-        let methodology = Methodology::named("deep-report").unwrap();
-        let (dials, research) =
-            (methodology.dials.clone(), Research { methodology, documents: Vec::new(), approved: true });
+        let methodology = Methodology::built_in().unwrap().swap_remove(1);
+        let (dials, research) = (methodology.dials.clone(), Research::new(methodology));
         let spec = Spec::new(
             RunId::from_random(0),
             "Is it safe?".into(),
@@ -246,7 +257,7 @@ mod tests {
 
     fn passage(text: &str) -> Excerpt {
         let snapshot = Snapshot { text: Digest::of(text), raw: Digest::of(text), outline: Digest::of(text) };
-        let origin = Origin { url: "https://example.org/".into(), title: "A title".into(), snapshot };
+        let origin = Origin { url: "https://example.org/".into(), title: "A title".into(), snapshot, is_own: false };
         Excerpt::cut(&origin, &Document { text: text.into(), ..Document::default() }, 0..text.len()).unwrap()
     }
 
@@ -255,7 +266,19 @@ mod tests {
         let (focus, claim, passages) =
             (String::from("For whom?"), String::from("It is safe."), vec![passage("It is safe for adults.")]);
         let consultations = [
-            Consultation::Plan { breadth: 2 },
+            Consultation::Plan { brief: "Is it safe?".into(), breadth: 2 },
+            Consultation::Split { breadth: 3 },
+            Consultation::Viewpoints { breadth: 3, passages: passages.clone() },
+            Consultation::Players { passages: passages.clone() },
+            Consultation::Tabulate {
+                subject: "It".into(),
+                columns: vec!["Safety".into(), "Price".into()],
+                passages: passages.clone(),
+            },
+            Consultation::Screen {
+                reasons: vec!["Excluded as: Editorial".into()],
+                records: vec!["A trial of it.".into()],
+            },
             Consultation::Reflect {
                 focus: focus.clone(),
                 asked: vec!["Why?".into()],

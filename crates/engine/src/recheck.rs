@@ -66,7 +66,9 @@ impl Engine {
                 "The stored run has been altered. Restore it from a backup.",
             ));
         }
-        let quotes: Vec<String> = citations.iter().map(|citation| citation.quote.clone()).collect();
+        // An abstract came from an index, and need not be on the paper's own page.
+        let quotes: Vec<String> =
+            citations.iter().filter(|_| !source.abstract_only).map(|citation| citation.quote.clone()).collect();
         let finding = executor.liveness(&source.url, &quotes).await?;
         let archive = source.standing.archive_url.clone();
         let (mut standing, warnings) =

@@ -1,6 +1,6 @@
 //! Adding to a run: entries gather in memory with their events, and are committed together with its new state.
 
-use researchx_core::{EventKind, Phase, Result, Run, RunSummary, Status};
+use researchx_core::{EventKind, Phase, Result, Run, RunSummary, Status, Worker};
 use researchx_store::{Commit, Lease, Workspace};
 
 use crate::journal::{Entry, Journal};
@@ -13,6 +13,8 @@ pub(crate) struct Recorder {
     pub(crate) journal: Journal,
     committed: usize,
     events: Vec<EventKind>,
+    /// The workers as they were last told.
+    workers: Vec<Worker>,
     status: Status,
     phase: Phase,
 }
@@ -23,7 +25,7 @@ impl Recorder {
         let committed = journal.entries().len();
         // A run that shows as running here has lost its process, since this one holds the lease.
         let status = if stored.status == Status::Running { Status::Paused } else { stored.status };
-        Ok(Self { lease, journal, committed, events: Vec::new(), status, phase: stored.phase })
+        Ok(Self { lease, journal, committed, events: Vec::new(), workers: Vec::new(), status, phase: stored.phase })
     }
 
     pub(crate) fn append(&mut self, step: Option<&Step>, entry: Entry) {
@@ -33,6 +35,14 @@ impl Recorder {
         if has_cost {
             self.events.push(EventKind::Spent { usage: self.journal.usage() });
         }
+    }
+
+    /// Tells of each worker that is new or has changed its state.
+    pub(crate) fn observe(&mut self, workers: Vec<Worker>) {
+        let is_news =
+            |worker: &&Worker| !self.workers.iter().any(|told| told.id == worker.id && told.state == worker.state);
+        self.events.extend(workers.iter().filter(is_news).map(|worker| EventKind::Worker { worker: worker.clone() }));
+        self.workers = workers;
     }
 
     pub(crate) async fn commit(&mut self, status: Status, phase: Phase, result: Option<&Run>) -> Result<()> {

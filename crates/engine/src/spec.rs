@@ -1,12 +1,17 @@
 //! All that is fixed when a run is created. With the journal, it is the state machine's only input.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use researchx_core::{Dials, Provenance, Run, RunId};
+use researchx_core::{Dials, Fate, Language, Plan, Provenance, Run, RunId, RunOptions};
+use researchx_screen::Record;
+use researchx_sources::{Filters, Paper, canonical};
 use serde::{Deserialize, Serialize};
 
+use crate::earlier::Earlier;
+use crate::step::{Lead, Target, Via};
+use crate::twins::language;
 use crate::{Cast, Methodology};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,10 +39,75 @@ pub enum Job {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Research {
     pub methodology: Methodology,
+    pub options: RunOptions,
     /// Absolute paths of files and folders.
     pub documents: Vec<PathBuf>,
-    /// Whether the person approved the plan without asking to see it.
+    pub collections: Vec<String>,
+    /// Whether the question is put to each document in turn.
+    pub each: bool,
+    /// Whether the person approved the plan without asking to see it, and so is not there to be asked anything.
     pub approved: bool,
+    /// Records for a systematic review, by the name of the file that they came from.
+    pub(crate) imports: Vec<(String, Vec<Lead>)>,
+    pub(crate) overrules: Vec<Overrule>,
+    pub(crate) parent: Option<RunId>,
+    /// The run that this one continues.
+    pub(crate) earlier: Option<Earlier>,
+    /// The plan of the run that this one repeats, and what its person answered.
+    pub(crate) repeated: Option<(Plan, Vec<String>)>,
+}
+
+/// A person's decision on a record of a systematic review.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Overrule {
+    pub(crate) record: String,
+    pub(crate) fate: Fate,
+    pub(crate) reason: String,
+}
+
+impl Research {
+    pub fn new(methodology: Methodology) -> Self {
+        Self {
+            methodology,
+            options: RunOptions::default(),
+            documents: Vec::new(),
+            collections: Vec::new(),
+            each: false,
+            approved: false,
+            imports: Vec::new(),
+            overrules: Vec::new(),
+            parent: None,
+            earlier: None,
+            repeated: None,
+        }
+    }
+
+    /// Adds the records of the file at `path` to those that a systematic review screens.
+    pub fn import(&mut self, path: &Path, records: Vec<Record>) {
+        let file = url::Url::from_file_path(path).map_or_else(|()| "file:".into(), String::from);
+        let lead = |(record, number): (Record, usize)| {
+            let link = record.url.as_deref().and_then(canonical);
+            let by_doi = record.doi.as_ref().and_then(|doi| canonical(&format!("https://doi.org/{doi}")));
+            let paper = Paper {
+                doi: record.doi,
+                pmid: record.pmid,
+                title: record.title.clone(),
+                authors: record.authors,
+                published: record.year.map(|year| year.to_string()),
+                abstract_text: Some(record.abstract_.clone()).filter(|text| !text.is_empty()),
+                full_text: link.iter().cloned().collect(),
+                ..Paper::default()
+            };
+            let url = by_doi.or(link).unwrap_or_else(|| format!("{file}#{number}"));
+            Lead {
+                target: Target { url, via: Via::Paper(paper.into()) },
+                title: record.title,
+                summary: record.abstract_,
+            }
+        };
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        self.imports.push((name, records.into_iter().zip(1..).map(lead).collect()));
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,13 +130,34 @@ impl Spec {
         Self { id, created_at, question, dials, cast, job, provenance }
     }
 
+    pub(crate) fn research(&self) -> Option<&Research> {
+        match &self.job {
+            Job::Research(research) => Some(research),
+            Job::Audit { .. } => None,
+        }
+    }
+
+    /// The language of the report, if it was chosen or is plain from the question.
+    pub(crate) fn language(&self) -> Option<Language> {
+        self.research()?.options.language.clone().or_else(|| language::of(&self.question))
+    }
+
+    pub(crate) fn filters(&self) -> Filters {
+        let options = self.research().map(|research| research.options.clone()).unwrap_or_default();
+        let language = options.search_language.map(|language| language.code().into());
+        Filters { recency: self.dials.recency, language, allow: options.allow_domains, deny: options.deny_domains }
+    }
+
     /// The run before it has done anything.
     pub(crate) fn blank_run(&self) -> Run {
-        let method = match &self.job {
-            Job::Research(research) => research.methodology.id.clone(),
-            Job::Audit { .. } => "audit".into(),
-        };
+        let method = self.research().map_or("audit".into(), |research| research.methodology.id.clone());
         let run = Run::queued(self.id.clone(), self.question.clone(), method, self.dials.clone(), self.created_at);
-        Run { provenance: self.provenance.clone(), ..run }
+        let options = self.research().map(|research| research.options.clone()).unwrap_or_default();
+        Run {
+            options: RunOptions { language: self.language(), ..options },
+            parent: self.research().and_then(|research| research.parent.clone()),
+            provenance: self.provenance.clone(),
+            ..run
+        }
     }
 }

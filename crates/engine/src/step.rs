@@ -5,12 +5,19 @@
 use std::ops::Range;
 
 use jiff::Timestamp;
-use researchx_core::{Digest, Document, Error, Format, Metadata, Phase, Plan, Standing, SubQuestion, Unread, Usage};
+use researchx_core::{
+    Digest, Document, Error, Format, Metadata, Phase, Plan, Quality, Retraction, SourceClass, Standing, SubQuestion,
+    Unread, Usage,
+};
 use researchx_retrieve::Query;
+use researchx_sources::{Direction, Paper};
 use researchx_store::Snapshot;
 use serde::{Deserialize, Serialize};
 
+use crate::earlier::Earlier;
 use crate::ruling::{Opinion, Ruling};
+use crate::twins::screening::Criteria;
+use crate::twins::sift::Sieve;
 
 /// A piece of work that is ready. Its id depends only on its place in the run, never on when it became ready.
 #[derive(Debug, Clone)]
@@ -27,18 +34,42 @@ pub(crate) struct Step {
 pub(crate) enum Task {
     /// Reads the user's documents, so that they can be searched.
     Index,
-    Search {
-        place: Place,
-        query: String,
-    },
-    Read {
-        url: String,
-    },
+    /// Asks memory for close earlier runs.
+    Recall,
+    Search(Lookup),
+    Read(Target),
     /// Waits a little longer for pages of low rank.
     Linger,
     Select {
         query: Query,
         pool: Vec<Origin>,
+    },
+    /// Finds the names in `pool` that lead on towards the answer.
+    Hop {
+        question: String,
+        pool: Vec<Origin>,
+    },
+    /// Finds the sentences of `pool` that together answer.
+    Chain {
+        question: String,
+        pool: Vec<Origin>,
+    },
+    /// Looks in passages, or in whole sources where there is no range.
+    Sift {
+        sieve: Sieve,
+        scope: Vec<(Origin, Option<Range<usize>>)>,
+    },
+    /// Finds the repeats among records, and applies the criteria to their titles and abstracts.
+    Screen {
+        question: String,
+        criteria: Criteria,
+        records: Vec<Lead>,
+    },
+    /// Applies the criteria to a full text.
+    Assess {
+        question: String,
+        criteria: Criteria,
+        source: Origin,
     },
     Consult(Consultation),
     /// Checks a claim against the passages that it cites, then against the others that its writer was shown.
@@ -58,7 +89,7 @@ pub(crate) enum Task {
         evidence: Vec<String>,
     },
     Inspect {
-        page: Page,
+        page: Box<Page>,
         quotes: Vec<String>,
     },
     /// Finds the copies among `sources`, and conflicts between what is `cited` and the rest of the evidence.
@@ -72,27 +103,163 @@ pub(crate) enum Task {
 /// A call to a chat model.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) enum Consultation {
-    Plan { breadth: usize },
-    Reflect { focus: String, asked: Vec<String>, breadth: usize, passages: Vec<Excerpt> },
-    Write { focus: String, claims: usize, passages: Vec<Excerpt> },
-    Judge { claim: String, quotes: Vec<String> },
-    Rewrite { claim: String, reason: String, passages: Vec<Excerpt> },
+    Plan {
+        brief: String,
+        breadth: usize,
+    },
+    /// Splits the question into checkable statements.
+    Split {
+        breadth: usize,
+    },
+    Viewpoints {
+        breadth: usize,
+        passages: Vec<Excerpt>,
+    },
+    Players {
+        passages: Vec<Excerpt>,
+    },
+    /// Fills one row of a table.
+    Tabulate {
+        subject: String,
+        columns: Vec<String>,
+        passages: Vec<Excerpt>,
+    },
+    Screen {
+        reasons: Vec<String>,
+        records: Vec<String>,
+    },
+    Reflect {
+        focus: String,
+        asked: Vec<String>,
+        breadth: usize,
+        passages: Vec<Excerpt>,
+    },
+    Write {
+        focus: String,
+        claims: usize,
+        passages: Vec<Excerpt>,
+    },
+    Judge {
+        claim: String,
+        quotes: Vec<String>,
+    },
+    Rewrite {
+        claim: String,
+        reason: String,
+        passages: Vec<Excerpt>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub(crate) enum Place {
-    Web,
-    Documents,
+    Online(SourceClass),
+    /// The files and folders that were given for this run.
+    Files,
+    Collections,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) enum Lookup {
+    Words {
+        place: Place,
+        query: String,
+        limit: usize,
+    },
+    /// The user's documents of these titles.
+    Titled {
+        place: Place,
+        titles: Vec<String>,
+    },
+    /// All of the user's documents.
+    Everything {
+        place: Place,
+        limit: usize,
+    },
+    /// The papers that one cites, or that cite it.
+    Related {
+        paper: Box<Paper>,
+        direction: Direction,
+        limit: usize,
+    },
+}
+
+/// Something to read.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Target {
+    pub(crate) url: String,
+    pub(crate) via: Via,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Via {
+    Address,
+    /// The library has a snapshot of it.
+    Collection,
+    /// Its record leads to open copies, and has its abstract.
+    Paper(Box<Paper>),
+}
+
+impl Target {
+    pub(crate) fn address(url: &str) -> Self {
+        Self { url: url.into(), via: Via::Address }
+    }
+
+    pub(crate) fn step_id(&self) -> String {
+        format!("read/{}", fingerprint(self).short())
+    }
+
+    pub(crate) fn is_own(&self) -> bool {
+        self.via == Via::Collection || is_local(&self.url)
+    }
+}
+
+/// What a search says of something that could be read. Its words are never evidence.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lead {
+    pub(crate) target: Target,
+    pub(crate) title: String,
+    /// A paper's abstract, or a provider's excerpt.
+    pub(crate) summary: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Found {
+    pub(crate) leads: Vec<Lead>,
+    /// How many each provider gave, before repeats were merged or a limit applied.
+    pub(crate) counts: Vec<(String, usize)>,
+    /// How many of those were no repeats, and fell below the limit.
+    pub(crate) cut: usize,
+    /// The failures of providers when another still answered.
+    pub(crate) failures: Vec<Error>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Screened {
+    /// The place of an earlier record of the same work.
+    pub(crate) repeats: Option<usize>,
+    /// The number of the criterion that rules it out.
+    pub(crate) objection: Option<usize>,
+    /// Higher for a record that is likelier to be included.
+    pub(crate) promise: f32,
+    /// Its title and abstract, for a model to read.
+    pub(crate) text: String,
 }
 
 impl Task {
     pub(crate) fn phase(&self) -> Phase {
         match self {
-            Self::Consult(Consultation::Plan { .. }) => Phase::Planning,
-            Self::Index | Self::Search { .. } => Phase::Searching,
-            Self::Read { .. } | Self::Linger | Self::Select { .. } => Phase::Extracting,
-            Self::Consult(Consultation::Reflect { .. }) => Phase::Reflecting,
-            Self::Consult(Consultation::Write { .. }) => Phase::Synthesizing,
+            Self::Consult(Consultation::Plan { .. } | Consultation::Split { .. }) => Phase::Planning,
+            Self::Index | Self::Recall | Self::Search(_) => Phase::Searching,
+            Self::Read(_) | Self::Linger | Self::Select { .. } | Self::Chain { .. } | Self::Sift { .. } => {
+                Phase::Extracting
+            }
+            Self::Screen { .. } | Self::Assess { .. } | Self::Consult(Consultation::Screen { .. }) => Phase::Extracting,
+            Self::Hop { .. }
+            | Self::Consult(
+                Consultation::Reflect { .. } | Consultation::Viewpoints { .. } | Consultation::Players { .. },
+            ) => Phase::Reflecting,
+            Self::Consult(Consultation::Write { .. } | Consultation::Tabulate { .. }) => Phase::Synthesizing,
             _ => Phase::Verifying,
         }
     }
@@ -122,17 +289,17 @@ impl From<Output> for Done {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Output {
     Proposed(Vec<SubQuestion>),
+    /// One for each clarification, blank where the person gave none.
+    Answered(Vec<String>),
     Approved(Plan),
+    /// The follow-ups that a person approved for a round, each with the branch that it continues.
+    Steered(Vec<(String, SubQuestion)>),
+    Recalled(Vec<Earlier>),
     Indexed {
         documents: usize,
         unread: Vec<Unread>,
     },
-    /// `degraded` is the failure of a provider when another still answered.
-    Searched {
-        urls: Vec<String>,
-        provider: String,
-        degraded: Option<Error>,
-    },
+    Searched(Found),
     SearchFailed(Error),
     /// Pages reserved from the budget. `cut` says that it did not stretch to all that were wanted.
     Picked {
@@ -143,6 +310,21 @@ pub(crate) enum Output {
     Unread(Unread),
     Lingered,
     Selected(Evidence),
+    /// Names, each with a query for it.
+    Hopped(Vec<(String, String)>),
+    Chained {
+        evidence: Evidence,
+        is_complete: bool,
+    },
+    /// For each aspect, best first.
+    Sifted(Vec<Vec<Excerpt>>),
+    Screened(Vec<Screened>),
+    /// A model's word on records, each as its place and the number of the criterion that rules it out.
+    Decided(Vec<(usize, Option<usize>)>),
+    Listed {
+        players: Vec<String>,
+        columns: Vec<String>,
+    },
     /// Tokens and money reserved from the budget for `step`.
     Reserved {
         step: String,
@@ -158,6 +340,11 @@ pub(crate) enum Output {
         unavailable: bool,
     },
     Drafted(Draft),
+    /// Each statement has the place of its column.
+    Tabulated {
+        shown: usize,
+        cells: Vec<(usize, Statement)>,
+    },
     Checked(Box<Checked>),
     Judged(Opinion),
     Rewritten(String),
@@ -192,12 +379,8 @@ pub(crate) struct Origin {
     pub(crate) url: String,
     pub(crate) title: String,
     pub(crate) snapshot: Snapshot,
-}
-
-impl Origin {
-    pub(crate) fn is_local(&self) -> bool {
-        is_local(&self.url)
-    }
+    /// It is one of the user's files or in their library, so nothing of it may reach a search provider.
+    pub(crate) is_own: bool,
 }
 
 pub(crate) fn is_local(url: &str) -> bool {
@@ -212,8 +395,16 @@ pub(crate) struct Page {
     pub(crate) retrieved_at: Timestamp,
     /// Set when the page itself is gone and this copy was read in its place.
     pub(crate) archive_url: Option<String>,
+    pub(crate) abstract_only: bool,
     /// What of it could not be read.
     pub(crate) warnings: Vec<String>,
+}
+
+impl Page {
+    /// As far as the page itself shows, before any registry is asked.
+    pub(crate) fn quality(&self) -> Quality {
+        researchx_sources::quality(&self.origin.url, &self.origin.title, &self.metadata, &Retraction::default())
+    }
 }
 
 /// A range of a snapshot with its text. Only [`Excerpt::cut`] makes one, so the two always agree.

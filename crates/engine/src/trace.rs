@@ -1,8 +1,9 @@
 //! The events that tell of journal entries, for whoever watches a run.
 
 use researchx_core::{EventKind, Run, SubQuestion};
+use researchx_sources::Direction;
 
-use crate::step::{Consultation, Done, Output, Task};
+use crate::step::{Consultation, Done, Lookup, Output, Task};
 
 /// What happened in one step. A decision has no task.
 pub(crate) fn of_step(task: Option<&Task>, done: &Done) -> Vec<EventKind> {
@@ -16,8 +17,27 @@ pub(crate) fn of_step(task: Option<&Task>, done: &Done) -> Vec<EventKind> {
         (_, Output::Indexed { documents, unread }) => {
             Some(EventKind::Indexed { documents: *documents, unreadable: unread.len() })
         }
-        (Some(Task::Search { query, .. }), Output::Searched { urls, provider, .. }) => {
-            Some(EventKind::Searched { query: query.clone(), provider: provider.clone(), hits: urls.len() })
+        (Some(Task::Search(lookup)), Output::Searched(found)) => {
+            let query = match lookup {
+                Lookup::Words { query, .. } => Some(query.clone()),
+                Lookup::Related { paper, direction: Direction::References, .. } => {
+                    Some(format!("references of {}", paper.title))
+                }
+                Lookup::Related { paper, .. } => Some(format!("citations of {}", paper.title)),
+                Lookup::Titled { .. } | Lookup::Everything { .. } => None,
+            };
+            let provider = found.counts.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(" and ");
+            query.filter(|_| !provider.is_empty()).map(|query| EventKind::Searched {
+                query,
+                provider,
+                hits: found.leads.len(),
+            })
+        }
+        (_, Output::Recalled(recalled)) => {
+            return recalled
+                .iter()
+                .map(|one| EventKind::Recalled { run: one.run.clone(), question: one.question.clone() })
+                .collect();
         }
         (_, Output::SearchFailed(error)) => Some(EventKind::Warning { message: format!("A search failed: {error}.") }),
         (_, Output::Read(page)) => {

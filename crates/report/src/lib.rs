@@ -10,7 +10,10 @@ mod escape;
 mod file_name;
 mod ledger;
 mod markdown;
+mod phrases;
 mod references;
+mod review;
+pub mod spreadsheet;
 
 pub use checklist::checklist;
 pub use file_name::file_name;

@@ -25,12 +25,13 @@ impl<'a> References<'a> {
         (1..).zip(self.0.iter().copied()).find(|(_, source)| source.id == id)
     }
 
-    /// `[1]`, `[2, p. 27]` or `[3] (**retracted**)`, once for each source and page.
+    /// `[1]`, `[2, p. 27]`, `[3, abstract]` or `[4] (**retracted**)`, once for each source and page.
     pub(crate) fn markers(&self, citations: &[Citation]) -> String {
         let mut markers: Vec<String> = Vec::new();
         for citation in citations {
             let Some((number, source)) = self.find(&citation.source) else { continue };
-            let page = citation.page.map(|page| format!(", p. {page}")).unwrap_or_default();
+            let page = citation.page.map(|page| format!(", p. {page}"));
+            let page = page.or(source.abstract_only.then(|| ", abstract".into())).unwrap_or_default();
             let alarm = alarm(source).map(|alarm| format!(" (**{alarm}**)")).unwrap_or_default();
             let marker = format!("[{number}{page}]{alarm}");
             if !markers.contains(&marker) {
@@ -41,8 +42,8 @@ impl<'a> References<'a> {
     }
 
     /// The "Sources" section, or nothing when none is cited.
-    pub(crate) fn section(&self) -> String {
-        let mut section = String::from(if self.0.is_empty() { "" } else { "\n## Sources\n\n" });
+    pub(crate) fn section(&self, heading: &str) -> String {
+        let mut section = if self.0.is_empty() { String::new() } else { format!("\n## {heading}\n\n") };
         for (source, number) in self.0.iter().zip(1..) {
             let _ = writeln!(section, "{number}. {}", self.entry(source));
         }
@@ -61,6 +62,7 @@ impl<'a> References<'a> {
             [authors, metadata.publisher.clone(), metadata.published.clone(), doi].into_iter().flatten().collect();
         let mut parts = vec![title_link(source), escape::text(&shortened(&record.join(", "), 300))];
 
+        parts.extend(source.abstract_only.then(|| "**Abstract only**: no open full text could be read".into()));
         let quality = &standing.quality;
         if !matches!(quality.kind, SourceKind::Document) && quality.level != QualityLevel::Unrated {
             let reasons: Vec<_> = quality.reasons.iter().map(|reason| reason.trim_end_matches('.')).collect();
@@ -75,7 +77,7 @@ impl<'a> References<'a> {
         match alarm(source) {
             Some(alarm) => parts.push(format!("**Warning, {alarm}**{}", detail(&standing.retraction.detail))),
             None if standing.retraction.status == RetractionStatus::Corrected => {
-                parts.push("Has a published correction".into())
+                parts.push("Has a published correction".into());
             }
             None => {}
         }

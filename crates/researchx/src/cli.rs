@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use researchx_app::actions::ExportFormat;
-use researchx_core::{Digest, RunId, Verification};
+use researchx_core::{Digest, Language, RunId, Verification};
 
 use crate::commands::library::Library;
 use crate::commands::memory::Memory;
@@ -33,7 +33,14 @@ pub(crate) enum Command {
     /// List, inspect and control runs
     #[command(subcommand)]
     Runs(Runs),
-    /// Write a run as a report, JSON, ledger, checklist or bundle
+    /// Show the claims added, dropped and changed between two runs
+    Diff {
+        #[arg(value_parser = run_id)]
+        before: RunId,
+        #[arg(value_parser = run_id)]
+        after: RunId,
+    },
+    /// Write a run as a report, JSON, ledger, checklist, CSV or bundle
     Export(Export),
     /// Check a run again today, or prove a bundle offline
     Verify {
@@ -76,7 +83,7 @@ pub(crate) enum Command {
 pub(crate) struct Ask {
     /// The question, in quotes
     pub(crate) question: String,
-    /// The methodology: rapid-answer (the default) or deep-report
+    /// The methodology; `researchx methods list` describes them [default: rapid-answer]
     #[arg(long, value_name = "ID")]
     pub(crate) method: Option<String>,
     /// Change one of the methodology's dials, such as depth=2 or budget.pages=20 (repeatable)
@@ -85,10 +92,37 @@ pub(crate) struct Ask {
     /// Search this file or folder instead of the web (repeatable)
     #[arg(long, value_name = "PATH")]
     pub(crate) docs: Vec<PathBuf>,
+    /// Search this collection of the library instead of the web (repeatable)
+    #[arg(long = "collection", value_name = "NAME")]
+    pub(crate) collections: Vec<String>,
+    /// Ask every document in turn, and make a table of the answers
+    #[arg(long)]
+    pub(crate) each: bool,
+    /// Add this RIS, BibTeX or CSV file to the records of a systematic review (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) records: Vec<PathBuf>,
+    /// Write the report in this language [default: the question's]
+    #[arg(long, value_name = "CODE")]
+    pub(crate) language: Option<Language>,
+    /// Use only sources in this language
+    #[arg(long, value_name = "CODE")]
+    pub(crate) search_language: Option<Language>,
+    /// Read only this domain (repeatable)
+    #[arg(long = "allow-domain", value_name = "DOMAIN")]
+    pub(crate) allow_domains: Vec<String>,
+    /// Never read this domain (repeatable)
+    #[arg(long = "deny-domain", value_name = "DOMAIN")]
+    pub(crate) deny_domains: Vec<String>,
+    #[command(flatten)]
+    pub(crate) start: Start,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Start {
     /// Use this model of the configured server for every role, or `none`
     #[arg(long, value_name = "NAME")]
     pub(crate) model: Option<String>,
-    /// Approve the plan without seeing it
+    /// Approve the plan, and any later round, without seeing it
     #[arg(long, short)]
     pub(crate) yes: bool,
 }
@@ -111,7 +145,14 @@ pub(crate) enum Runs {
         #[arg(long, value_name = "N", default_value_t = 0)]
         after: u64,
     },
-    /// Approve a run's plan, and take the run to its end
+    /// Answer a run's clarifying questions, and go on
+    Answer {
+        #[command(flatten)]
+        run: Id,
+        /// In order, each in quotes. For one that is empty or left out, the run goes by its assumption
+        answers: Vec<String>,
+    },
+    /// Approve a run's plan or next round, and take the run to its end
     Approve {
         #[command(flatten)]
         run: Id,
@@ -125,6 +166,36 @@ pub(crate) enum Runs {
     Resume(Id),
     /// End a run with a report of what it has found
     Cancel(Id),
+    /// Ask a follow-up question that builds on a run's evidence
+    Continue {
+        #[command(flatten)]
+        run: Id,
+        /// The follow-up, in quotes
+        question: String,
+        #[command(flatten)]
+        start: Start,
+    },
+    /// Do a run again today, with its dials and its plan
+    Rerun {
+        #[command(flatten)]
+        run: Id,
+        #[command(flatten)]
+        start: Start,
+    },
+    /// Redo a systematic review with your own decisions on some of its records
+    Overrule {
+        #[command(flatten)]
+        run: Id,
+        /// Include these records, such as r7,r12
+        #[arg(long, value_name = "RECORD", value_delimiter = ',')]
+        include: Vec<String>,
+        /// Exclude these records
+        #[arg(long, value_name = "RECORD", value_delimiter = ',')]
+        exclude: Vec<String>,
+        /// Why, as the report will give it
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
     /// Delete a run
     Delete(Id),
 }
@@ -132,7 +203,7 @@ pub(crate) enum Runs {
 #[derive(Debug, Args)]
 pub(crate) struct Id {
     /// The run's id
-    #[arg(value_parser = |text: &str| RunId::try_from(text.to_owned()))]
+    #[arg(value_parser = run_id)]
     pub(crate) id: RunId,
 }
 
@@ -183,6 +254,19 @@ pub(crate) struct Check {
 pub(crate) enum Methods {
     /// List the methodologies and what each is for
     List,
+    /// Show a methodology and its dials
+    Show {
+        id: String,
+        /// Print all of it, as a file to start your own from
+        #[arg(long)]
+        toml: bool,
+    },
+    /// Suggest a methodology for a question
+    Suggest { question: String },
+}
+
+fn run_id(text: &str) -> researchx_core::Result<RunId> {
+    RunId::try_from(text.to_owned())
 }
 
 pub(crate) fn named<T>(all: &[T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>

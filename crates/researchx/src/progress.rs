@@ -83,14 +83,19 @@ impl Progress {
             EventKind::Spent { usage } => self.usage = *usage,
             _ => {}
         }
-        let is_notable =
-            matches!(event, EventKind::Indexed { .. } | EventKind::Searched { .. } | EventKind::Unread { .. });
+        let is_notable = matches!(
+            event,
+            EventKind::Recalled { .. }
+                | EventKind::Indexed { .. }
+                | EventKind::Searched { .. }
+                | EventKind::Unread { .. }
+        );
         if is_news && is_notable {
             let told = shortened(&one_line(&event.to_string()), 200);
             if self.line.is_hidden() {
-                note(told)
+                note(told);
             } else {
-                self.line.println(format!("  {}", style(told).for_stderr().dim()))
+                self.line.println(format!("  {}", style(told).for_stderr().dim()));
             }
         }
         let mut parts = vec![counted(self.pages, "page"), counted(self.claims, "claim")];

@@ -28,14 +28,21 @@ struct Page {
     lead: (String, String),
     styles: Vec<Style>,
     next_number: Option<u64>,
-    /// The cells of the table row being gathered.
-    cells: Vec<String>,
+    /// The rows of the table being gathered, its header first.
+    rows: Vec<Vec<String>>,
+    is_in_code: bool,
 }
 
 impl Page {
     fn take(&mut self, event: Event) {
         let style = self.styles.last().cloned().unwrap_or_default();
         match event {
+            Event::Start(Tag::CodeBlock(_)) => self.is_in_code = true,
+            Event::Text(text) if self.is_in_code => self.text += &text,
+            Event::End(TagEnd::CodeBlock) => {
+                self.is_in_code = false;
+                self.text.push('\n');
+            }
             Event::Text(text) | Event::Code(text) => self.line += &style.apply_to(text).to_string(),
             Event::Start(Tag::Heading { level, .. }) => {
                 self.styles.push(if level == HeadingLevel::H2 { style.bold().cyan() } else { style.bold() });
@@ -58,9 +65,12 @@ impl Page {
                 self.styles.pop();
                 self.flush("\n");
             }
-            Event::End(TagEnd::TableCell) => self.cells.push(std::mem::take(&mut self.line)),
-            Event::End(TagEnd::TableHead) => self.cells.clear(),
-            Event::End(TagEnd::TableRow) => self.row(),
+            Event::Start(Tag::TableHead | Tag::TableRow) => self.rows.push(Vec::new()),
+            Event::End(TagEnd::TableCell) => {
+                let cell = std::mem::take(&mut self.line);
+                self.rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
+            }
+            Event::End(TagEnd::Table) => self.table(),
             _ => {}
         }
     }
@@ -75,18 +85,35 @@ impl Page {
         self.text += after;
     }
 
-    fn row(&mut self) {
-        let each = (self.width / self.cells.len().max(1)).saturating_sub(3).max(8);
-        let cells = std::mem::take(&mut self.cells);
-        let columns: Vec<_> = cells.iter().map(|cell| textwrap::wrap(cell, wrapping(each))).collect();
-        for line in 0..columns.iter().map(Vec::len).max().unwrap_or_default() {
-            let cell = |column: &Vec<std::borrow::Cow<str>>| {
-                console::pad_str(column.get(line).map_or("", |text| text), each, console::Alignment::Left, None)
-                    .into_owned()
-            };
-            self.text += &format!("{}\n", columns.iter().map(cell).collect::<Vec<_>>().join(" │ ").trim_end());
+    /// A column gets the room that it needs, up to a fair share of what narrower ones leave.
+    fn table(&mut self) {
+        let rows = std::mem::take(&mut self.rows);
+        self.links.clear();
+        let count = rows.first().map_or(0, Vec::len);
+        let need = |column: usize| {
+            rows.iter().filter_map(|row| row.get(column)).map(|cell| console::measure_text_width(cell)).max()
+        };
+        let mut widths: Vec<usize> = (0..count).map(|column| need(column).unwrap_or_default()).collect();
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_key(|&column| widths[column]);
+        let mut room = (self.width + 3).saturating_sub(3 * count);
+        for (place, column) in order.into_iter().enumerate() {
+            widths[column] = widths[column].min((room / (count - place)).max(8)).max(1);
+            room = room.saturating_sub(widths[column]);
         }
-        self.text.push('\n');
+        let rule = widths.iter().map(|&width| "─".repeat(width)).collect::<Vec<_>>().join("─┼─") + "\n";
+        let draw = |row: &Vec<String>| {
+            let cells: Vec<_> =
+                row.iter().zip(&widths).map(|(cell, &width)| (textwrap::wrap(cell, wrapping(width)), width)).collect();
+            let line = |line: usize| {
+                let parts = cells.iter().map(|(lines, width)| {
+                    console::pad_str(lines.get(line).map_or("", |text| text), *width, console::Alignment::Left, None)
+                });
+                format!("{}\n", parts.collect::<Vec<_>>().join(" │ ").trim_end())
+            };
+            (0..cells.iter().map(|(lines, _)| lines.len()).max().unwrap_or_default()).map(line).collect::<String>()
+        };
+        self.text += &(rows.iter().map(draw).collect::<Vec<_>>().join(&rule) + "\n");
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use researchx_core::{Error, ErrorCode, Result, Role, Run, RunId};
-use researchx_report::{bundle, checklist, file_name, ledger};
+use researchx_report::{bundle, checklist, file_name, ledger, spreadsheet};
 use researchx_store::Workspace;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,6 +26,10 @@ researchx_core::named_enum! {
         Ledger = "ledger",
         /// Claims and quotes to tick off, as Markdown.
         Checklist = "checklist",
+        /// The report's table, with each cell's sources.
+        Csv = "csv",
+        /// Every record of a systematic review with the decision on it, as CSV.
+        Screening = "screening",
         /// A ZIP file with all that is needed to check the report offline.
         Bundle = "bundle",
     }
@@ -45,23 +49,31 @@ impl Action for ExportRun {
     const EFFECTS: Effects = Effects::NONE;
 
     async fn run(self, context: Context<'_>) -> Result<Export> {
-        let run = context.app.engine.get(&self.id).await?;
-        if !run.status.has_ended() {
-            let message = format!("run {} is {}, and has no report yet", run.id, run.status);
-            let hint = format!(
-                "`researchx runs resume {0}` finishes it; `researchx runs cancel {0}` reports what it has.",
-                run.id
-            );
-            return Err(Error::new(ErrorCode::InvalidTransition, message, hint));
-        }
+        let run = context.ended(&self.id).await?;
         let (extension, content) = match self.format {
             ExportFormat::Markdown => ("md", run.report.clone().into()),
             ExportFormat::Json => ("json", json(&run)?),
             ExportFormat::Ledger => ("ledger.json", json(&ledger(&run))?),
             ExportFormat::Checklist => ("checklist.md", checklist(&run).into()),
+            ExportFormat::Csv => ("csv", spreadsheet::table(&run)?),
+            ExportFormat::Screening => ("screening.csv", spreadsheet::screening(&run)?),
             ExportFormat::Bundle => ("zip", bundled(&context.app.services.workspace, run.clone()).await?),
         };
         Ok(Export { file_name: file_name(&run, extension), content })
+    }
+}
+
+impl Context<'_> {
+    /// A run that has its report.
+    pub(super) async fn ended(self, id: &RunId) -> Result<Run> {
+        let run = self.app.engine.get(id).await?;
+        if !run.status.has_ended() {
+            let message = format!("run {id} is {}, and has no report yet", run.status);
+            let hint =
+                format!("`researchx runs resume {id}` finishes it; `researchx runs cancel {id}` reports what it has.");
+            return Err(Error::new(ErrorCode::InvalidTransition, message, hint));
+        }
+        Ok(run)
     }
 }
 

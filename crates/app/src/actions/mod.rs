@@ -10,16 +10,19 @@ mod methods;
 mod reading;
 mod runs;
 mod screen;
+mod sequels;
 pub mod setup;
 
 pub use audit::CreateAudit;
 pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};
 pub use create::CreateRun;
 pub use export::{Export, ExportFormat, ExportRun};
-pub use methods::{ListMethods, Method, MethodList};
+pub use methods::{GetMethod, ListMethods, Method, MethodDetail, MethodList, SuggestMethod, Suggestion};
 pub use reading::{ExtractFile, Extracted, GetSnapshot};
-pub use researchx_engine::PairVerdict;
+pub use researchx_engine::{Diff, PairVerdict};
 pub use runs::{
-    ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun, RunList,
+    AnswerRun, ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun,
+    RunList,
 };
 pub use screen::{ScreenRecords, ScreenedRecord, Screening};
+pub use sequels::{ContinueRun, DiffRuns, OverruleRun, RepeatRun};

@@ -76,7 +76,28 @@ impl Action for ListEvents {
     }
 }
 
-/// Approves a run's plan and queues it.
+/// Answers a run's clarifying questions and queues it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AnswerRun {
+    pub id: RunId,
+    /// In the order of the questions. For one that is blank or missing, the run goes by its assumption.
+    #[serde(default)]
+    pub answers: Vec<String>,
+}
+
+impl Action for AnswerRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.answer";
+    const LEAST_ROLE: Role = Role::Editor;
+    const EFFECTS: Effects = Effects::NONE.writes();
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.app.engine.answer(&self.id, self.answers).await
+    }
+}
+
+/// Approves a run's plan, or its next round, and queues it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ApproveRun {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use researchx_core::{Result, Verdict, Verification};
+use researchx_core::{CounterEvidence, ReportFormat, Result, Verdict, Verification};
 use researchx_neural::Role;
 use researchx_retrieve::{Gist, Indexed, standalone};
 use researchx_verify::{Assessment, Evidence, Verifier, near_duplicates};
@@ -30,9 +30,13 @@ struct Exhibit {
 }
 
 impl Executor {
-    /// Whether the run's claims are in other words than their sources'.
+    /// Whether the run checks anything against a source that is not in that source's own words.
     pub(super) fn has_paraphrases(&self) -> bool {
-        self.spec.cast.writer.is_some() || matches!(self.spec.job, Job::Audit { .. })
+        let dials = &self.spec.dials;
+        let weighs = dials.format == ReportFormat::FactCheck
+            || dials.corroboration > 1
+            || dials.counter_evidence == CounterEvidence::Adversarial;
+        weighs || self.spec.cast.writer.is_some() || matches!(self.spec.job, Job::Audit { .. })
     }
 
     /// The best verifier that can be had, and a warning if that is less than the dial asks for.

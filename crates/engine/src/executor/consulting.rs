@@ -1,16 +1,21 @@
 //! Calls to chat models, and reading their replies into outputs.
 
 use researchx_core::text::one_line;
-use researchx_core::{Error, Result, Usage};
+use researchx_core::{Error, Result, SubQuestion, Usage};
 use researchx_llm::{Answer, Ask, Failure, Model, ask};
 use serde::de::DeserializeOwned;
 
 use super::Executor;
-use crate::prompts::{JudgeReply, PlanReply, Prompt, ReflectReply, RewriteReply, WriteReply};
+use crate::prompts::Prompt;
+use crate::replies::{
+    JudgeReply, PlanReply, PlayersReply, ReflectReply, RewriteReply, ScreenReply, Sentence, SplitReply, TabulateReply,
+    ViewpointsReply, WriteReply,
+};
 use crate::step::{Consultation, Done, Draft, Output, Statement};
 
 /// How many times a prompt that overflows the server's real context is cut down and sent again.
 const SHRINKS: usize = 3;
+const STRAYS: &str = "The writer cited passages that it had not been shown. Those citations were dropped.";
 
 impl Executor {
     pub(crate) async fn consult(&self, consultation: &Consultation, attempts: u32) -> Result<Done> {
@@ -51,7 +56,11 @@ fn abandoned(consultation: &Consultation, name: &str, failure: &Failure) -> Stri
     let instead = match consultation {
         Consultation::Plan { .. } => "The plan was made from keywords",
         Consultation::Reflect { .. } => "Follow-up questions were made from keywords",
-        Consultation::Write { .. } => "The sources' own sentences were used",
+        Consultation::Split { .. } => "The text was split at its sentences",
+        Consultation::Viewpoints { .. } => "Viewpoints were found by rules",
+        Consultation::Players { .. } => "Players were found by rules",
+        Consultation::Screen { .. } => "Some records were screened by rules",
+        Consultation::Write { .. } | Consultation::Tabulate { .. } => "The sources' own sentences were used",
         Consultation::Judge { .. } => "A claim was left without a judge's opinion",
         Consultation::Rewrite { .. } => "A claim that failed was not rewritten",
     };
@@ -69,14 +78,25 @@ async fn answer(model: &dyn Model, consultation: &Consultation, prompt: &Prompt,
     match consultation {
         Consultation::Plan { .. } => {
             let is_whole = |reply: &PlanReply| need(!reply.sub_questions.is_empty(), "`sub_questions` is empty");
-            call.ask(is_whole, |reply, _| Output::Proposed(reply.sub_questions.into_iter().map(Into::into).collect()))
-                .await
+            call.ask(is_whole, |reply, _| proposed(reply.sub_questions)).await
         }
-        Consultation::Reflect { .. } => {
-            let read = |reply: ReflectReply, _: &mut _| {
-                Output::Proposed(reply.follow_ups.into_iter().map(Into::into).collect())
-            };
-            call.ask(|_| Ok(()), read).await
+        Consultation::Split { .. } => call.ask(|_| Ok(()), |reply: SplitReply, _| proposed(reply.statements)).await,
+        Consultation::Reflect { .. } => call.ask(|_| Ok(()), |reply: ReflectReply, _| proposed(reply.follow_ups)).await,
+        Consultation::Viewpoints { .. } => {
+            call.ask(|_| Ok(()), |reply: ViewpointsReply, _| proposed(reply.viewpoints)).await
+        }
+        Consultation::Players { .. } => {
+            call.ask(
+                |_| Ok(()),
+                |reply: PlayersReply, _| Output::Listed { players: reply.players, columns: reply.criteria },
+            )
+            .await
+        }
+        Consultation::Tabulate { columns, .. } => {
+            call.ask(|_| Ok(()), |reply, warnings| tabulated(reply, columns, prompt.shown, warnings)).await
+        }
+        Consultation::Screen { reasons, .. } => {
+            call.ask(|_| Ok(()), |reply, _| decided(&reply, reasons.len(), prompt.shown)).await
         }
         Consultation::Write { .. } => {
             let is_whole = |reply: &WriteReply| {
@@ -116,23 +136,51 @@ fn has_words(text: &str) -> bool {
     without_marks(text).0.contains(char::is_alphanumeric)
 }
 
+fn proposed(proposals: Vec<impl Into<SubQuestion>>) -> Output {
+    Output::Proposed(proposals.into_iter().map(Into::into).collect())
+}
+
 /// The visited check: an id counts only if it names a passage that this very call was shown.
-fn draft(reply: WriteReply, shown: usize, warnings: &mut Vec<String>) -> Draft {
-    let (mut sentences, mut places, mut has_strays) = (Vec::new(), Vec::new(), false);
-    for sentence in &reply.sentences {
-        places.push(has_words(&sentence.text).then_some(sentences.len()));
-        let (text, marks) = without_marks(&sentence.text);
-        let mut basis = Vec::new();
-        for id in sentence.passage_ids.iter().chain(&marks).flat_map(|ids| ids.split(',')) {
-            match passage_number(id).filter(|number| (1..=shown).contains(number)) {
-                Some(number) if !basis.contains(&(number - 1)) => basis.push(number - 1),
-                found => has_strays |= found.is_none(),
-            }
+fn statement(sentence: &Sentence, shown: usize, warnings: &mut Vec<String>) -> Option<Statement> {
+    let (text, marks) = without_marks(&sentence.text);
+    let mut basis = Vec::new();
+    for id in sentence.passage_ids.iter().chain(&marks).flat_map(|ids| ids.split(',')) {
+        match passage_number(id).filter(|number| (1..=shown).contains(number)) {
+            Some(number) if !basis.contains(&(number - 1)) => basis.push(number - 1),
+            None if !warnings.iter().any(|warning| warning == STRAYS) => warnings.push(STRAYS.into()),
+            _ => {}
         }
-        sentences.extend(has_words(&text).then_some(Statement { text, basis }));
     }
-    if has_strays {
-        warnings.push("The writer cited passages that it had not been shown. Those citations were dropped.".into());
+    has_words(&text).then_some(Statement { text, basis })
+}
+
+fn tabulated(reply: TabulateReply, columns: &[String], shown: usize, warnings: &mut Vec<String>) -> Output {
+    let cells = reply.cells.into_iter().filter_map(|cell| {
+        let column = columns.iter().position(|name| name.eq_ignore_ascii_case(cell.column.trim()))?;
+        Some((column, statement(&Sentence { text: cell.text, passage_ids: cell.passage_ids }, shown, warnings)?))
+    });
+    Output::Tabulated { shown, cells: cells.collect() }
+}
+
+/// A decision that names no record that was shown, or no reason that was offered, is none.
+fn decided(reply: &ScreenReply, reasons: usize, shown: usize) -> Output {
+    let decisions = reply.decisions.iter().filter_map(|decision| {
+        let place = passage_number(&decision.id)?.checked_sub(1).filter(|&place| place < shown)?;
+        if decision.ruled_out_by.eq_ignore_ascii_case("none") {
+            return Some((place, None));
+        }
+        let number: usize = decision.ruled_out_by.trim_start_matches(['R', 'r']).parse().ok()?;
+        (1..=reasons).contains(&number).then(|| (place, Some(number - 1)))
+    });
+    Output::Decided(decisions.collect())
+}
+
+fn draft(reply: WriteReply, shown: usize, warnings: &mut Vec<String>) -> Draft {
+    let (mut sentences, mut places) = (Vec::new(), Vec::new());
+    for sentence in &reply.sentences {
+        let statement = statement(sentence, shown, warnings);
+        places.push(statement.is_some().then_some(sentences.len()));
+        sentences.extend(statement);
     }
     // A number that names no sentence is kept as an impossible place, so that the conclusion is rejected for it.
     let place_of =

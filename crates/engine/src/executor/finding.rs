@@ -1,59 +1,102 @@
-//! Finding sources, and finding the evidence within them.
+//! Finding the evidence within sources.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use futures::future::OptionFuture;
-use researchx_core::{Error, Result, SourceClass, Usage};
+use researchx_core::{Error, Result, SourceClass};
 use researchx_neural::{Embedder, Reranker, Role};
-use researchx_retrieve::{Aids, Query, Span, rank, select};
+use researchx_retrieve::{Aids, Indexed, Query, Span, chain, named, select};
 
 use super::{Executor, compute};
-use crate::step::{Done, Evidence, Excerpt, Origin, Output, Place};
+use crate::step::{Done, Evidence, Excerpt, Origin, Output};
+use crate::twins::sift::Sieve;
 
-const MOST_DOCUMENT_HITS: usize = 30;
+const MOST_HOPS: usize = 16;
+
+/// Sources with their texts.
+struct Pool {
+    origins: Vec<Origin>,
+    texts: Vec<Arc<Indexed>>,
+}
+
+impl Pool {
+    fn indexed(&self) -> Vec<&Indexed> {
+        self.texts.iter().map(Arc::as_ref).collect()
+    }
+
+    fn cut(&self, spans: impl IntoIterator<Item = Span>) -> Vec<Excerpt> {
+        let cut =
+            |span: Span| Excerpt::cut(&self.origins[span.document], self.texts[span.document].document(), span.range);
+        spans.into_iter().filter_map(cut).collect()
+    }
+}
 
 impl Executor {
-    pub(super) async fn search(&self, place: Place, query: &str) -> Result<Done> {
-        let found = match place {
-            Place::Web => self.services.search.search(query).await.map(|searched| Output::Searched {
-                urls: searched.hits.into_iter().map(|hit| hit.url).collect(),
-                provider: searched.providers.join(" and "),
-                degraded: searched.failures.into_iter().next(),
-            }),
-            Place::Documents => self.search_documents(query).await,
-        };
-        let usage = Usage { searches: 1, ..Usage::default() };
-        Ok(Done { usage, ..found.unwrap_or_else(Output::SearchFailed).into() })
-    }
-
-    async fn search_documents(&self, words: &str) -> Result<Output> {
-        let (corpus, query) =
-            (self.corpus().await?, Query { focus: words.into(), ..Query::plain(&self.spec.question) });
-        let urls = compute(move || {
-            let places = rank(&query, &corpus.documents.iter().collect::<Vec<_>>(), MOST_DOCUMENT_HITS);
-            places.into_iter().map(|place| corpus.urls[place].clone()).collect()
-        });
-        Ok(Output::Searched { urls: urls.await?, provider: "the documents".into(), degraded: None })
-    }
-
     pub(super) async fn select(&self, query: &Query, pool: &[Origin], hurried: bool) -> Result<Done> {
-        let sources = self.load(pool).await?;
-        let (rankers, mut warnings) = if pool.is_empty() { Default::default() } else { self.rankers(hurried).await };
-        let (query, pool) = (query.clone(), pool.to_vec());
-        compute(move || {
-            let indexed: Vec<_> = sources.iter().map(Arc::as_ref).collect();
-            let selection = select(&query, &indexed, rankers.aids()).or_else(|error| {
-                warnings.push(by_keywords_alone(&error));
-                select(&query, &indexed, Aids::default())
-            })?;
-            let cut = |spans: Vec<Span>| {
-                let cut =
-                    |span: Span| Excerpt::cut(&pool[span.document], sources[span.document].document(), span.range);
-                spans.into_iter().filter_map(cut).collect()
+        let query = query.clone();
+        self.ranking(pool, hurried, move |pool, aids| {
+            let found = select(&query, &pool.indexed(), aids)?;
+            let (passages, sentences) = (pool.cut(found.passages), pool.cut(found.sentences));
+            Ok(Output::Selected(Evidence { passages, sentences, leads: found.leads, missing: found.missing }))
+        })
+        .await
+    }
+
+    pub(super) async fn chain(&self, question: &str, pool: &[Origin], hurried: bool) -> Result<Done> {
+        let question = question.to_owned();
+        self.ranking(pool, hurried, move |pool, aids| {
+            let found = chain(&question, &pool.indexed(), aids)?;
+            let evidence = Evidence {
+                passages: pool.cut(found.passages),
+                sentences: pool.cut(found.sentences),
+                ..Evidence::default()
             };
-            let (passages, sentences) = (cut(selection.passages), cut(selection.sentences));
-            let evidence = Evidence { passages, sentences, leads: selection.leads, missing: selection.missing };
-            Ok(Done { warnings, ..Output::Selected(evidence).into() })
+            Ok(Output::Chained { evidence, is_complete: found.is_complete })
+        })
+        .await
+    }
+
+    pub(super) async fn hop(&self, question: &str, pool: &[Origin]) -> Result<Done> {
+        let (question, pool) = (question.to_owned(), self.pool(pool.to_vec()).await?);
+        let hops = compute(move || named(&question, &pool.indexed(), MOST_HOPS)).await?;
+        Ok(Output::Hopped(hops.into_iter().map(|hop| (hop.name, hop.query)).collect()).into())
+    }
+
+    pub(super) async fn sift(&self, sieve: &Sieve, scope: &[(Origin, Option<Range<usize>>)]) -> Result<Done> {
+        let (origins, ranges): (_, Vec<_>) = scope.iter().cloned().unzip();
+        let (sieve, pool) = (sieve.clone(), self.pool(origins).await?);
+        compute(move || {
+            let documents = pool.texts.iter().map(|text| text.document().as_ref());
+            let texts: Vec<_> = documents
+                .zip(ranges)
+                .map(|(document, range)| (document, range.unwrap_or(0..document.text.len())))
+                .collect();
+            let cut = |found: Vec<_>| pool.cut(found.into_iter().map(|(document, range)| Span { document, range }));
+            Output::Sifted(sieve.sift(&texts).into_iter().map(cut).collect()).into()
+        })
+        .await
+    }
+
+    async fn pool(&self, origins: Vec<Origin>) -> Result<Pool> {
+        Ok(Pool { texts: self.load(&origins).await?, origins })
+    }
+
+    /// Does `work` with the embedded models at hand, and again without them if they fail.
+    async fn ranking(
+        &self,
+        pool: &[Origin],
+        hurried: bool,
+        work: impl Fn(&Pool, Aids) -> Result<Output> + Send + 'static,
+    ) -> Result<Done> {
+        let (rankers, mut warnings) = if pool.is_empty() { Default::default() } else { self.rankers(hurried).await };
+        let pool = self.pool(pool.to_vec()).await?;
+        compute(move || {
+            let output = work(&pool, rankers.aids()).or_else(|error| {
+                warnings.push(by_keywords_alone(&error));
+                work(&pool, Aids::default())
+            })?;
+            Ok(Done { warnings, ..output.into() })
         })
         .await?
     }
@@ -66,7 +109,9 @@ impl Executor {
         let may_use = |role| !hurried && (!is_offline || embedded.is_present(role));
         let (embedder, reranker) = tokio::join!(
             OptionFuture::from(may_use(Role::Embedder).then(|| embedded.embedder())),
-            OptionFuture::from((may_use(Role::Reranker) && !self.has_paraphrases()).then(|| embedded.reranker())),
+            OptionFuture::from(
+                (may_use(Role::Reranker) && self.spec.cast.writer.is_none()).then(|| embedded.reranker())
+            ),
         );
         let (embedder, reranker) = (embedder.transpose(), reranker.transpose());
         let warning = embedder.as_ref().err().or(reranker.as_ref().err()).map(by_keywords_alone);

@@ -8,7 +8,10 @@ mod checking;
 mod consulting;
 mod documents;
 mod finding;
+mod papers;
 mod reading;
+mod screening;
+mod searching;
 mod standing;
 
 use std::collections::HashMap;
@@ -27,6 +30,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 pub(crate) use self::checking::NO_ENTAILMENT;
 pub use self::documents::read_file;
+pub(crate) use self::reading::RECENT;
 pub(crate) use self::standing::NO_ARCHIVE;
 use crate::ChatModels;
 use crate::spec::{Job, Spec};
@@ -49,7 +53,8 @@ pub struct Services {
     pub chat: Arc<dyn ChatModels>,
 }
 
-type Slot<T> = Arc<OnceCell<T>>;
+/// A source by its URL and text, cut into passages once some step has needed it.
+type Loaded = HashMap<(String, Digest), Arc<OnceCell<Arc<Indexed>>>>;
 
 /// Performs the steps of one run. All that it remembers can be rebuilt from the store.
 #[derive(Debug)]
@@ -57,7 +62,7 @@ pub(crate) struct Executor {
     services: Services,
     spec: Arc<Spec>,
     documents: OnceCell<Result<Arc<documents::Corpus>>>,
-    sources: Mutex<HashMap<(String, Digest), Slot<Arc<Indexed>>>>,
+    sources: Mutex<Loaded>,
 }
 
 impl Executor {
@@ -69,13 +74,19 @@ impl Executor {
         let hurried = step.hurried;
         match &step.task {
             Task::Index => Ok(self.index().await),
-            Task::Search { place, query } => self.search(*place, query).await,
-            Task::Read { url } => self.read(url).await,
+            Task::Recall => self.recall().await,
+            Task::Search(lookup) => Ok(self.search(lookup).await),
+            Task::Read(target) => self.read(target).await,
             Task::Linger => {
                 tokio::time::sleep(LINGER).await;
                 Ok(Output::Lingered.into())
             }
             Task::Select { query, pool } => self.select(query, pool, hurried).await,
+            Task::Hop { question, pool } => self.hop(question, pool).await,
+            Task::Chain { question, pool } => self.chain(question, pool, hurried).await,
+            Task::Sift { sieve, scope } => self.sift(sieve, scope).await,
+            Task::Screen { question, criteria, records } => self.screen(question, criteria, records).await,
+            Task::Assess { question, criteria, source } => self.assess(question, criteria, source).await,
             Task::Consult(consultation) => self.consult(consultation, step.attempts).await,
             Task::Check { claim, shown, cited } => self.check(claim, shown, cited, hurried).await,
             Task::Audit { claim, sources } => self.audit(claim, sources, hurried).await,

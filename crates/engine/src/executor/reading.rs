@@ -6,15 +6,16 @@ use jiff::{SignedDuration, Timestamp};
 use researchx_core::text::one_line;
 use researchx_core::{Document, ErrorCode, Liveness, Result, Unread, Usage};
 use researchx_extract::Hints;
+use researchx_library::Holding;
 use researchx_sources::{FetchFailure, Fetched, Validators, canonical};
 use serde::{Deserialize, Serialize};
 
 use super::Executor;
 use crate::spec::Job;
-use crate::step::{Done, Origin, Output, Page, is_local};
+use crate::step::{Done, Origin, Output, Page, Target, Via, is_local};
 
 /// A page read this recently counts as live, and is used again without asking if its server allows that.
-pub(super) const RECENT: SignedDuration = SignedDuration::from_mins(15);
+pub(crate) const RECENT: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Serialize, Deserialize)]
 struct CachedPage {
@@ -33,8 +34,8 @@ pub(super) enum Cache {
 }
 
 impl Executor {
-    pub(super) async fn read(&self, url: &str) -> Result<Done> {
-        let mut attempt = self.attempt(url, Cache::Use).await?;
+    pub(super) async fn read(&self, target: &Target) -> Result<Done> {
+        let (url, mut attempt) = (target.url.as_str(), self.page(target).await?);
         // Someone else's report was written when its links worked, so the archive may show what its author saw.
         if attempt.as_ref().is_err_and(|unread| unread.liveness == Liveness::Dead)
             && matches!(self.spec.job, Job::Audit { .. })
@@ -49,6 +50,32 @@ impl Executor {
             Ok(page) => Done { usage: Usage { pages: 1, ..Usage::default() }, ..Output::Read(page.into()).into() },
             Err(unread) => Output::Unread(unread).into(),
         })
+    }
+
+    pub(super) async fn page(&self, Target { url, via }: &Target) -> Result<Attempt> {
+        match via {
+            Via::Address => self.attempt(url, Cache::Use).await,
+            Via::Paper(paper) => self.paper(url, paper).await,
+            Via::Collection => {
+                let holding = self.services.library.holding(self.collections(), url).await?;
+                let page =
+                    holding.map(|Holding { url, title, snapshot, format, metadata, read_at, warnings, .. }| Page {
+                        origin: Origin {
+                            title: if title.is_empty() { name_in(&url) } else { title },
+                            url,
+                            snapshot,
+                            is_own: true,
+                        },
+                        format,
+                        metadata,
+                        retrieved_at: read_at,
+                        archive_url: None,
+                        abstract_only: false,
+                        warnings,
+                    });
+                Ok(page.ok_or_else(|| Unread::new(url, "it has been removed from the library")))
+            }
+        }
     }
 
     pub(super) async fn attempt(&self, url: &str, cache: Cache) -> Result<Attempt> {
@@ -97,15 +124,16 @@ impl Executor {
         Ok(Ok(current.page))
     }
 
-    async fn snapshot(&self, url: &str, raw: &[u8], document: Document) -> Result<Page> {
+    pub(super) async fn snapshot(&self, url: &str, raw: &[u8], document: Document) -> Result<Page> {
         let snapshot = self.services.workspace.save_snapshot(raw, &document).await?;
         let title = Some(one_line(&document.title)).filter(|title| !title.is_empty()).unwrap_or_else(|| name_in(url));
         Ok(Page {
-            origin: Origin { url: url.into(), title, snapshot },
+            origin: Origin { url: url.into(), title, snapshot, is_own: is_local(url) },
             format: document.format,
             metadata: document.metadata,
             retrieved_at: Timestamp::now(),
             archive_url: None,
+            abstract_only: false,
             warnings: document.warnings,
         })
     }

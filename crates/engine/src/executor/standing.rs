@@ -19,8 +19,18 @@ impl Executor {
         let url = &page.origin.url;
         let finding = match &page.archive_url {
             Some(_) => (Liveness::Dead, Some("the page is gone".into())),
-            None if page.retrieved_at.duration_until(Timestamp::now()) < RECENT => (Liveness::Live, None),
-            None => self.liveness(url, quotes).await?,
+            // Nothing is asked about a page of the library, since that would tell others what it holds.
+            None if page.origin.is_own && !is_local(url) => {
+                let reason = format!("the library's copy of {} was read", page.retrieved_at.strftime("%Y-%m-%d"));
+                let standing =
+                    Standing { liveness_reason: Some(reason), quality: page.quality(), ..Standing::default() };
+                return Ok(Output::Inspected(standing).into());
+            }
+            None if is_local(url) && is_untouched_since(url, page.retrieved_at) => (Liveness::Live, None),
+            None if !is_local(url) && page.retrieved_at.duration_until(Timestamp::now()) < RECENT => {
+                (Liveness::Live, None)
+            }
+            None => self.liveness(url, if page.abstract_only { &[] } else { quotes }).await?,
         };
         let (standing, warnings) =
             self.standing(url, &page.origin.title, &page.metadata, page.archive_url.clone(), finding).await;
@@ -77,4 +87,10 @@ impl Executor {
         let quality = researchx_sources::quality(url, title, metadata, &retraction);
         (Standing { liveness, liveness_reason, archive_url, retraction, quality }, warnings)
     }
+}
+
+fn is_untouched_since(url: &str, read_at: Timestamp) -> bool {
+    let path = url::Url::parse(url).ok().and_then(|url| url.to_file_path().ok());
+    path.and_then(|path| path.metadata().ok()?.modified().ok())
+        .is_some_and(|modified| Timestamp::try_from(modified).is_ok_and(|modified| modified <= read_at))
 }

@@ -4,22 +4,23 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use researchx_core::{
-    Citation, Claim, Disagreement, Error, ErrorCode, Liveness, Outcome, Phase, Retraction, Run, Source, Standing,
-    Status, Tally, Unread, Writer,
+    Citation, Claim, Digest, Disagreement, Error, ErrorCode, Liveness, Outcome, Phase, ReportFormat, Reuse, Run,
+    Source, Standing, Status, Tally, Unread, Writer,
 };
 
-use super::explore::read_id;
 use super::layout::{Layout, claim_id};
 use super::replay::{Replay, all};
 use super::sections::Section;
+use super::{Awaited, estimate, scrutiny};
 use crate::spec::Job;
-use crate::step::{Excerpt, Halt, Origin, Output, Page, Task};
+use crate::step::{Excerpt, Halt, Origin, Output, Page, Target, Task};
 
 pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run> {
     let mut layout = Layout::default();
     for section in sections {
         layout.add(replay, section);
     }
+    scrutiny::scrutinise(replay, &mut layout)?;
     let pages = pages(replay);
     let mut run = gathered(replay);
     let cite = |excerpt: &Excerpt| {
@@ -30,11 +31,17 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run>
 
     let mut quotes: Vec<Excerpt> = layout.claims.iter().flat_map(|(kept, _)| kept.quotes.clone()).collect();
     let comparison = compare(replay, &pages, &quotes);
-    if let Some(Some(Output::Compared { copies, conflicts })) = comparison {
+    let mut conflicts = replay.notes.disputes.clone();
+    if let Some(Some(Output::Compared { copies, conflicts: more })) = comparison {
         for (source, original) in run.sources.iter_mut().zip(copies) {
             source.duplicate_of = original.map(source_id);
         }
-        for (first, second, reason) in conflicts {
+        let is_new =
+            |quote: &Excerpt| replay.notes.disputes.iter().all(|(a, b, _)| !a.overlaps(quote) && !b.overlaps(quote));
+        conflicts.extend(more.iter().filter(|(first, ..)| is_new(first)).cloned());
+    }
+    if comparison.is_some() {
+        for (first, second, reason) in &conflicts {
             let pair = cite(first).zip(cite(second));
             run.disagreements.extend(pair.map(|(first, second)| Disagreement {
                 first,
@@ -53,7 +60,19 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run>
         source.standing = standing.unwrap_or(source.standing.clone());
     }
 
-    run.findings = layout.findings;
+    for earlier in &replay.earlier {
+        let sources = (0..pages.len()).filter(|&place| earlier.pages.contains(pages[place])).map(source_id);
+        let is_reused = |&place: &usize| layout.claims[place].0.reused_from.as_ref() == Some(&earlier.run);
+        let (sources, claims): (Vec<_>, _) =
+            (sources.collect(), (0..layout.claims.len()).filter(is_reused).map(claim_id).collect());
+        if !sources.is_empty() {
+            run.reused.push(Reuse { run: earlier.run.clone(), question: earlier.question.clone(), sources, claims });
+        }
+    }
+    // Without a claim there is nothing to report, but for the ruling that a statement cannot be verified.
+    if !layout.claims.is_empty() || run.dials.format == ReportFormat::FactCheck {
+        run.findings = layout.findings;
+    }
     for ((kept, _), number) in layout.claims.into_iter().zip(0..) {
         run.claims.push(Claim {
             id: claim_id(number),
@@ -64,6 +83,7 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run>
             reason: kept.ruling.reason,
             verbatim: kept.is_verbatim,
             premises: kept.premises,
+            remarks: kept.remarks,
         });
     }
     conclude(replay, &mut run);
@@ -73,11 +93,9 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run>
 /// The run with all that was searched and read, and no report yet.
 pub(super) fn gathered(replay: &Replay) -> Run {
     let (notes, pages) = (&replay.notes, pages(replay));
-    let was_waited_for = |url: &&String| {
-        let output = replay
-            .journal
-            .find(&read_id(url), || Task::Read { url: (*url).clone() })
-            .map(|(_, entry)| &entry.done.output);
+    let was_waited_for = |target: &Target| {
+        let output =
+            replay.journal.find(&target.step_id(), || Task::Read(target.clone())).map(|(_, entry)| &entry.done.output);
         matches!(output, Some(Output::Read(page)) if pages.iter().any(|used| is_same(&used.origin, &page.origin)))
     };
     let why = if replay.is_halted() {
@@ -85,9 +103,21 @@ pub(super) fn gathered(replay: &Replay) -> Run {
     } else {
         "it was slow, and better pages had arrived"
     };
-    let skipped = notes.skipped.iter().filter(|url| !was_waited_for(url)).map(|url| Unread::new(url, why));
+    let skipped =
+        notes.skipped.iter().filter(|target| !was_waited_for(target)).map(|target| Unread::new(&target.url, why));
     Run {
+        clarifications: notes.clarifications.clone(),
         plan: notes.plan.clone(),
+        estimate: notes.plan.as_ref().and_then(|plan| estimate::of(replay.spec, plan)),
+        next_round: replay
+            .awaited
+            .as_ref()
+            .filter(|awaited| matches!(awaited, Awaited::Round { .. }))
+            .and_then(Awaited::plan),
+        open_questions: distinct(notes.open_questions.iter().cloned(), String::clone),
+        review: notes.review.clone(),
+        workers: notes.workers.clone(),
+        notes: distinct(notes.remarks.iter().cloned(), String::clone),
         sources: pages.iter().enumerate().map(|(place, page)| source(place, page)).collect(),
         unread: distinct(notes.unread.iter().cloned().chain(skipped), |page| page.url.clone()),
         queries: distinct(notes.queries.iter().cloned(), String::clone),
@@ -102,6 +132,9 @@ fn compare<'a>(replay: &mut Replay<'a>, pages: &[&Page], cited: &[Excerpt]) -> O
     if pages.len() < 2 || cited.is_empty() {
         return Some(None);
     }
+    // A fact-check has set its sources against each other already, and a matrix's cells differ by design.
+    let has_sides = matches!(replay.spec.dials.format, ReportFormat::FactCheck | ReportFormat::Matrix);
+    let cited = if has_sides { &[] } else { cited };
     let others: Vec<Excerpt> = replay.notes.evidence.iter().copied().cloned().collect();
     let sources = || pages.iter().map(|page| page.origin.clone()).collect();
     replay.want("compare", || Task::Compare { sources: sources(), cited: cited.to_vec(), others: others.clone() })
@@ -114,9 +147,9 @@ fn inspect(replay: &mut Replay, page: &Page, cited: &[Excerpt]) -> Option<Option
     if quotes.is_empty() {
         return Some(None);
     }
-    let id = format!("inspect/{}/{}", read_id(&page.origin.url), page.origin.snapshot.text.short());
+    let id = format!("inspect/{}/{}", Digest::of(&page.origin.url).short(), page.origin.snapshot.text.short());
     replay.notes.warnings.extend(page.warnings.iter().map(|warning| format!("In “{}”: {warning}", page.origin.title)));
-    match replay.want(&id, || Task::Inspect { page: page.clone(), quotes: quotes.clone() })? {
+    match replay.want(&id, || Task::Inspect { page: page.clone().into(), quotes: quotes.clone() })? {
         Some(Output::Inspected(standing)) => Some(Some(standing.clone())),
         _ => Some(None),
     }
@@ -143,7 +176,7 @@ fn conclude(replay: &mut Replay, run: &mut Run) {
     // With a provider down, finding nothing proves nothing.
     match notes.search_failures.first() {
         Some(&failure) if run.claims.is_empty() && halt.is_none() => {
-            (run.status, run.error) = (Status::Failed, Some(failure.clone()))
+            (run.status, run.error) = (Status::Failed, Some(failure.clone()));
         }
         _ => notes.warnings.extend(notes.search_failures.iter().map(|failure| format!("A search failed: {failure}."))),
     }
@@ -155,6 +188,8 @@ fn conclude(replay: &mut Replay, run: &mut Run) {
     };
     if let Job::Audit { uncited, .. } = &replay.spec.job {
         (run.writer, run.uncited, run.summary) = (Writer::Audited, uncited.clone(), run.tally.to_string());
+    } else if let Some(summary) = notes.summary.take().filter(|_| !run.findings.is_empty()) {
+        run.summary = summary;
     } else if let Some(summary) = run.findings.first() {
         let claims = run.claims.iter().take(summary.claims.len());
         run.summary = claims.map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" ");
@@ -168,7 +203,7 @@ fn conclude(replay: &mut Replay, run: &mut Run) {
     run.report = researchx_report::markdown(run);
 }
 
-fn pages<'a>(replay: &Replay<'a>) -> Vec<&'a Page> {
+pub(super) fn pages<'a>(replay: &Replay<'a>) -> Vec<&'a Page> {
     distinct(replay.notes.pages.iter().copied(), |page| (&page.origin.url, &page.origin.snapshot.text))
 }
 
@@ -178,8 +213,8 @@ fn is_same(a: &Origin, b: &Origin) -> bool {
 }
 
 fn source(place: usize, page: &Page) -> Source {
-    let Origin { url, title, snapshot } = page.origin.clone();
-    let quality = researchx_sources::quality(&url, &title, &page.metadata, &Retraction::default());
+    let Origin { url, title, snapshot, .. } = page.origin.clone();
+    let quality = page.quality();
     let liveness = if page.archive_url.is_some() { Liveness::Stale } else { Liveness::Live };
     Source {
         id: source_id(place),
@@ -192,6 +227,7 @@ fn source(place: usize, page: &Page) -> Source {
         metadata: page.metadata.clone(),
         standing: Standing { liveness, archive_url: page.archive_url.clone(), quality, ..Standing::default() },
         duplicate_of: None,
+        abstract_only: page.abstract_only,
     }
 }
 

@@ -3,35 +3,36 @@
 use researchx_core::{Liveness, Verdict};
 
 use super::claims::{Kept, examine};
-use super::explore::{note_read, read_id};
+use super::gather::note_read;
 use super::replay::{Replay, all};
-use super::sections::{Body, Heading, Section};
+use super::sections::{Body, Section};
 use crate::ruling::Ruling;
 use crate::spec::CitedSentence;
-use crate::step::{Checked, Output, Task};
+use crate::step::{Checked, Output, Target, Task};
 
 pub(super) fn check(replay: &mut Replay, sentences: &[CitedSentence]) -> Option<Vec<Section>> {
     let mut numbers = 1..;
     all(sentences.chunk_by(|a, b| a.heading == b.heading).map(|group| {
         let claims = all(group.iter().zip(&mut numbers).map(|(sentence, number)| claim(replay, number, sentence)))?;
         let heading = if group[0].heading.is_empty() { "Report" } else { &group[0].heading };
-        Some(Section { heading: Heading::Given(heading.into()), level: 1, body: Body::Written(claims) })
+        Some(Section::new(heading, Body::Fixed(claims)))
     }))
 }
 
 fn claim(replay: &mut Replay, number: usize, sentence: &CitedSentence) -> Option<Kept> {
-    let reads = all(sentence.urls.iter().map(|url| replay.want(&read_id(url), || Task::Read { url: url.clone() })))?;
+    let targets = sentence.urls.iter().map(|url| Target::address(url));
+    let reads = all(targets.map(|target| replay.want(&target.step_id(), || Task::Read(target.clone()))))?;
     let (mut sources, mut dead_ends, mut obstacles) = (Vec::new(), sentence.broken.clone(), Vec::new());
     for (url, output) in sentence.urls.iter().zip(reads) {
         sources.extend(output.and_then(|output| note_read(replay, output)).cloned());
         match output {
             Some(Output::Unread(page)) if page.liveness == Liveness::Dead => {
-                dead_ends.push(format!("{url} is a dead link"))
+                dead_ends.push(format!("{url} is a dead link"));
             }
             Some(Output::Unread(page)) => obstacles.push(format!("{url} could not be read ({})", page.reason)),
             Some(_) => {}
             None => {
-                replay.notes.skipped.push(url.clone());
+                replay.notes.skipped.push(Target::address(url));
                 obstacles.push(format!("the audit was stopped before it read {url}"));
             }
         }

@@ -1,6 +1,6 @@
 //! The trust loop for what a model drafts: check each sentence, ask the judge where in doubt, and repair what fails.
 
-use researchx_core::{Rejected, Verdict, Verification};
+use researchx_core::{Rejected, RunId, Verdict, Verification};
 use researchx_retrieve::readable;
 
 use super::replay::{Consulted, Replay, all};
@@ -16,6 +16,9 @@ pub(super) struct Kept {
     pub(super) is_verbatim: bool,
     /// For an inference, the texts of the claims that it follows from.
     pub(super) premises: Vec<String>,
+    pub(super) remarks: Vec<String>,
+    /// The earlier run in which it was checked.
+    pub(super) reused_from: Option<RunId>,
 }
 
 impl Kept {
@@ -26,19 +29,16 @@ impl Kept {
             quotes: checked.quotes,
             is_verbatim: false,
             premises: Vec::new(),
+            remarks: Vec::new(),
+            reused_from: None,
         }
     }
 
     /// A source's own sentence, which is supported by construction.
     pub(super) fn quoting(excerpt: &Excerpt) -> Self {
         let ruling = Ruling::certain(Verdict::Supported, "These are the source's own words.");
-        Self {
-            text: readable(&excerpt.text),
-            ruling,
-            quotes: vec![excerpt.clone()],
-            is_verbatim: true,
-            premises: Vec::new(),
-        }
+        let checked = Checked { ruling, quotes: vec![excerpt.clone()], own_words: None };
+        Self { is_verbatim: true, ..Self::new(&readable(&excerpt.text), checked) }
     }
 }
 
@@ -56,7 +56,12 @@ pub(super) fn settle(replay: &mut Replay, id: &str, draft: &Draft, passages: &[E
 }
 
 /// The sentence, or its repair, or `Some(None)` when it is rejected.
-fn sentence_of(replay: &mut Replay, id: &str, sentence: &Statement, shown: &[Excerpt]) -> Option<Option<Kept>> {
+pub(super) fn sentence_of(
+    replay: &mut Replay,
+    id: &str,
+    sentence: &Statement,
+    shown: &[Excerpt],
+) -> Option<Option<Kept>> {
     let check = |claim: &str, cited: &[usize]| Task::Check {
         claim: claim.into(),
         shown: shown.to_vec(),
@@ -133,6 +138,20 @@ fn conclusion_of(
         return Some(None);
     }
     Some(Some(Kept { premises, ..Kept::new(&conclusion.text, Checked::clone(checked)) }))
+}
+
+/// Whether a label that a model wrote has no name, figure or link but those of the question and of `known`.
+pub(super) fn passes(replay: &mut Replay, label: &str, known: &[&str], otherwise: Option<&str>) -> bool {
+    let verdict = researchx_verify::guard_label(label, &[&[replay.topic.as_str()], known].concat());
+    if let Err(reason) = &verdict {
+        reject(replay, label, reason, otherwise.map(str::to_owned));
+    }
+    verdict.is_ok()
+}
+
+/// The words and titles of `excerpts`, for a label to be guarded against.
+pub(super) fn wording<'e>(excerpts: impl IntoIterator<Item = &'e Excerpt>) -> Vec<&'e str> {
+    excerpts.into_iter().flat_map(|excerpt| [excerpt.text.as_str(), &excerpt.origin.title]).collect()
 }
 
 pub(super) fn reject(replay: &mut Replay, text: &str, reason: &str, replacement: Option<String>) {

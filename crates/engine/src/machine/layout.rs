@@ -1,12 +1,11 @@
 //! Putting sections together: nothing is said twice, inferences stay few, and a model's headings pass the guards.
 
-use researchx_core::{Finding, Verdict};
+use researchx_core::{Cell, Finding, Table, Verdict};
 use researchx_retrieve::Gist;
 
-use super::claims::{Kept, reject};
+use super::claims::{Kept, passes, reject, wording};
 use super::replay::Replay;
-use super::sections::{Body, Heading, Section};
-use crate::spec::Job;
+use super::sections::{Body, Heading, Section, Slot};
 use crate::step::{Excerpt, Origin};
 
 /// At most one claim in this many is the writer's own reasoning.
@@ -25,31 +24,55 @@ impl Layout {
     pub(super) fn add(&mut self, replay: &mut Replay, section: Section) {
         let first = self.claims.len();
         let (Heading::Given(title) | Heading::Proposed { text: title, .. }) = &section.heading;
-        let is_audit = matches!(replay.spec.job, Job::Audit { .. });
+        let mut table = None;
         match section.body {
-            Body::Written(claims) if is_audit => self.claims.extend(claims.into_iter().map(with_gist)),
+            Body::Fixed(claims) => self.claims.extend(claims.into_iter().map(with_gist)),
             Body::Written(claims) => claims.into_iter().for_each(|kept| self.add_written(replay, kept)),
             // Two branches may follow the same lead, and the second would only scrape the barrel.
             Body::Extracted { .. }
                 if self.findings.iter().any(|earlier| earlier.heading.eq_ignore_ascii_case(title)) => {}
             Body::Extracted { sentences, most } => self.add_extracted(&sentences, most),
+            Body::Table { columns, rows } => {
+                let rows = rows.into_iter().map(|row| row.into_iter().map(|slot| self.cell(slot)).collect()).collect();
+                table = Some(Table { columns, rows });
+            }
         }
-        let is_empty = self.claims.len() == first;
+        let is_empty = self.claims.len() == first && table.is_none() && section.remark.is_none();
         if section.level == 1 {
             self.lacks_parent = is_empty;
         }
         if !is_empty {
             let heading = self.guarded(replay, section.heading, first);
             let level = if self.lacks_parent { 1 } else { section.level };
-            let claims = (first..self.claims.len()).map(claim_id).collect();
-            self.findings.push(Finding { id: format!("f{}", self.findings.len() + 1), heading, level, claims });
+            let (id, claims) =
+                (format!("f{}", self.findings.len() + 1), (first..self.claims.len()).map(claim_id).collect());
+            self.findings.push(Finding {
+                id,
+                heading,
+                level,
+                claims,
+                remark: section.remark,
+                ruling: section.ruling,
+                table,
+            });
+        }
+    }
+
+    fn cell(&mut self, slot: Slot) -> Cell {
+        match slot {
+            Slot::Label(text) => Cell::Label { text },
+            Slot::Claim(None) => Cell::NotFound,
+            Slot::Claim(Some(kept)) => {
+                self.claims.push(with_gist(kept));
+                Cell::Claims { claims: vec![claim_id(self.claims.len() - 1)] }
+            }
         }
     }
 
     fn add_written(&mut self, replay: &mut Replay, kept: Kept) {
         let (mut kept, gist) = with_gist(kept);
         if let Some(earlier) = self.repeated(&kept, &gist) {
-            if !kept.is_verbatim {
+            if !kept.is_verbatim && kept.reused_from.is_none() {
                 reject(replay, &kept.text, &format!("It repeats claim {}.", claim_id(earlier)), None);
             }
             return;
@@ -104,18 +127,10 @@ impl Layout {
             Heading::Given(text) => return text,
             Heading::Proposed { text, otherwise } => (text, otherwise),
         };
-        let mut known = vec![replay.spec.question.as_str()];
-        for (kept, _) in &self.claims[first..] {
-            known.push(&kept.text);
-            known.extend(kept.quotes.iter().flat_map(|quote| [quote.text.as_str(), &quote.origin.title]));
-        }
-        match researchx_verify::guard_label(&text, &known) {
-            Ok(()) => text,
-            Err(reason) => {
-                reject(replay, &text, &reason, Some(otherwise.clone()));
-                otherwise
-            }
-        }
+        let claims = self.claims[first..].iter().map(|(kept, _)| kept);
+        let known: Vec<_> =
+            claims.flat_map(|kept| wording(&kept.quotes).into_iter().chain([kept.text.as_str()])).collect();
+        if passes(replay, &text, &known, Some(&otherwise)) { text } else { otherwise }
     }
 }
 

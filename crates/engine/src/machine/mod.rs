@@ -7,24 +7,33 @@
 //! The replay visits steps by rank, so the report does not depend on the order in which they finished. The choices that
 //! must depend on it (shares of the budget, giving up on slow pages, halting) are journal entries themselves.
 
+mod angles;
 mod assemble;
 mod audit;
+mod awaited;
 mod budget;
 mod claims;
+mod estimate;
 mod explore;
+mod gather;
 mod layout;
 mod planning;
+mod procedures;
 mod replay;
+mod rows;
+mod scrutiny;
 mod sections;
 #[cfg(test)]
 mod tests;
+mod weigh;
 
-use researchx_core::{Phase, Plan, Run};
+use researchx_core::{Phase, Run, Worker};
 
+pub(crate) use self::awaited::Awaited;
 use self::replay::Replay;
 use crate::journal::{Entry, Journal};
 use crate::spec::{Job, Spec};
-use crate::step::Step;
+use crate::step::{Page, Step};
 
 #[derive(Debug)]
 pub(crate) enum Next {
@@ -32,23 +41,28 @@ pub(crate) enum Next {
     Decide(Box<Entry>),
     /// Every step that is wanted and has no result, whether or not it has been started.
     Perform(Vec<Step>),
-    /// A person must approve this plan or an edited one.
-    Approve(Plan),
+    /// Nothing can be done until a person has spoken.
+    Await(Awaited),
     Finish(Box<Run>),
 }
 
 impl Next {
     pub(crate) fn phase(&self) -> Phase {
         match self {
-            Self::Decide(_) => Phase::Planning,
+            Self::Decide(_) | Self::Await(Awaited::Answers(_)) => Phase::Planning,
             Self::Perform(steps) => steps.iter().map(|step| step.task.phase()).min().unwrap_or(Phase::Verifying),
-            Self::Approve(_) => Phase::AwaitingApproval,
+            Self::Await(_) => Phase::AwaitingApproval,
             Self::Finish(_) => Phase::Done,
         }
     }
 }
 
 pub(crate) fn next(spec: &Spec, journal: &Journal) -> Next {
+    advance(spec, journal).0
+}
+
+/// What is next, and where each worker stands.
+pub(crate) fn advance(spec: &Spec, journal: &Journal) -> (Next, Vec<Worker>) {
     let mut replay = Replay::new(spec, journal);
     let run = run(&mut replay);
     replay.conclude(run)
@@ -61,15 +75,20 @@ pub(crate) fn progress(spec: &Spec, journal: &Journal) -> Run {
     assemble::gathered(&replay)
 }
 
+/// The sources that a run has used.
+pub(crate) fn pages(spec: &Spec, journal: &Journal) -> Vec<Page> {
+    let mut replay = Replay::new(spec, journal);
+    run(&mut replay);
+    assemble::pages(&replay).into_iter().cloned().collect()
+}
+
 fn run(replay: &mut Replay) -> Option<Run> {
-    let sections = match &replay.spec.job {
-        Job::Research(research) => {
-            let branches = match planning::approved(replay, research)? {
-                Some(plan) => explore::explore(replay, research, plan),
-                None => Vec::new(),
-            };
-            sections::write(replay, &research.methodology, &branches)?
-        }
+    let spec = replay.spec;
+    let sections = match &spec.job {
+        Job::Research(research) => match planning::approved(replay, research)? {
+            Some(study) => procedures::conduct(replay, &study)?,
+            None => Vec::new(),
+        },
         Job::Audit { sentences, .. } => audit::check(replay, sentences)?,
     };
     assemble::report(replay, sections)

@@ -1,17 +1,47 @@
 //! From a question to an approved plan, by a model or by its model-free twin.
 
-use researchx_core::text::{one_line, shortened};
-use researchx_core::{Dials, Oversight, Plan, ReportFormat, SourceClass, SubQuestion};
-use researchx_retrieve::{clauses, keywords};
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_core::{CounterEvidence, Oversight, Plan, ReportFormat, SubQuestion};
+use researchx_retrieve::{Query, clauses, keywords};
 
+use super::Awaited;
+use super::claims::passes;
 use super::replay::{Consulted, Replay};
 use crate::Methodology;
 use crate::journal::Entry;
+use crate::methodology::Aspect;
 use crate::spec::Research;
 use crate::step::{Consultation, Output};
+use crate::twins::{players, statements, vagueness};
 
 /// Search engines do best with about this many words at most.
-const QUERY_WORDS: usize = 10;
+pub(super) const QUERY_WORDS: usize = 10;
+
+/// A run's research once its plan is approved.
+pub(super) struct Study<'a> {
+    pub(super) research: &'a Research,
+    pub(super) methodology: &'a Methodology,
+    pub(super) plan: &'a Plan,
+    pub(super) assignments: Vec<Assignment>,
+}
+
+impl Study<'_> {
+    /// The whole question, with any other wordings that a model gave it.
+    pub(super) fn query(&self, topic: &str) -> Query {
+        let variants = self.assignments.iter().flat_map(|assignment| assignment.query(topic).variants).collect();
+        Query { variants, ..Query::plain(topic) }
+    }
+
+    /// The columns of the report's table, as `headings` or else the methodology names them.
+    pub(super) fn columns(&self, headings: &[String]) -> Vec<Aspect> {
+        let usual = &self.methodology.outline.columns;
+        if headings.is_empty() {
+            usual.clone()
+        } else {
+            headings.iter().map(|name| Aspect::called(name, usual)).collect()
+        }
+    }
+}
 
 /// A sub-question, with whether a model chose its heading, which must then pass the guards.
 #[derive(Debug, Clone)]
@@ -20,42 +50,158 @@ pub(super) struct Assignment {
     pub(super) by_model: bool,
 }
 
-/// The approved plan, or `Some(None)` if the run was halted before it had one.
-pub(super) fn approved(replay: &mut Replay, research: &Research) -> Option<Option<Vec<Assignment>>> {
-    let spec = replay.spec;
-    replay.notes.warnings.extend(idle_dials(&spec.dials));
-    let (breadth, methodology) = (usize::from(spec.dials.breadth), &research.methodology);
-    let mut proposed = match replay.consult("plan", Consultation::Plan { breadth })? {
-        Consulted::Replied(Output::Proposed(proposed)) => tidied(proposed, &spec.question, breadth, methodology),
-        _ => Vec::new(),
-    };
-    // Whatever the model made of the question, the question itself is searched.
-    if let Some(first) = proposed.first_mut() {
-        let own = keywords(&spec.question, QUERY_WORDS);
-        first.queries.retain(|query| !query.eq_ignore_ascii_case(&own));
-        first.queries.truncate(methodology.reading.queries - 1);
-        first.queries.insert(0, own);
+impl Assignment {
+    pub(super) fn query(&self, topic: &str) -> Query {
+        let variants = if self.by_model { self.sub.queries.clone() } else { Vec::new() };
+        Query { topic: topic.into(), focus: self.sub.question.clone(), variants }
     }
+}
+
+/// The approved plan, or `Some(None)` if the run was halted before it had one.
+pub(super) fn approved<'a>(replay: &mut Replay<'a>, research: &'a Research) -> Option<Option<Study<'a>>> {
+    let (spec, methodology) = (replay.spec, &research.methodology);
+    let is_attended = !research.approved && spec.dials.oversight != Oversight::Auto;
+    if spec.cast.writer.is_none() {
+        replay.notes.remarks.push(methodology.card.with_model.clone());
+    }
+    clarify(replay, research, is_attended)?;
+    let proposed = match &research.repeated {
+        Some((plan, _)) => plan.sub_questions.clone(),
+        None => by_model(replay, research)?,
+    };
 
     if let Some(plan) = replay.journal.approved() {
         replay.notes.plan = Some(plan.clone());
-        let by_model = |sub: &SubQuestion| proposed.iter().any(|one| one.heading == sub.heading);
-        return Some(Some(
-            plan.sub_questions.iter().map(|sub| Assignment { sub: sub.clone(), by_model: by_model(sub) }).collect(),
-        ));
+        let assign = |sub: &SubQuestion| Assignment {
+            sub: sub.clone(),
+            by_model: proposed.iter().any(|one| one.heading == sub.heading),
+        };
+        return Some(Some(Study {
+            research,
+            methodology,
+            plan,
+            assignments: plan.sub_questions.iter().map(assign).collect(),
+        }));
     }
     if replay.is_halted() {
         return Some(None);
     }
     let plan =
-        Plan { sub_questions: if proposed.is_empty() { twin(&spec.question, breadth, methodology) } else { proposed } };
-    if research.approved || spec.dials.oversight == Oversight::Auto {
-        replay.decide(Entry::approval(plan.clone()));
+        research.repeated.as_ref().map_or_else(|| drafted(replay, methodology, proposed), |(plan, _)| plan.clone());
+    if is_attended {
+        replay.awaited = Some(Awaited::Plan(plan.clone()));
     } else {
-        replay.await_approval();
+        replay.decide(Entry::approval(plan.clone()));
     }
     replay.notes.plan = Some(plan);
     None
+}
+
+/// Settles the topic. What a vague question leaves open is asked if someone is there, and else assumed.
+fn clarify(replay: &mut Replay, research: &Research, is_attended: bool) -> Option<()> {
+    let spec = replay.spec;
+    let mut additions = Vec::new();
+    if let Some(earlier) = &research.earlier {
+        additions.extend(vagueness::antecedent(&spec.question, &earlier.question));
+    } else if spec.dials.format != ReportFormat::FactCheck {
+        replay.notes.clarifications = vagueness::clarifications(&spec.question, &spec.dials);
+    }
+    let open = &mut replay.notes.clarifications;
+    match research.repeated.as_ref().map(|(_, answers)| answers.as_slice()).or(replay.journal.answers()) {
+        Some(answers) => {
+            for (point, answer) in open.iter_mut().zip(answers).filter(|(_, answer)| !answer.is_empty()) {
+                point.answer = Some(answer.clone());
+                additions.push(answer.clone());
+            }
+        }
+        None if is_attended && !open.is_empty() && replay.journal.halted().is_none() => {
+            replay.awaited = Some(Awaited::Answers(open.len()));
+            return None;
+        }
+        None => {}
+    }
+    if !additions.is_empty() {
+        // Inside the question mark, the additions stay with the last clause when a question is split.
+        let bare = spec.question.trim_end_matches('?');
+        replay.topic = format!("{bare} ({}){}", additions.join("; "), &spec.question[bare.len()..]);
+    }
+    Some(())
+}
+
+/// The planner's sub-questions. There are none without a planner, or when it fails.
+fn by_model(replay: &mut Replay, research: &Research) -> Option<Vec<SubQuestion>> {
+    let (dials, topic, methodology) = (&replay.spec.dials, replay.topic.clone(), &research.methodology);
+    let breadth = usize::from(dials.breadth);
+    let (call, breadth) = match dials.format {
+        _ if research.each => return Some(Vec::new()),
+        ReportFormat::FactCheck => (Consultation::Split { breadth }, breadth),
+        // Its later steps come from what the first one finds.
+        ReportFormat::Answer => (Consultation::Plan { brief: topic.clone(), breadth: 1 }, 1),
+        _ => (Consultation::Plan { brief: topic.clone(), breadth }, breadth),
+    };
+    let Consulted::Replied(Output::Proposed(proposed)) = replay.consult("plan", call)? else { return Some(Vec::new()) };
+    let mut proposed = tidied(proposed, &topic, breadth, methodology);
+    if dials.format == ReportFormat::FactCheck {
+        // A ruling on anything but the user's own statement would mislead, so one invention spoils the whole split.
+        let is_faithful = proposed.iter().all(|sub| passes(replay, &sub.question, &[], None));
+        let checks = proposed.iter().map(|sub| check_of(&sub.question, &sub.queries, dials.counter_evidence));
+        return Some(if is_faithful { checks.collect() } else { Vec::new() });
+    }
+    // Whatever the model made of the question, the question itself is searched.
+    if let Some(first) = proposed.first_mut() {
+        let own = keywords(&topic, QUERY_WORDS);
+        first.queries.retain(|query| !query.eq_ignore_ascii_case(&own));
+        first.queries.truncate((methodology.reading.queries - 1).max(1));
+        first.queries.insert(0, own);
+    }
+    Some(proposed)
+}
+
+/// The plan around the planner's sub-questions, or around the twin's if there are none.
+fn drafted(replay: &Replay, methodology: &Methodology, proposed: Vec<SubQuestion>) -> Plan {
+    let (dials, topic, outline) = (&replay.spec.dials, replay.topic.as_str(), &methodology.outline);
+    let headings = |aspects: &[Aspect]| aspects.iter().map(|aspect| aspect.heading.clone()).collect();
+    let mut plan = Plan { sub_questions: proposed, ..Plan::default() };
+    match dials.format {
+        ReportFormat::Survey => plan.columns = headings(&outline.columns),
+        ReportFormat::Review => {
+            (plan.include, plan.exclude) = (headings(&outline.include), headings(&outline.exclude));
+            plan.columns = headings(&outline.columns);
+        }
+        ReportFormat::Matrix => (plan.players, plan.columns) = (players::listed(topic), players::criteria(topic)),
+        _ => {}
+    }
+    if plan.sub_questions.is_empty() && dials.format == ReportFormat::FactCheck {
+        let checks = statements::split(topic).0.into_iter().take(dials.breadth.into());
+        plan.sub_questions = checks.map(|statement| check_of(&statement, &[], dials.counter_evidence)).collect();
+    } else if plan.sub_questions.is_empty() {
+        let breadth = if dials.format == ReportFormat::Answer { 1 } else { dials.breadth.into() };
+        plan.sub_questions = twin(topic, breadth, methodology);
+    }
+    plan
+}
+
+/// What of the text a fact-check leaves unchecked.
+pub(super) fn unchecked_parts(replay: &Replay, study: &Study) -> Vec<String> {
+    let (checkable, others) = statements::split(&replay.topic);
+    let mut notes: Vec<_> =
+        others.iter().map(|other| format!("“{}” was not checked: it states no fact.", shortened(other, 120))).collect();
+    if checkable.len() > study.assignments.len() {
+        let (all, checked) = (counted(checkable.len(), "statement"), study.assignments.len());
+        notes.push(format!("The text has about {all}, and the plan has {checked}. Check the rest in another run."));
+    }
+    notes
+}
+
+/// The searches for a statement and, as far as the dial asks, against it.
+fn check_of(statement: &str, more: &[String], against: CounterEvidence) -> SubQuestion {
+    let subject = statements::subject(statement, QUERY_WORDS - 2);
+    let mut queries = vec![keywords(statement, QUERY_WORDS)];
+    queries.extend(more.first().cloned());
+    queries.extend((against >= CounterEvidence::Seek).then(|| format!("{subject} false")));
+    queries.extend((against >= CounterEvidence::Adversarial).then(|| format!("{subject} debunked correction")));
+    queries.dedup();
+    SubQuestion { heading: statement.into(), question: statement.into(), queries }
 }
 
 /// The question's own parts if it has several, then the methodology's facets of it.
@@ -123,26 +269,4 @@ fn is_address(word: &str) -> bool {
     word.contains("://")
         || ["www.", "site:"].iter().any(|start| word.starts_with(start))
         || [".com", ".org", ".edu", ".gov", ".example"].iter().any(|end| host.ends_with(end))
-}
-
-/// A dial that is stored but changes nothing must not look as if it did.
-fn idle_dials(dials: &Dials) -> Vec<String> {
-    let usual = Dials::default();
-    let is_special = |class: &SourceClass| matches!(class, SourceClass::Scholarly | SourceClass::Code);
-    let idle = [
-        (dials.sources.iter().any(is_special), "sources", "scholarly and code sources are searched as the web"),
-        (dials.recency != usual.recency, "recency", "sources of any date are used"),
-        (dials.quality != usual.quality, "quality", "sources of any quality are used"),
-        (dials.perspectives != usual.perspectives, "perspectives", "no viewpoints are sought"),
-        (dials.counter_evidence != usual.counter_evidence, "counter_evidence", "no search is made for it"),
-        (dials.corroboration != usual.corroboration, "corroboration", "one source is enough for a claim"),
-        (
-            !matches!(dials.format, ReportFormat::Memo | ReportFormat::Executive),
-            "format",
-            "an executive report is written",
-        ),
-        (dials.oversight == Oversight::Round, "oversight", "the plan is approved once"),
-    ];
-    let warn = |(_, dial, instead)| format!("This version does not support that value of the dial {dial}: {instead}.");
-    idle.into_iter().filter(|(is_idle, ..)| *is_idle).map(warn).collect()
 }

@@ -2,37 +2,54 @@
 
 use std::collections::HashSet;
 
-use researchx_core::{Error, Plan, Rejected, Run, Unread};
+use researchx_core::{Clarification, Error, Plan, Rejected, Review, Run, Unread, Usage, Worker, WorkerState};
 use serde::Serialize;
 
-use super::{Next, budget};
+use super::{Awaited, Next, budget};
+use crate::earlier::Earlier;
 use crate::journal::{Entry, Journal};
 use crate::spec::Spec;
-use crate::step::{Consultation, Excerpt, Output, Page, Refusal, Step, Task};
+use crate::step::{Consultation, Excerpt, Output, Page, Refusal, Step, Target, Task};
 
 pub(super) struct Replay<'a> {
     pub(super) spec: &'a Spec,
     pub(super) journal: &'a Journal,
     pub(super) notes: Notes<'a>,
+    /// The question with what the person added to it, and with its subject if it is a follow-up.
+    pub(super) topic: String,
+    /// The runs whose work is at hand.
+    pub(super) earlier: Vec<&'a Earlier>,
+    /// What a person must settle once nothing else can be done.
+    pub(super) awaited: Option<Awaited>,
+    /// The place of the worker to whose account steps go.
+    worker: Option<usize>,
     ready: Vec<Step>,
     ready_ids: HashSet<String>,
     decision: Option<Entry>,
-    awaits_approval: bool,
 }
 
 /// What the pass has come across, in the order of rank. The lists may hold repeats.
 #[derive(Default)]
 pub(super) struct Notes<'a> {
+    pub(super) clarifications: Vec<Clarification>,
     pub(super) plan: Option<Plan>,
+    pub(super) workers: Vec<Worker>,
     pub(super) queries: Vec<String>,
     pub(super) search_failures: Vec<&'a Error>,
     pub(super) pages: Vec<&'a Page>,
     pub(super) unread: Vec<Unread>,
     /// Pages that some branch went on without. Another may have read them.
-    pub(super) skipped: Vec<String>,
+    pub(super) skipped: Vec<Target>,
     /// Good evidence that may not be cited, among which to look for disagreement.
     pub(super) evidence: Vec<&'a Excerpt>,
+    /// Quotes in the report, each with another source's that conflicts with it, and how.
+    pub(super) disputes: Vec<(Excerpt, Excerpt, String)>,
+    pub(super) open_questions: Vec<String>,
+    pub(super) review: Option<Review>,
+    /// The run's summary, where that is not the text of its first section.
+    pub(super) summary: Option<String>,
     pub(super) rejected: Vec<Rejected>,
+    pub(super) remarks: Vec<String>,
     pub(super) warnings: Vec<String>,
     /// Whether the report holds less than was asked for.
     pub(super) is_partial: bool,
@@ -58,7 +75,8 @@ impl<'a> Replay<'a> {
     pub(super) fn new(spec: &'a Spec, journal: &'a Journal) -> Self {
         let (ready, ready_ids) = Default::default();
         let notes = Notes { warnings: spec.cast.warnings.clone(), ..Notes::default() };
-        Self { spec, journal, notes, ready, ready_ids, decision: None, awaits_approval: false }
+        let (topic, earlier) = (spec.question.clone(), Vec::new());
+        Self { spec, journal, notes, topic, earlier, awaited: None, worker: None, ready, ready_ids, decision: None }
     }
 
     pub(super) fn is_halted(&self) -> bool {
@@ -69,7 +87,49 @@ impl<'a> Replay<'a> {
     pub(super) fn result<T: Serialize>(&mut self, id: &str, input: impl FnOnce() -> T) -> Option<&'a Output> {
         let (_, entry) = self.journal.find(id, input)?;
         self.notes.warnings.extend_from_slice(&entry.done.warnings);
+        self.charge(entry.done.usage);
         Some(&entry.done.output)
+    }
+
+    pub(super) fn charge(&mut self, usage: Usage) {
+        if let Some(worker) = self.worker() {
+            worker.usage += usage;
+        }
+    }
+
+    /// Does `work` on the account of the worker `id`, who is in `state` until it has a result.
+    pub(super) fn working<T>(
+        &mut self,
+        id: &str,
+        question: &str,
+        state: WorkerState,
+        work: impl FnOnce(&mut Self) -> Option<T>,
+    ) -> Option<T> {
+        let workers = &mut self.notes.workers;
+        let place = workers.iter().position(|worker| worker.id == id).unwrap_or_else(|| {
+            let (queries, finds, usage) = Default::default();
+            workers.push(Worker {
+                id: id.into(),
+                question: question.into(),
+                state: WorkerState::Done,
+                queries,
+                finds,
+                usage,
+            });
+            workers.len() - 1
+        });
+        let outer = self.worker.replace(place);
+        let result = work(self);
+        let worker = &mut self.notes.workers[place];
+        if result.is_none() {
+            worker.state = worker.state.min(state);
+        }
+        self.worker = outer;
+        result
+    }
+
+    pub(super) fn worker(&mut self) -> Option<&mut Worker> {
+        self.notes.workers.get_mut(self.worker?)
     }
 
     /// The result of a step, which is noted as ready if it has none.
@@ -118,23 +178,20 @@ impl<'a> Replay<'a> {
         self.decision.get_or_insert(entry);
     }
 
-    pub(super) fn await_approval(&mut self) {
-        self.awaits_approval = true;
-    }
-
     fn offer(&mut self, id: &str, attempts: u32, task: impl Fn() -> Task) {
         if self.ready_ids.insert(id.to_owned()) {
             self.ready.push(Step { id: id.to_owned(), task: task(), attempts, hurried: self.is_halted() });
         }
     }
 
-    pub(super) fn conclude(self, run: Option<Run>) -> Next {
-        match (self.decision, run, self.notes.plan) {
+    pub(super) fn conclude(self, run: Option<Run>) -> (Next, Vec<Worker>) {
+        let next = match (self.decision, run, self.awaited) {
             (Some(entry), ..) => Next::Decide(entry.into()),
             (_, Some(run), _) => Next::Finish(run.into()),
-            (_, _, Some(plan)) if self.awaits_approval => Next::Approve(plan),
+            (_, _, Some(awaited)) if self.ready.is_empty() => Next::Await(awaited),
             _ => Next::Perform(self.ready),
-        }
+        };
+        (next, self.notes.workers)
     }
 }
 

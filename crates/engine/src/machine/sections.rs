@@ -1,21 +1,32 @@
-//! The outline of a report, and who writes each section: a model, or the extractive twin.
+//! The sections of a report, and who writes each: a model, or the extractive twin.
 
-use researchx_core::ReportFormat;
+use std::ops::Range;
+
+use researchx_core::{FactRuling, WorkerState};
 use researchx_retrieve::Query;
 
 use super::claims::{self, Kept};
-use super::explore::{Branch, by_rank, pooled, select};
-use super::planning;
+use super::explore::{Branch, select};
+use super::gather::by_rank;
+use super::planning::{self, Study};
 use super::replay::{Consulted, Replay, all};
-use crate::Methodology;
-use crate::methodology::Part;
-use crate::step::{Consultation, Evidence, Excerpt, Origin, Output};
+use crate::methodology::{Aspect, Part};
+use crate::step::{Consultation, Evidence, Excerpt, Origin, Output, Task};
+use crate::twins::sift::Sieve;
 
-/// A section before the repeats between sections are taken out.
+/// A section before the repeats between sections are taken out. It is left out if it is empty and has no remark.
 pub(super) struct Section {
     pub(super) heading: Heading,
     pub(super) level: u8,
     pub(super) body: Body,
+    pub(super) remark: Option<String>,
+    pub(super) ruling: Option<FactRuling>,
+}
+
+impl Section {
+    pub(super) fn new(heading: &str, body: Body) -> Self {
+        Self { heading: Heading::Given(heading.into()), level: 1, body, remark: None, ruling: None }
+    }
 }
 
 pub(super) enum Heading {
@@ -29,88 +40,70 @@ pub(super) enum Body {
     /// Checked claims, in their order.
     Written(Vec<Kept>),
     /// Sources' sentences, best first, of which the first `most` that repeat nothing are used.
-    Extracted { sentences: Vec<Excerpt>, most: usize },
+    Extracted {
+        sentences: Vec<Excerpt>,
+        most: usize,
+    },
+    /// Claims that must stand here even if the report has said them before.
+    Fixed(Vec<Kept>),
+    Table {
+        columns: Vec<String>,
+        rows: Vec<Vec<Slot>>,
+    },
 }
 
-/// The summary, then the other sections. Each is started as soon as its own sources have been read.
-pub(super) fn write(replay: &mut Replay, methodology: &Methodology, branches: &[Branch]) -> Option<Vec<Section>> {
-    let writer = Writer { methodology, branches };
-    if replay.spec.dials.format == ReportFormat::Memo {
-        return writer.memo(replay);
+pub(super) enum Slot {
+    Label(String),
+    /// `None` where it was looked for and not found.
+    Claim(Option<Kept>),
+}
+
+impl Body {
+    /// A model's prose if there is any, and else the sources' sentences.
+    pub(super) fn either(prose: Vec<Kept>, sentences: &[Excerpt], most: usize) -> Self {
+        if prose.is_empty() { Self::Extracted { sentences: sentences.to_vec(), most } } else { Self::Written(prose) }
     }
-    let summary = writer.summary(replay);
-    let sections = all(branches.iter().map(|branch| writer.with_follow_ups(replay, branch)));
-    Some(std::iter::once(summary?).chain(sections?.into_iter().flatten()).collect())
 }
 
-struct Writer<'w> {
-    methodology: &'w Methodology,
-    branches: &'w [Branch],
-}
+/// A heading with the sentences that could go under it.
+pub(super) type Extract = (String, Vec<Excerpt>);
 
-impl Writer<'_> {
-    /// One piece of prose whose opening is the answer, or the best sentences for each part of the question.
-    fn memo(&self, replay: &mut Replay) -> Option<Vec<Section>> {
-        let (outline, pool) = (&self.methodology.outline, pooled(self.branches)?);
-        let (evidence, question) = (self.overall(replay, &pool)?, &replay.spec.question);
-        let mut prose =
-            self.prose(replay, "memo", question, evidence, outline.summary.claims + outline.findings.claims)?;
-        if !prose.is_empty() {
-            let details = prose.split_off(prose.len().min(outline.summary.claims));
-            return Some(vec![
-                titled(&outline.summary, Body::Written(prose)),
-                titled(&outline.findings, Body::Written(details)),
-            ]);
-        }
-        let (summary, parts) = self.extracted_summary(replay, &pool, evidence)?;
-        let most = if parts.len() > 1 { outline.findings.claims * 2 / 3 } else { outline.findings.claims };
-        let details = parts.into_iter().map(|(heading, sentences)| Section {
-            heading: Heading::Given(heading),
-            level: 1,
-            body: Body::Extracted { sentences, most },
-        });
-        Some(std::iter::once(summary).chain(details).collect())
-    }
-
-    fn summary(&self, replay: &mut Replay) -> Option<Section> {
-        let (part, pool) = (&self.methodology.outline.summary, pooled(self.branches)?);
-        let (evidence, question) = (self.overall(replay, &pool)?, &replay.spec.question);
-        let prose = self.prose(replay, "summary", question, evidence, part.claims)?;
+impl Study<'_> {
+    pub(super) fn summary(&self, replay: &mut Replay, pool: &[Origin]) -> Option<Section> {
+        let (part, topic) = (&self.methodology.outline.summary, replay.topic.clone());
+        let evidence = self.overall(replay, pool)?;
+        let prose = self.prose(replay, "summary", &topic, &evidence.passages, part.claims)?;
         if prose.is_empty() {
-            Some(self.extracted_summary(replay, &pool, evidence)?.0)
+            Some(self.extracted_summary(replay, pool, evidence)?.0)
         } else {
             Some(titled(part, Body::Written(prose)))
         }
     }
 
     /// The evidence for the whole question in all that was read.
-    fn overall<'a>(&self, replay: &mut Replay<'a>, pool: &[Origin]) -> Option<&'a Evidence> {
-        let question = &replay.spec.question;
-        let variants = self.branches.iter().flat_map(|branch| branch.query(question).variants).collect();
-        let evidence = select(replay, "all", &Query { variants, ..Query::plain(question) }, pool)?;
+    pub(super) fn overall<'a>(&self, replay: &mut Replay<'a>, pool: &[Origin]) -> Option<&'a Evidence> {
+        let evidence = select(replay, "all", &self.query(&replay.topic), pool)?;
         replay.notes.evidence.extend(&evidence.sentences);
         if !evidence.missing.is_empty() && !pool.is_empty() {
-            replay
-                .notes
-                .warnings
-                .push(format!("No source that was read mentions “{}”.", evidence.missing.join("” or “")));
+            let missing = evidence.missing.join("” or “");
+            replay.notes.warnings.push(format!("No source that was read mentions “{missing}”."));
             replay.notes.is_partial |= !evidence.passages.is_empty();
         }
         Some(evidence)
     }
 
     /// A summary that answers each part of the question in turn, and those parts with their sentences.
-    fn extracted_summary(
+    pub(super) fn extracted_summary(
         &self,
         replay: &mut Replay,
         pool: &[Origin],
         overall: &Evidence,
     ) -> Option<(Section, Vec<Extract>)> {
-        let (outline, question) = (&self.methodology.outline, &replay.spec.question);
-        let asked = planning::parts(question);
+        let (outline, topic) = (&self.methodology.outline, replay.topic.clone());
+        let asked = planning::parts(&topic);
         let parts = if asked.len() > 1 && !overall.sentences.is_empty() {
             all(asked.into_iter().zip(1..).map(|(part, number)| {
-                let query = Query { focus: part.question, ..Query::plain(question) };
+                let query = Query { focus: part.question, ..Query::plain(&topic) };
                 Some((part.heading, select(replay, &format!("part/{number}"), &query, pool)?.sentences.clone()))
             }))?
         } else {
@@ -121,47 +114,77 @@ impl Writer<'_> {
         Some((titled(&outline.summary, body), parts))
     }
 
-    /// A sub-question's section, then one for each follow-up. Deeper rounds add evidence to those, not sections.
-    fn with_follow_ups(&self, replay: &mut Replay, branch: &Branch) -> Option<Vec<Section>> {
-        let own = self.section(replay, branch, branch.pool.as_ref()?, 1);
-        let children = branch.children.as_ref()?;
-        let follow_ups = all(children.iter().map(|child| self.section(replay, child, &child.whole_pool()?, 2)));
-        Some(std::iter::once(own?).chain(follow_ups?).collect())
+    /// Each sub-question's section, then one for each follow-up. Deeper rounds add evidence to those, not sections.
+    pub(super) fn findings(&self, replay: &mut Replay, branches: &[Branch]) -> Option<Vec<Section>> {
+        let with_follow_ups = |branch: &Branch| {
+            let own = self.section(replay, branch, branch.pool.as_ref()?, 1);
+            let children = branch.children.as_ref()?;
+            let follow_ups = all(children.iter().map(|child| self.section(replay, child, &child.whole_pool()?, 2)));
+            Some(std::iter::once(own?).chain(follow_ups?).collect::<Vec<_>>())
+        };
+        Some(all(branches.iter().map(with_follow_ups))?.into_iter().flatten().collect())
     }
 
     fn section(&self, replay: &mut Replay, branch: &Branch, pool: &[Origin], level: u8) -> Option<Section> {
         let (sub, findings) = (&branch.assignment.sub, &self.methodology.outline.findings);
         let is_own_pool = branch.pool.as_deref() == Some(pool);
         let id = if is_own_pool { branch.id.clone() } else { format!("{}/all", branch.id) };
-        let evidence = select(replay, &id, &branch.query(&replay.spec.question), pool)?;
+        let evidence = select(replay, &id, &branch.assignment.query(&replay.topic), pool)?;
         replay.notes.evidence.extend(evidence.sentences.iter().take(findings.claims));
-        let most = if level == 1 { findings.claims } else { findings.claims - 1 };
-        let prose = self.prose(replay, &branch.id, &sub.question, evidence, most)?;
-        let body = if prose.is_empty() {
-            Body::Extracted { sentences: evidence.sentences.clone(), most }
-        } else {
-            Body::Written(prose)
+        let most = if level == 1 { findings.claims } else { (findings.claims - 1).max(1) };
+        let write = |replay: &mut Replay| self.prose(replay, &branch.id, &sub.question, &evidence.passages, most);
+        let prose = replay.working(&branch.id, &sub.question, WorkerState::Writing, write)?;
+        let by_model = branch.assignment.by_model;
+        if prose.is_empty() && evidence.sentences.is_empty() {
+            let open = if sub.question.ends_with('?') { &sub.question } else { &sub.heading };
+            if !by_model || claims::passes(replay, open, &claims::wording(replay.notes.evidence.clone()), None) {
+                replay.notes.open_questions.push(format!("Nothing that was read settles: {open}"));
+            }
+        }
+        let heading = match sub.heading.clone() {
+            text if by_model => Heading::Proposed { text, otherwise: format!("Findings {}", branch.id) },
+            text => Heading::Given(text),
         };
-        let heading = match (sub.heading.clone(), branch.assignment.by_model) {
-            (text, true) => Heading::Proposed { text, otherwise: format!("Findings {}", branch.id) },
-            (text, false) => Heading::Given(text),
+        Some(Section { heading, level, ..Section::new("", Body::either(prose, &evidence.sentences, most)) })
+    }
+
+    /// What `scope` says of one aspect: a model's answer to `focus`, or the sentences that have its cues.
+    pub(super) fn on_aspect(
+        &self,
+        replay: &mut Replay,
+        id: &str,
+        cues: &str,
+        focus: &str,
+        scope: &Scope,
+    ) -> Option<Vec<Kept>> {
+        let most = self.methodology.outline.findings.claims.max(2);
+        let sieve = Sieve {
+            topic: replay.topic.clone(),
+            aspects: vec![Aspect::new(id, cues)],
+            stands_alone: true,
+            subject: None,
         };
-        Some(Section { heading, level, body })
+        let sentences = sift(replay, id, sieve, scope)?.first()?;
+        let mut claims = self.prose(replay, id, focus, sentences, most)?;
+        if claims.is_empty() {
+            claims.extend(sentences.iter().take(most).map(Kept::quoting));
+        }
+        Some(claims)
     }
 
     /// A model's checked sentences on `focus`. There are none without evidence or a model, or when none survives.
-    fn prose(
+    pub(super) fn prose(
         &self,
         replay: &mut Replay,
         id: &str,
         focus: &str,
-        evidence: &Evidence,
+        passages: &[Excerpt],
         claims: usize,
     ) -> Option<Vec<Kept>> {
-        if evidence.passages.is_empty() || replay.spec.cast.writer.is_none() {
+        if passages.is_empty() || replay.spec.cast.writer.is_none() {
             return Some(Vec::new());
         }
-        let passages = &evidence.passages[..evidence.passages.len().min(self.methodology.reading.passages)];
+        let passages = &passages[..passages.len().min(self.methodology.reading.passages)];
         let call = Consultation::Write { focus: focus.into(), claims, passages: passages.to_vec() };
         let Consulted::Replied(Output::Drafted(draft)) = replay.consult(&format!("write/{id}"), call)? else {
             return Some(Vec::new());
@@ -176,9 +199,30 @@ impl Writer<'_> {
     }
 }
 
-/// A heading with the sentences that could go under it.
-type Extract = (String, Vec<Excerpt>);
+/// Passages, or whole sources where there is no range.
+pub(super) type Scope = [(Origin, Option<Range<usize>>)];
 
-fn titled(part: &Part, body: Body) -> Section {
-    Section { heading: Heading::Given(part.heading.clone()), level: 1, body }
+pub(super) fn within<'e>(passages: impl IntoIterator<Item = &'e Excerpt>) -> Vec<(Origin, Option<Range<usize>>)> {
+    passages.into_iter().map(|passage| (passage.origin.clone(), Some(passage.range.clone()))).collect()
+}
+
+pub(super) fn throughout(sources: &[Origin]) -> Vec<(Origin, Option<Range<usize>>)> {
+    sources.iter().map(|origin| (origin.clone(), None)).collect()
+}
+
+/// The sources of `excerpts`, each once.
+pub(super) fn sources_of<'e>(excerpts: impl IntoIterator<Item = &'e Excerpt>) -> Vec<Origin> {
+    by_rank(&[excerpts.into_iter().map(|excerpt| excerpt.origin.clone()).collect()])
+}
+
+/// The best sentences for each of the sieve's aspects.
+pub(super) fn sift<'a>(replay: &mut Replay<'a>, id: &str, sieve: Sieve, scope: &Scope) -> Option<&'a [Vec<Excerpt>]> {
+    match replay.need(&format!("sift/{id}"), || Task::Sift { sieve: sieve.clone(), scope: scope.to_vec() })? {
+        Output::Sifted(found) => Some(found),
+        _ => None,
+    }
+}
+
+pub(super) fn titled(part: &Part, body: Body) -> Section {
+    Section::new(&part.heading, body)
 }

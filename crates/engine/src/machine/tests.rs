@@ -17,7 +17,7 @@ use researchx_testkit::web::{FakeWeb, Fault};
 use super::{Next, next};
 use crate::executor::Executor;
 use crate::journal::{Entry, Journal};
-use crate::step::{Done, Halt, Output, Step, Task, fingerprint};
+use crate::step::{Done, Halt, Lookup, Output, Step, Task, fingerprint};
 use crate::{Agent, Cast, ChatModels, Job, Methodology, Prices, Research, Services, Spec};
 
 const LIE: &str = "The Tessel filter removed 61.5% of lead in the Zorn study.";
@@ -93,7 +93,7 @@ impl Bench {
         loop {
             let entry = match next(spec, journal) {
                 Next::Finish(run) => return *run,
-                Next::Approve(plan) => Entry::approval(plan),
+                Next::Await(awaited) => awaited.approved(None).unwrap(),
                 Next::Decide(entry) => *entry,
                 Next::Perform(ready) => match choose(&ready) {
                     None if journal.halted().is_none() => Entry::halt(Halt::OutOfTime),
@@ -141,7 +141,7 @@ impl Bench {
 }
 
 fn spec(method: &str, with_model: bool, turned: &[(&str, &str)]) -> Spec {
-    let methodology = Methodology::named(method).unwrap();
+    let methodology = Methodology::built_in().unwrap().into_iter().find(|one| one.id == method).unwrap();
     let mut dials = methodology.dials.clone();
     turned.iter().for_each(|(name, value)| dials.set(name, value).unwrap());
     let model = with_model.then(|| Agent {
@@ -153,7 +153,7 @@ fn spec(method: &str, with_model: bool, turned: &[(&str, &str)]) -> Spec {
         prices: Prices::default(),
     });
     let cast = Cast { planner: model.clone(), writer: model.clone(), judge: model, warnings: Vec::new() };
-    let research = Research { methodology, documents: Vec::new(), approved: false };
+    let research = Research::new(methodology);
     Spec::new(RunId::from_random(1), scene::QUESTION.into(), dials, cast, Job::Research(research.into()))
 }
 
@@ -226,7 +226,8 @@ async fn the_invariants_hold_under_any_order_budget_and_halt() {
 #[tokio::test]
 async fn a_branch_is_written_and_checked_while_its_sibling_still_searches() {
     let (mut bench, spec) = (Bench::new().await, spec("deep-report", true, &[]));
-    let is_slow = |step: &Step| matches!(&step.task, Task::Search { query, .. } if query.contains("limitations"));
+    let is_slow =
+        |step: &Step| matches!(&step.task, Task::Search(Lookup::Words { query, .. }) if query.contains("limitations"));
     let mut journal = Journal::default();
     let run = bench
         .finish(&spec, &mut journal, |ready| Some(ready.iter().position(|step| !is_slow(step)).unwrap_or(0)))
@@ -242,7 +243,7 @@ async fn a_slow_page_of_low_rank_is_given_up_and_listed() {
     let (mut bench, spec) = (Bench::new().await, spec("rapid-answer", false, &[]));
     let patient = bench.finish(&spec, &mut Journal::default(), |_| Some(0)).await;
     for (source, is_given_up) in [(patient.sources.last().unwrap(), true), (&patient.sources[0], false)] {
-        let is_slow = |step: &Step| matches!(&step.task, Task::Read { url } if *url == source.url);
+        let is_slow = |step: &Step| matches!(&step.task, Task::Read(target) if target.url == source.url);
         let choose = |ready: &[Step]| Some(ready.iter().position(|step| !is_slow(step)).unwrap_or(0));
         let run = bench.finish(&spec, &mut Journal::default(), choose).await;
         assert_eq!(run.unread.iter().any(|page| page.url == source.url), is_given_up);

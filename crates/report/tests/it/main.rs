@@ -24,6 +24,7 @@ fn sample() -> Run {
         metadata: Metadata::default(),
         standing: Standing { liveness: Liveness::Live, ..Standing::default() },
         duplicate_of: None,
+        abstract_only: false,
     };
     let first =
         Citation { source: "s1".into(), quote: TEXTS[0][9..].into(), start: 9, end: TEXTS[0].len(), page: Some(27) };
@@ -37,6 +38,7 @@ fn sample() -> Run {
         citations: vec![citation.clone()],
         verbatim: false,
         premises: Vec::new(),
+        remarks: Vec::new(),
     };
 
     let question = "Do <b>β-blockers</b> prevent falls?";
@@ -48,8 +50,13 @@ fn sample() -> Run {
         claim("c1", "Falls dropped by 23% on β-blockers.", Verdict::Supported, &first),
         claim("c2", "# Falls *may* rise [9].", Verdict::Partial, &second),
     ];
-    run.findings =
-        vec![Finding { id: "f1".into(), heading: "Answer".into(), level: 1, claims: vec!["c1".into(), "c2".into()] }];
+    run.findings = vec![Finding {
+        id: "f1".into(),
+        heading: "Answer".into(),
+        level: 1,
+        claims: vec!["c1".into(), "c2".into()],
+        ..Finding::default()
+    }];
     run.disagreements = vec![Disagreement { first, second, reason: "One says cut, the other rose.".into() }];
     run.rejected =
         vec![Rejected { text: "Falls ended for good.".into(), reason: "Not in the source.".into(), replacement: None }];

@@ -60,7 +60,7 @@ async fn verify_bundle(session: &Session, path: PathBuf) -> Result<Exit> {
 pub(super) async fn audit(session: &Session, Audit { file, fail_under, docs, dials, model }: Audit) -> Result<Exit> {
     let queued =
         session.call(CreateAudit { path: file, documents: docs, dials: dials.into_iter().collect(), model }).await?;
-    let run = execute::to_end(session, &queued.id).await?;
+    let run = execute::to_end(session, &queued.id, false).await?;
     // A report that cites nothing has nothing supported.
     let (supported, cited) = (run.tally.supported, run.claims.len());
     let share = supported as f64 / cited.max(1) as f64;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use console::style;
-use researchx_app::actions::{ApproveRun, CancelRun, ListEvents, PauseRun, ResumeRun};
+use researchx_app::actions::{AnswerRun, ApproveRun, CancelRun, ListEvents, PauseRun, ResumeRun};
 use researchx_core::text::counted;
 use researchx_core::{Error, ErrorCode, Result, Run, RunId, Status};
 use tokio::signal::ctrl_c;
@@ -15,23 +15,32 @@ use crate::session::Session;
 
 const REFRESH: Duration = Duration::from_millis(100);
 
-/// The run once it has ended, been paused, or been left to await approval.
-pub(super) async fn to_end(session: &Session, id: &RunId) -> Result<Run> {
+/// Takes the run as far as it can go, and prints what became of it. With `yes`, every round is approved unseen.
+pub(super) async fn finish(session: &Session, id: &RunId, yes: bool) -> Result<Exit> {
+    report(session, &to_end(session, id, yes).await?)
+}
+
+/// The run once it has ended, been paused, or been left to await a person.
+pub(super) async fn to_end(session: &Session, id: &RunId, yes: bool) -> Result<Run> {
     loop {
-        let run = watch(session, id).await?;
-        let Some(plan) = run.plan.clone().filter(|_| run.status == Status::AwaitingApproval && approval::is_possible())
-        else {
-            return Ok(run);
-        };
+        let (run, id) = (watch(session, id).await?, id.clone());
         let shown = run.clone();
-        let answer = tokio::select! {
-            answer = tokio::task::spawn_blocking(move || approval::ask(&shown, &plan)) => answer.map_err(Error::internal)??,
-            _ = ctrl_c() => Answer::Later,
+        let answer = match run.status {
+            Status::AwaitingApproval if yes => Answer::Approve(None),
+            Status::AwaitingApproval | Status::AwaitingInput if approval::is_possible() => {
+                let answer = tokio::select! {
+                    answer = tokio::task::spawn_blocking(move || approval::ask(&shown)) => answer.map_err(Error::internal)??,
+                    _ = ctrl_c() => Answer::Later,
+                };
+                note("");
+                answer
+            }
+            _ => Answer::Later,
         };
-        note("");
         match answer {
-            Answer::Approve(plan) => session.call(ApproveRun { id: id.clone(), plan }).await?,
-            Answer::Cancel => return session.call(CancelRun { id: id.clone() }).await,
+            Answer::Clarify(answers) => session.call(AnswerRun { id, answers }).await?,
+            Answer::Approve(plan) => session.call(ApproveRun { id, plan }).await?,
+            Answer::Cancel => return session.call(CancelRun { id }).await,
             Answer::Later => return Ok(run),
         };
     }
@@ -82,12 +91,9 @@ pub(super) fn report(session: &Session, run: &Run) -> Result<Exit> {
             footer(run);
             return Ok(Exit::Success);
         }
-        Status::AwaitingApproval => {
-            let hint = format!("Start it with `researchx runs approve {id}`.");
-            (
-                Error::new(ErrorCode::InvalidTransition, format!("the plan of run {id} has not been approved"), hint),
-                Exit::Paused,
-            )
+        Status::AwaitingApproval | Status::AwaitingInput => {
+            let message = format!("run {id} is {}", run.status.as_str().replace('_', " "));
+            (Error::new(ErrorCode::InvalidTransition, message, approval::next_step(run)), Exit::Paused)
         }
         _ => run.error.clone().map_or_else(|| (paused(id), Exit::Paused), |error| (error, Exit::Failure)),
     };

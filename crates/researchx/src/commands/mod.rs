@@ -1,6 +1,7 @@
 //! What each command does: one action or a few, then their output.
 
 mod checks;
+mod diff;
 mod execute;
 mod files;
 pub(crate) mod library;
@@ -11,9 +12,9 @@ pub(crate) mod screen;
 pub(crate) mod setup;
 
 use researchx_app::actions::{CreateRun, GetSnapshot};
-use researchx_core::{Error, Result};
+use researchx_core::{Error, Result, RunOptions};
 
-use crate::cli::{Ask, Command, Methods};
+use crate::cli::{Ask, Command};
 use crate::output::{Exit, print};
 use crate::session::Session;
 
@@ -21,6 +22,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
     match command {
         Command::Ask(arguments) => ask(session, arguments).await,
         Command::Runs(command) => runs::dispatch(session, command).await,
+        Command::Diff { before, after } => diff::diff(session, before, after).await,
         Command::Export(arguments) => files::export(session, arguments).await,
         Command::Verify { target } => checks::verify(session, target).await,
         Command::Audit(arguments) => checks::audit(session, arguments).await,
@@ -28,7 +30,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Screen(arguments) => screen::screen(session, arguments).await,
         Command::Snapshot { sha256 } => print(session.call(GetSnapshot { sha256 }).await?.as_bytes()),
         Command::Extract { files } => files::extract(session, files).await,
-        Command::Methods(Methods::List) => methods::list(session).await,
+        Command::Methods(command) => methods::dispatch(session, command).await,
         Command::Library(command) => library::dispatch(session, command).await,
         Command::Memory(command) => memory::dispatch(session, command).await,
         Command::Setup(command) => setup::dispatch(session, command).await,
@@ -36,10 +38,24 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
     }
 }
 
-async fn ask(session: &Session, Ask { question, method, dials, docs, model, yes }: Ask) -> Result<Exit> {
-    let approve = yes || !crate::approval::is_possible();
-    let run = session
-        .call(CreateRun { question, method, dials: dials.into_iter().collect(), documents: docs, model, approve })
-        .await?;
-    execute::report(session, &execute::to_end(session, &run.id).await?)
+async fn ask(session: &Session, ask: Ask) -> Result<Exit> {
+    let Ask { language, search_language, allow_domains, deny_domains, start, .. } = ask;
+    let wants_advice = ask.method.is_none() && !ask.each && !session.output.json;
+    let create = CreateRun {
+        question: ask.question,
+        method: ask.method,
+        dials: ask.dials.into_iter().collect(),
+        documents: ask.docs,
+        collections: ask.collections,
+        each: ask.each,
+        records: ask.records,
+        options: RunOptions { language, search_language, allow_domains, deny_domains },
+        approve: start.yes || !crate::approval::is_possible(),
+        model: start.model,
+    };
+    let run = session.call(create).await?;
+    if wants_advice {
+        methods::suggest(session, &run.question).await?;
+    }
+    execute::finish(session, &run.id, start.yes).await
 }

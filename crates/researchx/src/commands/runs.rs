@@ -1,12 +1,15 @@
 //! `researchx runs ...`
 
-use researchx_app::actions::{ApproveRun, CancelRun, DeleteRun, GetRun, ListEvents, ListRuns, PauseRun};
+use researchx_app::actions::{
+    AnswerRun, ApproveRun, CancelRun, ContinueRun, DeleteRun, GetRun, ListEvents, ListRuns, OverruleRun, PauseRun,
+    RepeatRun,
+};
 use researchx_core::text::{counted, one_line, shortened};
 use researchx_core::{Event, Result, Run, RunSummary, Status};
 
 use super::execute;
 use crate::approval;
-use crate::cli::{Id, Runs};
+use crate::cli::{Id, Runs, Start};
 use crate::output::{Exit, markdown, table};
 use crate::session::Session;
 
@@ -24,10 +27,24 @@ pub(super) async fn dispatch(session: &Session, command: Runs) -> Result<Exit> {
         }
         Runs::Approve { run: Id { id }, plan } => {
             let run = session.call(ApproveRun { id, plan: plan.as_deref().map(approval::read).transpose()? }).await?;
-            execute::report(session, &execute::to_end(session, &run.id).await?)
+            execute::finish(session, &run.id, false).await
+        }
+        Runs::Answer { run: Id { id }, answers } => {
+            execute::finish(session, &session.call(AnswerRun { id, answers }).await?.id, false).await
+        }
+        Runs::Continue { run: Id { id }, question, start: Start { model, yes } } => {
+            let run =
+                session.call(ContinueRun { id, question, model, approve: yes || !approval::is_possible() }).await?;
+            execute::finish(session, &run.id, yes).await
+        }
+        Runs::Rerun { run: Id { id }, start: Start { model, yes } } => {
+            execute::finish(session, &session.call(RepeatRun { id, model }).await?.id, yes).await
+        }
+        Runs::Overrule { run: Id { id }, include, exclude, reason } => {
+            execute::finish(session, &session.call(OverruleRun { id, include, exclude, reason }).await?.id, true).await
         }
         Runs::Pause(Id { id }) => show(session.call(PauseRun { id }).await?),
-        Runs::Resume(Id { id }) => execute::report(session, &execute::to_end(session, &id).await?),
+        Runs::Resume(Id { id }) => execute::finish(session, &id, false).await,
         Runs::Cancel(Id { id }) => show(session.call(CancelRun { id }).await?),
         Runs::Delete(Id { id }) => {
             let deleted = session.call(DeleteRun { id }).await?;
@@ -42,12 +59,9 @@ fn standing(run: &Run) -> String {
         return markdown(&run.report);
     }
     let (id, read) = (&run.id, counted(run.sources.len(), "source"));
-    let plan = run.plan.as_ref().map(|plan| format!("\n{}", approval::describe(run, plan))).unwrap_or_default();
-    let next = match run.status {
-        Status::AwaitingApproval => format!("Start it with `researchx runs approve {id}`."),
-        Status::Running => format!("Follow it with `researchx runs resume {id}`."),
-        _ => format!("Continue with `researchx runs resume {id}`."),
-    };
+    let plan = approval::proposed(run).map(|plan| format!("\n{}", approval::describe(run, plan)));
+    let questions = || run.clarifications.iter().map(|point| format!("\n{}\n", point.question)).collect();
+    let (plan, next) = (plan.unwrap_or_else(questions), approval::next_step(run));
     format!("{}\nRun {id} is {} (phase: {}), with {read} read.\n{plan}\n{next}\n", run.question, run.status, run.phase)
 }
 

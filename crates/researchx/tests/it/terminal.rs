@@ -134,3 +134,19 @@ fn init_asks_for_a_provider_its_key_and_a_model() {
     let trial = &model.calls()[0];
     assert_eq!((trial.model.as_str(), trial.authorization.as_deref()), ("large", Some("Bearer typed-key")));
 }
+
+#[test]
+fn a_vague_question_is_clarified_before_it_is_planned() {
+    if !has_program("tmux", "terminal::clarify") {
+        return;
+    }
+    let web = scene::web();
+    let product = Product::on(&web);
+    let terminal = Terminal::running(&product, "ask 'Tessel filter'");
+    terminal.expect("What do you want to know about it?");
+    terminal.press(&["its cost", "Enter"]);
+    terminal.expect("up to about");
+    terminal.press(&["Enter"]);
+    assert!(terminal.expect("exit 0").contains("\nAnswer\n\nA Tessel filter for drinking water costs $85"));
+    assert_eq!(web.queries(), ["Tessel filter cost"]);
+}

@@ -71,3 +71,18 @@ fn a_model_that_cannot_be_downloaded_is_an_error_only_for_pull() {
     product.failure(&["models", "pull"]);
     assert!(web.requests().iter().any(|request| request.path.starts_with("/hub/")));
 }
+
+#[test]
+fn the_manual_points_only_at_files_that_exist() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name))) {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let in_code = text.split('`').filter(|span| span.starts_with("crates/") && !span.contains([' ', '*']));
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let local = links.filter(|link| !link.contains("://")).map(|link| page.with_file_name(link));
+        for path in in_code.map(|span| root.join(span)).chain(local) {
+            assert!(path.exists(), "{} names {}", page.display(), path.display());
+        }
+    }
+}

@@ -104,7 +104,9 @@ impl OpenBao {
                 (ErrorCode::NotFound, "has deleted this entry", "Restore it with `bao kv undelete`, or write it again.")
             }
             404 => (ErrorCode::NotFound, "has no such entry", PLACE),
-            300..=399 => (ErrorCode::ProviderUnavailable, "redirected", "Set `secrets.openbao.url` to the active node."),
+            300..=399 => {
+                (ErrorCode::ProviderUnavailable, "redirected", "Set `secrets.openbao.url` to the active node.")
+            }
             503 => (ErrorCode::ProviderUnavailable, "is sealed or in maintenance", "Unseal it, then try again."),
             429 | 500.. => (ErrorCode::ProviderUnavailable, "failed", "Try again later, and see the server's log."),
             _ => (ErrorCode::NonRetryableProviderError, "did not answer with a versioned secret", PLACE),

@@ -1,0 +1,260 @@
+//! One round of one branch: search, choose what to read within the budget, and read it.
+
+use researchx_core::{QualityFloor, QualityLevel, SourceClass, SourceKind, Unread, WorkerState};
+
+use super::budget;
+use super::replay::Replay;
+use crate::journal::Entry;
+use crate::spec::Spec;
+use crate::step::{Found, Lookup, Origin, Output, Page, Place, Target, Task, fingerprint};
+
+/// A branch always waits for this many of its best pages, however slow.
+const KEY_PAGES: usize = 3;
+/// Enough hits to fill an allowance after those that were read before are passed over.
+const HITS: usize = 10;
+const HITS_IN_DOCUMENTS: usize = 30;
+
+#[derive(Default)]
+pub(super) struct Gathered {
+    /// What was chosen to be read, best first.
+    pub(super) targets: Vec<Target>,
+    /// What was read. `None` while it is still searching or reading.
+    pub(super) pool: Option<Vec<Origin>>,
+    pub(super) was_cut: bool,
+    pub(super) has_searched: bool,
+    is_waiting: bool,
+}
+
+/// Where the run searches.
+pub(super) fn places(spec: &Spec) -> Vec<Place> {
+    let own = spec.research().into_iter().flat_map(|research| {
+        let given =
+            [(Place::Files, research.documents.is_empty()), (Place::Collections, research.collections.is_empty())];
+        given.into_iter().filter_map(|(place, is_empty)| (!is_empty).then_some(place))
+    });
+    let online = spec.dials.sources.iter().filter(|class| **class != SourceClass::Library);
+    own.chain(online.map(|&class| Place::Online(class))).collect()
+}
+
+/// Each query, in each of the run's places.
+pub(super) fn lookups(spec: &Spec, queries: &[String]) -> Vec<Lookup> {
+    let lookup = |place, query: &String| {
+        let limit = if matches!(place, Place::Online(_)) { HITS } else { HITS_IN_DOCUMENTS };
+        Lookup::Words { place, query: query.clone(), limit }
+    };
+    queries.iter().flat_map(|query| places(spec).into_iter().map(move |place| lookup(place, query))).collect()
+}
+
+/// The part of `pool` that may shape a query. Where queries go online, the user's own documents never do.
+pub(super) fn public(spec: &Spec, pool: &[Origin]) -> Vec<Origin> {
+    let is_online = places(spec).iter().any(|place| matches!(place, Place::Online(_)));
+    pool.iter().filter(|origin| !(is_online && origin.is_own)).cloned().collect()
+}
+
+/// Reads up to `allowance` of what `lookups` find that is not `known`, as the worker `id`.
+pub(super) fn gather(
+    replay: &mut Replay,
+    id: &str,
+    question: &str,
+    lookups: &[Lookup],
+    allowance: usize,
+    known: &[Target],
+) -> Gathered {
+    let mut gathered = Gathered::default();
+    replay.working(id, question, WorkerState::Searching, |replay| {
+        pick(replay, id, lookups, allowance, known, &mut gathered);
+        (!gathered.is_waiting).then_some(())
+    });
+    gathered.pool = replay.working(id, question, WorkerState::Reading, |replay| read(replay, id, &gathered));
+    gathered
+}
+
+/// Each search's best hits are reserved as soon as it answers; the rest of the allowance waits for all of them.
+fn pick(replay: &mut Replay, id: &str, lookups: &[Lookup], allowance: usize, known: &[Target], picks: &mut Gathered) {
+    let (mut lists, mut firsts) = (Vec::new(), Vec::new());
+    let is_among = |targets: &[Target], target: &Target| targets.iter().any(|other| other.url == target.url);
+    for (lookup, number) in lookups.iter().zip(1..) {
+        let Some(found) = search(replay, lookup) else {
+            picks.is_waiting |= !replay.is_halted();
+            continue;
+        };
+        picks.has_searched = true;
+        let leads = found.into_iter().flat_map(|found| &found.leads);
+        let hits: Vec<&Target> = leads.map(|lead| &lead.target).filter(|target| !is_among(known, target)).collect();
+        let share = hits.len().min((allowance / lookups.len()).max(1));
+        firsts.push(picks.reserve(replay, &format!("pick/{id}/{number}"), &hits[..share]));
+        lists.push(hits);
+    }
+    let same = |a: &&Target, b: &&Target| a.url == b.url;
+    picks.targets = by_rank_with(&firsts, same).into_iter().cloned().collect();
+    if !picks.is_waiting && !picks.was_cut {
+        let mut rest = by_rank_with(&lists, same);
+        rest.retain(|target| !is_among(&picks.targets, target));
+        rest.truncate(allowance.saturating_sub(picks.targets.len()));
+        let more = picks.reserve(replay, &format!("pick/{id}/rest"), &rest);
+        picks.targets.extend(more.into_iter().cloned());
+    }
+}
+
+impl Gathered {
+    fn reserve<'t>(&mut self, replay: &mut Replay, id: &str, wanted: &[&'t Target]) -> Vec<&'t Target> {
+        let granted = reserve(replay, id, wanted);
+        self.is_waiting |= granted.is_none();
+        self.was_cut |= granted.as_ref().is_some_and(|granted| granted.len() < wanted.len());
+        granted.unwrap_or_default()
+    }
+}
+
+/// The part of `wanted` that the page budget grants.
+pub(super) fn reserve<'t>(replay: &mut Replay, id: &str, wanted: &[&'t Target]) -> Option<Vec<&'t Target>> {
+    let budget = &replay.spec.dials.budget;
+    let urls = || wanted.iter().map(|target| target.url.clone()).collect::<Vec<_>>();
+    if let Some(Output::Picked { urls, cut }) = replay.result(id, urls) {
+        if *cut {
+            let most = budget.pages.unwrap_or_default();
+            let warning = format!("The budget (budget.pages = {most}) ran out before every promising page was read.");
+            replay.notes.falls_short(warning);
+        }
+        return Some(wanted.iter().copied().filter(|target| urls.contains(&target.url)).collect());
+    }
+    if wanted.is_empty() || replay.is_halted() {
+        return Some(Vec::new());
+    }
+    replay.decide(Entry::new(id, &urls(), budget::pick(budget, replay.journal, &urls()).into()));
+    None
+}
+
+/// What a search found or why it failed, once it has answered.
+pub(super) fn search<'a>(
+    replay: &mut Replay<'a>,
+    lookup: &Lookup,
+) -> Option<Result<&'a Found, &'a researchx_core::Error>> {
+    if let Lookup::Words { place, .. } | Lookup::Titled { place, .. } | Lookup::Everything { place, .. } = lookup
+        && *place == Place::Files
+        && let Output::Indexed { unread, .. } = replay.want("index", || Task::Index)??
+        && !replay.notes.unread.starts_with(unread)
+    {
+        replay.notes.unread.splice(0..0, unread.iter().cloned());
+    }
+    let output = replay.want(&format!("search/{}", fingerprint(lookup).short()), || Task::Search(lookup.clone()))??;
+    if let Lookup::Words { query, .. } = lookup {
+        replay.notes.queries.push(query.clone());
+        if let Some(worker) = replay.worker().filter(|worker| !worker.queries.contains(query)) {
+            worker.queries.push(query.clone());
+        }
+    }
+    match output {
+        Output::Searched(found) => {
+            replay.notes.search_failures.extend(&found.failures);
+            Some(Ok(found))
+        }
+        Output::SearchFailed(error) => {
+            replay.notes.search_failures.push(error);
+            Some(Err(error))
+        }
+        _ => None,
+    }
+}
+
+/// The first of each list, then the second of each, and so on, without repeats.
+pub(super) fn by_rank<T: Clone + PartialEq>(lists: &[Vec<T>]) -> Vec<T> {
+    by_rank_with(lists, T::eq)
+}
+
+fn by_rank_with<T: Clone>(lists: &[Vec<T>], is_same: impl Fn(&T, &T) -> bool) -> Vec<T> {
+    let mut ranked = Vec::new();
+    for rank in 0..lists.iter().map(Vec::len).max().unwrap_or_default() {
+        for item in lists.iter().filter_map(|list| list.get(rank)) {
+            if !ranked.iter().any(|earlier| is_same(earlier, item)) {
+                ranked.push(item.clone());
+            }
+        }
+    }
+    ranked
+}
+
+/// Why the run's dials and options rule a page out. The user's own documents are judged by their dates alone.
+pub(super) fn exclusion(spec: &Spec, page: &Page) -> Option<String> {
+    let mut filters = spec.research().map(|_| spec.filters())?;
+    if page.origin.is_own {
+        filters.language = None;
+        return filters.admits(&page.metadata).err();
+    }
+    let below = match spec.dials.quality {
+        QualityFloor::Any => false,
+        QualityFloor::Reputable => page.quality().level < QualityLevel::Medium,
+        QualityFloor::PeerReviewed => page.quality().kind != SourceKind::Journal,
+    };
+    // A redirect may have led to another domain than the hit's. A paper is read wherever its open copy is.
+    let is_elsewhere = page.metadata.doi.is_none() && !filters.admits_url(&page.origin.url);
+    match filters.admits(&page.metadata) {
+        Ok(()) if below => Some(format!("nothing shows that it is {}", spec.dials.quality)),
+        Ok(()) if is_elsewhere => Some("its domain is not among those allowed".into()),
+        verdict => verdict.err(),
+    }
+}
+
+/// Notes how the reading of a page went, and gives it if it can be used.
+pub(super) fn note_read<'a>(replay: &mut Replay<'a>, output: &'a Output) -> Option<&'a Origin> {
+    match output {
+        Output::Read(page) => return note_page(replay, page),
+        Output::Unread(unread) => replay.notes.unread.push(unread.clone()),
+        _ => {}
+    }
+    None
+}
+
+pub(super) fn note_page<'a>(replay: &mut Replay<'a>, page: &'a Page) -> Option<&'a Origin> {
+    if let Some(reason) = exclusion(replay.spec, page) {
+        replay.notes.unread.push(Unread::new(&page.origin.url, format!("left out: {reason}")));
+        return None;
+    }
+    replay.notes.pages.push(page);
+    if let Some(worker) = replay.worker().filter(|worker| !worker.finds.contains(&page.origin.url)) {
+        worker.finds.push(page.origin.url.clone());
+    }
+    Some(&page.origin)
+}
+
+/// The pages that a branch goes on with. Once it has its key pages and most of the others, it lingers a moment for the
+/// rest, and then takes only those that were committed before that moment ended.
+fn read(replay: &mut Replay, id: &str, picks: &Gathered) -> Option<Vec<Origin>> {
+    let linger = format!("linger/{id}");
+    let cut_off = replay.journal.find(&linger, || Task::Linger).map(|(place, _)| place);
+    let (mut pool, mut late) = (Vec::new(), Vec::new());
+    for (rank, target) in picks.targets.iter().enumerate() {
+        // The user's own documents cost nothing to read again, and may have changed.
+        let mut earlier = replay.earlier.iter().flat_map(|&earlier| &earlier.pages);
+        if let Some(page) = earlier.find(|page| page.origin.url == target.url && !target.is_own()) {
+            pool.extend(note_page(replay, page).cloned());
+            continue;
+        }
+        let (id, task) = (target.step_id(), || Task::Read(target.clone()));
+        match replay.journal.find(&id, task) {
+            Some((place, entry)) if cut_off.is_none_or(|cut_off| place < cut_off) => {
+                replay.charge(entry.done.usage);
+                pool.extend(note_read(replay, &entry.done.output).cloned());
+            }
+            _ if cut_off.is_some() || replay.is_halted() => replay.notes.skipped.push(target.clone()),
+            _ => {
+                replay.need(&id, task);
+                late.push(rank);
+            }
+        }
+    }
+    let has_enough = late.first().is_some_and(|&rank| rank >= KEY_PAGES) && pool.len() >= KEY_PAGES.max(2 * late.len());
+    // The user's own files are slow only while they queue for a core, and are always worth the wait.
+    if has_enough && !picks.is_waiting && !late.iter().any(|&rank| picks.targets[rank].is_own()) {
+        replay.need(&linger, || Task::Linger);
+    }
+    (late.is_empty() && !picks.is_waiting).then(|| merged(Vec::new(), pool))
+}
+
+pub(super) fn merged(mut pool: Vec<Origin>, more: Vec<Origin>) -> Vec<Origin> {
+    for origin in more {
+        if !pool.contains(&origin) {
+            pool.push(origin);
+        }
+    }
+    pool
+}

@@ -1,0 +1,142 @@
+//! A competitive matrix: find the players and the criteria, then research each cell on its own.
+
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_retrieve::keywords;
+
+use crate::machine::claims::{Kept, passes, reject, wording};
+use crate::machine::explore::{explore, pooled, select_public};
+use crate::machine::gather::{gather, lookups, merged};
+use crate::machine::planning::{QUERY_WORDS, Study};
+use crate::machine::replay::{Consulted, Replay, all};
+use crate::machine::sections::{Body, Section, Slot, titled};
+use crate::methodology::Aspect;
+use crate::step::{Consultation, Origin, Output, Page};
+use crate::twins::players;
+use crate::twins::sift::{Sieve, names};
+
+pub(in crate::machine) const MOST_PLAYERS: usize = 6;
+pub(in crate::machine) const PAGES_FOR_A_CELL: usize = 3;
+const MOST_COLUMNS: usize = 5;
+
+pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
+    let known = pooled(&explore(replay, study));
+    let (mut players, mut columns) = (study.plan.players.clone(), study.plan.columns.clone());
+    if players.is_empty() || columns.is_empty() {
+        discover(replay, study, known.as_ref()?, &mut players, &mut columns)?;
+    }
+    if players.is_empty() {
+        replay
+            .notes
+            .remarks
+            .push("No players were found. Name them in the question, or under `players` in the plan.".into());
+        return Some(Vec::new());
+    }
+    let (columns, market) = (study.columns(&columns), players::market(&replay.topic, &players));
+    let row = |(player, number): (&String, usize)| {
+        let cell = |(column, place): (&Aspect, usize)| {
+            let query = keywords(&format!("{player} {market} {}", column.heading), QUERY_WORDS);
+            let (id, question) = (format!("cell{number}.{place}"), format!("{player}: {}", column.heading));
+            gather(replay, &id, &question, &lookups(replay.spec, &[query]), PAGES_FOR_A_CELL, &[]).pool
+        };
+        let found = all(columns.iter().zip(1..).map(cell))?;
+        let pool = found.into_iter().chain([known.clone()?]).fold(Vec::new(), merged);
+        // "Alder" is no rival to "Alder Pro" in a sentence that names only the latter.
+        let rivals = players.iter().filter(|other| !names(other, &player.to_lowercase())).cloned().collect();
+        let sieve = Sieve {
+            topic: market.clone(),
+            aspects: columns.clone(),
+            subject: Some((player.clone(), rivals)),
+            stands_alone: false,
+        };
+        let cells = study.row(replay, &format!("player{number}"), &sieve, &pool)?;
+        let slots = cells.into_iter().map(|cell| Slot::Claim(cell.map(|kept| with_standing(replay, player, kept))));
+        Some(std::iter::once(Slot::Label(player.clone())).chain(slots).collect::<Vec<_>>())
+    };
+    let rows = all(players.iter().zip(1..).map(row))?;
+
+    let filled = rows.iter().flatten().filter(|slot| matches!(slot, Slot::Claim(Some(_)))).count();
+    let cells = counted(players.len() * columns.len(), "cell");
+    let remark = format!(
+        "{filled} of {cells} found. “Not found” means that no source that was read says, not that there is none."
+    );
+    replay.notes.summary = Some(format!("{}: {filled} of {cells} found.", players.join(", ")));
+    let columns = std::iter::once("Player".into()).chain(columns.into_iter().map(|column| column.heading)).collect();
+    Some(vec![Section {
+        remark: Some(remark),
+        ..titled(&study.methodology.outline.summary, Body::Table { columns, rows })
+    }])
+}
+
+/// Fills whichever list is empty from what the first searches found.
+fn discover(
+    replay: &mut Replay,
+    study: &Study,
+    pool: &[Origin],
+    players: &mut Vec<String>,
+    columns: &mut Vec<String>,
+) -> Option<()> {
+    let (topic, market) = (replay.topic.clone(), players::market(&replay.topic, players));
+    let query = researchx_retrieve::Query { variants: vec![market.clone()], ..study.query(&topic) };
+    let passages = &select_public(replay, "players", &query, pool)?.passages;
+    if passages.is_empty() {
+        return Some(());
+    }
+    let call =
+        Consultation::Players { passages: passages.iter().take(study.methodology.reading.passages).cloned().collect() };
+    if let Consulted::Replied(Output::Listed { players: named, columns: criteria }) = replay.consult("players", call)? {
+        let (known, tidy) = (wording(passages), |text: &String| shortened(&one_line(text), 60));
+        let everything = format!("{topic} {}", known.join(" ")).to_lowercase();
+        if players.is_empty() {
+            for name in named.iter().take(MOST_PLAYERS).map(tidy) {
+                if !names(&name, &everything) {
+                    reject(replay, &name, "No source that was read names this player.", None);
+                } else if !players.contains(&name) {
+                    players.push(name);
+                }
+            }
+        }
+        if columns.is_empty() {
+            columns.extend(
+                criteria
+                    .iter()
+                    .take(MOST_COLUMNS)
+                    .map(tidy)
+                    .filter(|name| !name.is_empty() && passes(replay, name, &known, None)),
+            );
+            columns.dedup();
+        }
+    }
+    if players.is_empty() {
+        let sources: Vec<_> =
+            passages.iter().map(|passage| (passage.origin.title.as_str(), passage.text.as_str())).collect();
+        *players = players::named(&market, &sources, MOST_PLAYERS);
+    }
+    Some(())
+}
+
+/// Says when a cell was true, and whether the player says it of itself.
+fn with_standing(replay: &Replay, player: &str, mut kept: Kept) -> Kept {
+    let pages = || replay.notes.pages.iter().filter(|page| kept.quotes.iter().any(|quote| quote.origin == page.origin));
+    let date = pages().next().map(|page| match &page.metadata.published {
+        Some(date) => date.clone(),
+        None => format!("read {}", page.retrieved_at.strftime("%Y-%m-%d")),
+    });
+    let is_own_word = pages().all(|page| is_vendor(page, player));
+    kept.remarks.extend(is_own_word.then(|| "vendor's own statement".to_owned()).into_iter().chain(date));
+    kept
+}
+
+/// Whether the page's host or publisher has the player's name, or the first word of it.
+fn is_vendor(page: &Page, player: &str) -> bool {
+    let bare = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let spellings = [bare(player), bare(player.split(' ').next().unwrap_or_default())];
+    let host =
+        url::Url::parse(&page.origin.url).ok().and_then(|url| url.domain().map(str::to_owned)).unwrap_or_default();
+    let mut owners = host.split('.').chain(
+        page.metadata
+            .publisher
+            .iter()
+            .flat_map(|publisher| [publisher.as_str()].into_iter().chain(publisher.split(' '))),
+    );
+    owners.any(|owner| owner.len() > 2 && spellings.contains(&bare(owner)))
+}

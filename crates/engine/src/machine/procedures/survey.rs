@@ -1,0 +1,104 @@
+//! A survey of a field: papers and those that they cite or are cited by, as themes, a timeline and a table of results.
+
+use researchx_core::text::counted;
+use researchx_sources::Direction;
+
+use crate::machine::explore::{Branch, explore, pooled, select};
+use crate::machine::gather::{by_rank, gather, merged};
+use crate::machine::planning::Study;
+use crate::machine::replay::{Replay, all};
+use crate::machine::rows::label;
+use crate::machine::sections::{Body, Section, Slot, sources_of, throughout};
+use crate::machine::weigh::copies;
+use crate::step::{Lookup, Origin, Page, Via};
+use crate::twins::cues::UNSOLVED;
+use crate::twins::sift::Sieve;
+
+pub(in crate::machine) const MOST_STUDIES: usize = 12;
+/// The best papers of each sub-question, whose citations are followed.
+const SEEDS: usize = 2;
+const RELATED: usize = 10;
+
+pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
+    let mut branches = explore(replay, study);
+    let chased = all(branches.iter().map(|branch| chase(replay, study, branch)))?;
+    let pool = merged(pooled(&branches)?, chased.concat());
+    // What a theme's papers led to is evidence on that theme. A branch's first pool has been selected from already.
+    for (branch, more) in branches.iter_mut().zip(chased).filter(|(_, more)| !more.is_empty()) {
+        branch.pool = branch.pool.take().map(|own| merged(own, more));
+        branch.id += "+";
+    }
+    let (summary, themes) = (study.summary(replay, &pool), study.findings(replay, &branches));
+
+    let topic = replay.topic.clone();
+    let overall = select(replay, "all", &study.query(&topic), &pool)?;
+    let on_topic = by_rank(&[sources_of(&overall.passages), sources_of(&overall.sentences)]);
+    let originals =
+        copies(replay, "studies", &on_topic)?.into_iter().zip(&on_topic).filter(|(copied, _)| copied.is_none());
+    let studies: Vec<Origin> = originals.map(|(_, origin)| origin.clone()).take(MOST_STUDIES).collect();
+    let focus = format!("What do these works leave unsolved? The subject: {topic}");
+    let problems = study.on_aspect(replay, "problems", UNSOLVED, &focus, &throughout(&studies));
+    let (tables, problems) = (tables(replay, study, &studies), problems?);
+    let remark = problems.is_empty().then(|| "No work that was read names one.".into());
+    let problems = Section { remark, ..Section::new("Open problems", Body::Fixed(problems)) };
+    Some(std::iter::once(summary?).chain(themes?).chain(tables?).chain([problems]).collect())
+}
+
+/// Reads the most promising of what the branch's best papers cite and are cited by.
+fn chase(replay: &mut Replay, study: &Study, branch: &Branch) -> Option<Vec<Origin>> {
+    branch.pool.as_ref()?;
+    let papers = branch.targets.iter().filter_map(|target| match &target.via {
+        Via::Paper(paper) => Some(paper),
+        _ => None,
+    });
+    let both_ways = |paper| {
+        [Direction::Citations, Direction::References].map(|direction| Lookup::Related {
+            paper: Box::clone(paper),
+            direction,
+            limit: RELATED,
+        })
+    };
+    let lookups: Vec<_> = papers.take(SEEDS).flat_map(both_ways).collect();
+    if lookups.is_empty() {
+        return Some(Vec::new());
+    }
+    let (id, question) = (format!("{}+", branch.id), &branch.assignment.sub.question);
+    gather(replay, &id, question, &lookups, study.methodology.reading.pages, &branch.targets).pool
+}
+
+/// The timeline, then the table. A work of which only one column is found is no study, and is in neither.
+fn tables(replay: &mut Replay, study: &Study, studies: &[Origin]) -> Option<Vec<Section>> {
+    let sieve = Sieve { topic: replay.topic.clone(), aspects: study.columns(&study.plan.columns), ..Sieve::default() };
+    let row = |(origin, number)| study.row(replay, &format!("study{number}"), &sieve, std::slice::from_ref(origin));
+    let cells = all(studies.iter().zip(1..).map(row))?;
+    let page = |origin: &Origin| replay.notes.pages.iter().copied().find(|page| page.origin == *origin);
+    let mut rows: Vec<(&Page, _)> =
+        studies.iter().zip(cells).filter_map(|(origin, cells)| Some((page(origin)?, cells))).collect();
+    rows.retain(|(_, cells)| cells.iter().flatten().count() >= cells.len().min(2));
+    if rows.is_empty() {
+        replay
+            .notes
+            .remarks
+            .push("No source that was read reports a method and a result, so there is no table.".into());
+        return Some(Vec::new());
+    }
+
+    let mut dated: Vec<_> =
+        rows.iter().filter_map(|(page, _)| Some((page.metadata.published.clone()?, label(page)))).collect();
+    dated.sort();
+    let undated = rows.len() - dated.len();
+    let remark = (undated > 0).then(|| format!("Left out for want of a date: {}.", counted(undated, "work")));
+    let entries: Vec<_> = dated.into_iter().map(|(date, work)| vec![Slot::Label(date), Slot::Label(work)]).collect();
+    let timeline = match entries {
+        rows if rows.is_empty() => Body::Fixed(Vec::new()),
+        rows => Body::Table { columns: vec!["Date".into(), "Work".into()], rows },
+    };
+
+    let columns =
+        std::iter::once("Work".into()).chain(sieve.aspects.into_iter().map(|aspect| aspect.heading)).collect();
+    let row = |(page, cells): (_, Vec<_>)| {
+        std::iter::once(Slot::Label(label(page))).chain(cells.into_iter().map(Slot::Claim)).collect()
+    };
+    let table = Body::Table { columns, rows: rows.into_iter().map(row).collect() };
+    Some(vec![Section { remark, ..Section::new("Timeline", timeline) }, Section::new("Methods and results", table)])
+}

@@ -1,0 +1,84 @@
+//! One row of a table: what some sources say of one subject under each column, every cell through the trust loop.
+
+use researchx_core::text::shortened;
+use researchx_retrieve::Query;
+
+use super::claims::{Kept, sentence_of};
+use super::explore::select;
+use super::gather::by_rank;
+use super::planning::Study;
+use super::replay::{Consulted, Replay, all};
+use super::sections::{sift, throughout};
+use crate::step::{Consultation, Excerpt, Origin, Output, Page};
+use crate::twins::sift::{Sieve, names};
+
+impl Study<'_> {
+    /// A cell for each of the sieve's aspects, empty where `sources` do not give it.
+    pub(super) fn row(
+        &self,
+        replay: &mut Replay,
+        id: &str,
+        sieve: &Sieve,
+        sources: &[Origin],
+    ) -> Option<Vec<Option<Kept>>> {
+        let found = sift(replay, id, sieve.clone(), &throughout(sources))?;
+        let own_words = distinct_cells(found);
+        let quoting = |column: usize| own_words[column].map(Kept::quoting);
+        let plain = || (0..found.len()).map(quoting).collect();
+        if replay.spec.cast.writer.is_none() || sources.is_empty() {
+            return Some(plain());
+        }
+
+        let columns: Vec<_> = sieve.aspects.iter().map(|aspect| aspect.heading.clone()).collect();
+        let (subject, query) = match &sieve.subject {
+            Some((name, _)) => (name.clone(), Query::plain(&format!("{name} {}", columns.join(" ")))),
+            None => (format!("the study “{}”", shortened(&sources[0].title, 120)), self.query(&replay.topic)),
+        };
+        let is_on_subject = |passage: &&Excerpt| {
+            sieve.subject.is_none()
+                || names(&subject, &format!("{} {}", passage.origin.title, passage.text).to_lowercase())
+        };
+        let selected = select(replay, id, &query, sources)?.passages.iter().filter(is_on_subject);
+        // Each column's best sentence comes before any passage, so that a small context still has one for each.
+        let candidates: Vec<_> =
+            found.iter().map(|sentences| sentences.iter().take(2).collect()).chain([selected.collect()]).collect();
+        let passages: Vec<Excerpt> =
+            by_rank(&candidates).into_iter().take(self.methodology.reading.passages + columns.len()).cloned().collect();
+        if passages.is_empty() {
+            return Some(plain());
+        }
+        let call = Consultation::Tabulate { subject, columns, passages: passages.clone() };
+        let Consulted::Replied(Output::Tabulated { shown, cells }) = replay.consult(&format!("tabulate/{id}"), call)?
+        else {
+            return Some(plain());
+        };
+        all((0..found.len()).map(|column| match cells.iter().find(|(place, _)| *place == column) {
+            Some((_, cell)) => {
+                let kept = sentence_of(replay, &format!("check/{id}/{column}"), cell, &passages[..*shown])?;
+                // The sentence nearest to a failed cell need not belong in its column.
+                Some(kept.filter(|kept| !kept.is_verbatim).or_else(|| quoting(column)))
+            }
+            None => Some(None),
+        }))
+    }
+}
+
+/// Each column's best sentence. One that two columns want goes to the first that has no other.
+fn distinct_cells(found: &[Vec<Excerpt>]) -> Vec<Option<&Excerpt>> {
+    let mut order: Vec<usize> = (0..found.len()).collect();
+    order.sort_by_key(|&column| found[column].len());
+    let mut cells: Vec<Option<&Excerpt>> = vec![None; found.len()];
+    for column in order {
+        let is_free = |sentence: &&Excerpt| cells.iter().flatten().all(|taken| !taken.overlaps(sentence));
+        cells[column] = found[column].iter().take(2).find(is_free).or(found[column].first());
+    }
+    cells
+}
+
+/// A study as a table names it: "Title (First Author, 2021)".
+pub(super) fn label(page: &Page) -> String {
+    let year = page.metadata.published.as_ref().and_then(|date| date.get(..4));
+    let record: Vec<_> = page.metadata.authors.first().map(String::as_str).into_iter().chain(year).collect();
+    let title = shortened(&page.origin.title, 100);
+    if record.is_empty() { title } else { format!("{title} ({})", shortened(&record.join(", "), 60)) }
+}

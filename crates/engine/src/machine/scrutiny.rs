@@ -1,0 +1,59 @@
+//! A second look at a report's key claims: for other sources that bear them out, and for any that dispute them.
+
+use researchx_core::{CounterEvidence, ReportFormat, Verdict};
+use researchx_retrieve::{Query, keywords};
+
+use super::assemble::pages;
+use super::claims::Kept;
+use super::gather::{gather, lookups, merged, public};
+use super::layout::Layout;
+use super::planning::QUERY_WORDS;
+use super::replay::{Replay, all};
+use super::sections::sources_of;
+use super::weigh::{independent, weigh};
+use crate::step::{Origin, Target};
+use crate::twins::statements::subject;
+
+const KEY_CLAIMS: usize = 4;
+const PAGES_FOR_A_CLAIM: usize = 4;
+
+/// The key claims are the first ones. A fact-check has done all this for its statements.
+pub(super) fn scrutinise(replay: &mut Replay, layout: &mut Layout) -> Option<()> {
+    let dials = &replay.spec.dials;
+    let is_wanted = dials.corroboration > 1 || dials.counter_evidence == CounterEvidence::Adversarial;
+    if !is_wanted || replay.spec.research().is_none() || dials.format == ReportFormat::FactCheck {
+        return Some(());
+    }
+    let read: Vec<Origin> = pages(replay).into_iter().map(|page| page.origin.clone()).collect();
+    let opening = layout.findings.iter().map(|finding| finding.claims.len()).find(|&claims| claims > 0);
+    let key = layout.claims.iter_mut().take(opening.unwrap_or_default().min(KEY_CLAIMS)).map(|(kept, _)| kept);
+    let stated = key.filter(|kept| kept.ruling.verdict != Verdict::Inference);
+    all(stated.zip(1..).map(|(kept, number)| claim(replay, &format!("claim{number}"), kept, &read))).map(drop)
+}
+
+fn claim(replay: &mut Replay, id: &str, kept: &mut Kept, read: &[Origin]) -> Option<()> {
+    let (dials, own) = (&replay.spec.dials, sources_of(&kept.quotes));
+    let (wanted, is_adversarial) =
+        (usize::from(dials.corroboration), dials.counter_evidence == CounterEvidence::Adversarial);
+    let mut queries = Vec::new();
+    if public(replay.spec, &own).len() == own.len() {
+        queries.extend((wanted > own.len()).then(|| keywords(&kept.text, QUERY_WORDS)));
+        queries.extend(is_adversarial.then(|| format!("{} disputed", subject(&kept.text, QUERY_WORDS - 1))));
+    }
+    let known: Vec<_> = read.iter().map(|origin| Target::address(&origin.url)).collect();
+    let found = gather(replay, id, &kept.text, &lookups(replay.spec, &queries), PAGES_FOR_A_CLAIM, &known).pool?;
+    let mut others = merged(found, read.to_vec());
+    others.retain(|origin| !own.contains(origin));
+
+    let weighed = weigh(replay, id, &kept.text, &Query::plain(&kept.text), &others)?;
+    if let Some(against) = weighed.opposing.first() {
+        replay.notes.disputes.push((kept.quotes[0].clone(), against.quotes[0].clone(), against.ruling.reason.clone()));
+        kept.remarks.push("disputed".into());
+    }
+    if wanted > 1 {
+        kept.quotes.extend(weighed.backing.into_iter().take(wanted).flat_map(|checked| checked.quotes));
+        let sources = independent(replay, id, &kept.quotes)?;
+        kept.remarks.extend((sources < wanted).then(|| format!("only {sources} of {wanted} independent sources")));
+    }
+    Some(())
+}

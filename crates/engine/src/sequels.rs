@@ -1,0 +1,119 @@
+//! New runs that start from a finished one: a follow-up, a repeat, or the same review with a person's decisions.
+
+use researchx_core::{Error, ErrorCode, Fate, Phase, Result, Run, RunId, Status, Usage};
+
+use crate::earlier::Earlier;
+use crate::journal::{Entry, Journal};
+use crate::recorder::Recorder;
+use crate::spec::{Job, Overrule, Research, Spec};
+use crate::step::Output;
+use crate::{Cast, Engine, machine};
+
+/// Who makes the new run, and under which id.
+#[derive(Debug)]
+pub struct Sequel<'a> {
+    pub id: RunId,
+    pub user: &'a str,
+    pub cast: Cast,
+    /// Whether its plan is approved unseen.
+    pub approved: bool,
+}
+
+/// A person's decision on one record of a review.
+#[derive(Debug, Clone)]
+pub struct Ruled {
+    pub record: String,
+    pub include: bool,
+    pub reason: String,
+}
+
+impl Engine {
+    /// Queues research on `question` that starts with the sources and checked claims of the run `parent`.
+    pub async fn follow_up(&self, parent: &RunId, question: String, new: Sequel<'_>) -> Result<Run> {
+        let (run, spec, research, journal) = self.finished(parent, "continued").await?;
+        let earlier = Some(Earlier::of(&run, machine::pages(&spec, &journal)));
+        let research = Research { earlier, repeated: None, imports: Vec::new(), overrules: Vec::new(), ..research };
+        self.queue(question, &spec, research, new).await
+    }
+
+    /// Queues the run again with its dials, options and approved plan. Everything is searched and read afresh.
+    pub async fn repeat(&self, parent: &RunId, new: Sequel<'_>) -> Result<Run> {
+        let (run, spec, research, journal) = self.finished(parent, "repeated").await?;
+        let answers = run.clarifications.into_iter().map(|point| point.answer.unwrap_or_default()).collect();
+        let repeated = journal.approved().map(|plan| (plan.clone(), answers));
+        self.queue(run.question, &spec, Research { repeated, overrules: Vec::new(), ..research }, new).await
+    }
+
+    /// Queues a review with the searches, reading and screening of `parent`, but for `decisions`.
+    pub async fn overrule(&self, parent: &RunId, decisions: Vec<Ruled>, id: RunId, user: &str) -> Result<Run> {
+        let (run, spec, mut research, journal) = self.finished(parent, "overruled").await?;
+        let Some(review) = &run.review else {
+            let hint = "Only a run with `--method systematic-review` has decisions to overrule.";
+            return Err(Error::invalid(format!("run {parent} screened no records"), hint));
+        };
+        for Ruled { record, include, reason } in decisions {
+            let Some(known) = review.records.iter().find(|known| known.id.eq_ignore_ascii_case(&record)) else {
+                let hint = format!("`researchx export {parent} --format screening` lists the records with their ids.");
+                return Err(Error::not_found(format!("run {parent} has no record `{record}`"), hint));
+            };
+            let fate = match known.fate {
+                _ if include => Fate::Included,
+                Fate::Included | Fate::ExcludedOnFullText => Fate::ExcludedOnFullText,
+                _ => Fate::ExcludedOnAbstract,
+            };
+            research.overrules.push(Overrule { record: known.id.clone(), fate, reason });
+        }
+        let new = Sequel { id, user, cast: spec.cast.clone(), approved: true };
+        let queued = self.queue(run.question, &spec, research, new).await?;
+
+        let (lease, stored) = self.hold(&queued.id, "overruled", |status| status == Status::Queued).await?;
+        let mut recorder = Recorder::open(&self.services.workspace, lease, &stored).await?;
+        for entry in journal.entries().iter().filter(|entry| is_groundwork(entry)) {
+            let mut entry = entry.clone();
+            (entry.done.usage, entry.elapsed_ms) = (Usage::default(), 0);
+            recorder.append(None, entry);
+        }
+        recorder.commit(Status::Queued, Phase::Extracting, None).await?;
+        Ok(queued)
+    }
+
+    async fn queue(&self, question: String, parent: &Spec, research: Research, new: Sequel<'_>) -> Result<Run> {
+        let research = Research { parent: Some(parent.id.clone()), approved: new.approved, ..research };
+        self.create(
+            &Spec::new(new.id, question, parent.dials.clone(), new.cast, Job::Research(research.into())),
+            new.user,
+        )
+        .await
+    }
+
+    async fn finished(&self, id: &RunId, done: &str) -> Result<(Run, Spec, Research, Journal)> {
+        let (run, spec) = (self.get(id).await?, self.services.workspace.spec::<Spec>(id).await?);
+        let (problem, hint) = match spec.research() {
+            Some(research) if run.status.has_ended() => {
+                let (research, journal) =
+                    (research.clone(), Journal::load(self.services.workspace.journal(id).await?)?);
+                return Ok((run, spec, research, journal));
+            }
+            Some(_) => (run.status.as_str(), format!("`researchx runs resume {id}` takes it to its end first.")),
+            None => ("an audit", "Run `researchx audit` again.".into()),
+        };
+        Err(Error::new(ErrorCode::InvalidTransition, format!("run {id} is {problem}, so it cannot be {done}"), hint))
+    }
+}
+
+/// Whether the entry fixes which records there are, or what was made of them before a person's word.
+fn is_groundwork(entry: &Entry) -> bool {
+    use Output::{Answered, Approved, Decided, Indexed, Proposed, Read, Screened, SearchFailed, Searched};
+    matches!(
+        entry.done.output,
+        Proposed(_)
+            | Answered(_)
+            | Approved(_)
+            | Indexed { .. }
+            | Searched(_)
+            | SearchFailed(_)
+            | Read(_)
+            | Screened(_)
+            | Decided(_)
+    )
+}
