@@ -66,7 +66,7 @@ impl Action for CreateRun {
         if has_own && !dials.sources.contains(&SourceClass::Library) {
             dials.sources.push(SourceClass::Library);
         }
-        self.check_against(context, &dials)?;
+        self.check_against(&dials)?;
 
         let mut research = Research::new(methodology.in_format(dials.format)?);
         research.collections = self.chosen_collections(context, &dials).await?;
@@ -90,7 +90,7 @@ impl Action for CreateRun {
 
 impl CreateRun {
     /// Refuses now what would fail, or be passed over, half way through.
-    fn check_against(&self, context: Context<'_>, dials: &Dials) -> Result<()> {
+    fn check_against(&self, dials: &Dials) -> Result<()> {
         if self.each && (dials.format != ReportFormat::Answer || !dials.sources.contains(&SourceClass::Library)) {
             return Err(Error::invalid(
                 "only your own documents can be asked one by one",
@@ -104,9 +104,7 @@ impl CreateRun {
             ));
         }
         let RunOptions { allow_domains, deny_domains, .. } = self.options.clone();
-        Filters { allow: allow_domains, deny: deny_domains, ..Filters::default() }.check()?;
-        let mut online = dials.sources.iter().filter(|class| **class != SourceClass::Library);
-        online.try_for_each(|&class| context.app.services.search.check_enabled(class))
+        Filters { allow: allow_domains, deny: deny_domains, ..Filters::default() }.check()
     }
 
     /// Those that were named, or the whole library if it is a source and nothing of the user's own was given.

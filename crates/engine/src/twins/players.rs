@@ -88,7 +88,7 @@ fn proper_names(text: &str) -> Vec<String> {
         let is_name = word.contains(char::is_uppercase) && is_telling;
         match found.last_mut() {
             Some(last) if is_open && (is_name || token.starts_with(|c: char| c.is_ascii_digit())) => {
-                *last += &format!(" {word}")
+                *last += &format!(" {word}");
             }
             _ if is_name => found.push(word.into()),
             _ => {

@@ -173,7 +173,7 @@ impl Reviewer<'_> {
             match (repeats, opinion.map_or((*objection, Decider::Rule), |(_, objection)| (*objection, Decider::Model)))
             {
                 (Some(first), _) => {
-                    record.decide(Fate::Duplicate, Decider::Rule, format!("The same work as r{}", first + 1))
+                    record.decide(Fate::Duplicate, Decider::Rule, format!("The same work as r{}", first + 1));
                 }
                 (None, (Some(number), by)) => record.decide(Fate::ExcludedOnAbstract, by, &reasons[number]),
                 (None, (None, _)) => {}
@@ -213,7 +213,7 @@ impl Reviewer<'_> {
             match verdict {
                 (Some(number), by) => record.decide(Fate::ExcludedOnFullText, by, &reasons[number]),
                 (None, by) if page.abstract_only => {
-                    record.decide(Fate::Included, by, "Meets the criteria, by its abstract alone")
+                    record.decide(Fate::Included, by, "Meets the criteria, by its abstract alone");
                 }
                 (None, by) => record.decision.decided_by = by,
             }
