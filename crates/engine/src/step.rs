@@ -61,13 +61,13 @@ pub(crate) enum Task {
     },
     /// Finds the repeats among records, and applies the criteria to their titles and abstracts.
     Screen {
-        question: String,
+        query: Query,
         criteria: Criteria,
         records: Vec<Lead>,
     },
     /// Applies the criteria to a full text.
     Assess {
-        question: String,
+        query: Query,
         criteria: Criteria,
         source: Origin,
     },

@@ -11,12 +11,13 @@ use super::papers::record;
 use super::{Executor, compute};
 use crate::step::{Done, Lead, Origin, Output, Screened, Via};
 use crate::twins::screening::Criteria;
+use crate::twins::subjects::is_about;
 
 /// About an abstract.
 const SUMMARY_CHARS: usize = 1_600;
 
 impl Executor {
-    pub(super) async fn screen(&self, question: &str, criteria: &Criteria, leads: &[Lead]) -> Result<Done> {
+    pub(super) async fn screen(&self, query: &Query, criteria: &Criteria, leads: &[Lead]) -> Result<Done> {
         let mut records = Vec::new();
         for Lead { target, title, summary } in leads {
             let mut record = Record {
@@ -43,18 +44,18 @@ impl Executor {
             }
             records.push(record);
         }
-        let (question, criteria) = (question.to_owned(), criteria.clone());
+        let (query, criteria) = (query.clone(), criteria.clone());
         compute(move || {
             let texts: Vec<_> = records
                 .iter()
                 .map(|one| Indexed::new("", Arc::new(record(&one.title, abstract_or_title(one)))))
                 .collect();
             let mut is_relevant = vec![false; texts.len()];
-            rank(&Query::plain(&question), &texts.iter().collect::<Vec<_>>(), texts.len())
+            rank(&query, &texts.iter().collect::<Vec<_>>(), texts.len())
                 .into_iter()
                 .for_each(|place| is_relevant[place] = true);
             let wanted = criteria.include.iter().map(|one| one.heading.as_str()).collect::<Vec<_>>().join(". ");
-            let promises = researchx_screen::rank(&question, &wanted, &records, &[]);
+            let promises = researchx_screen::rank(&query.topic, &wanted, &records, &[]);
             let mut first_at = std::collections::HashMap::new();
             let repeats = researchx_screen::duplicates(&records).into_iter().zip(&records).enumerate().map(
                 |(place, (same, one))| {
@@ -73,11 +74,14 @@ impl Executor {
         .await
     }
 
-    pub(super) async fn assess(&self, question: &str, criteria: &Criteria, source: &Origin) -> Result<Done> {
-        let (texts, question, criteria) = (self.load([source]).await?, Query::plain(question), criteria.clone());
+    pub(super) async fn assess(&self, query: &Query, criteria: &Criteria, source: &Origin) -> Result<Done> {
+        let (texts, query, criteria) = (self.load([source]).await?, query.clone(), criteria.clone());
         compute(move || {
-            let judge =
-                |text: &Arc<Indexed>| judged(&criteria, text.document(), !rank(&question, &[text], 1).is_empty(), true);
+            let judge = |text: &Arc<Indexed>| {
+                let is_relevant =
+                    query.variants.iter().chain([&query.topic]).any(|wording| is_about(wording, text.document()));
+                judged(&criteria, text.document(), is_relevant, true)
+            };
             Output::Screened(texts.iter().map(judge).collect()).into()
         })
         .await

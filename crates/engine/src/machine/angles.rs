@@ -11,7 +11,7 @@ use super::replay::{Consulted, Replay};
 use super::sections::{sift, within};
 use crate::methodology::Aspect;
 use crate::step::{Consultation, Excerpt, Origin, Output};
-use crate::twins::cues::{AGAINST, IN_FAVOUR};
+use crate::twins::cues::{AGAINST, IN_FAVOUR, count};
 use crate::twins::holders::holders;
 use crate::twins::sift::Sieve;
 
@@ -96,7 +96,7 @@ impl Study<'_> {
             let sieve = Sieve { topic, aspects: vec![aspect], subject: None, stands_alone: true };
             let mut sentences = sift(replay, id, sieve, &within(on_topic))?.first()?.clone();
             // "Did not reduce" has a word of each side, and belongs to one.
-            sentences.retain(|one| crate::twins::cues::count(angle.against, &one.text.to_lowercase()) == 0);
+            sentences.retain(|one| count(angle.against, &one.text.to_lowercase()) == 0);
             let around = |one: &Excerpt| on_topic.iter().find(|passage| passage.overlaps(one)).cloned();
             let passages = by_rank(&[sentences.iter().filter_map(around).collect()]);
             (sentences, passages)

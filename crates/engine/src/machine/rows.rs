@@ -1,4 +1,4 @@
-//! One row of a table: what some sources say of one subject under each column, every cell through the trust loop.
+//! What sources say of one subject, as a row of a table or as its results. Every cell goes through the trust loop.
 
 use researchx_core::text::shortened;
 use researchx_retrieve::Query;
@@ -8,11 +8,27 @@ use super::explore::select;
 use super::gather::by_rank;
 use super::planning::Study;
 use super::replay::{Consulted, Replay, all};
-use super::sections::{sift, throughout};
+use super::sections::{Body, sift, sources_of, throughout};
+use crate::methodology::Aspect;
 use crate::step::{Consultation, Excerpt, Origin, Output, Page};
+use crate::twins::cues::{NO_RESULT, RESULT};
 use crate::twins::sift::{Sieve, names};
 
 impl Study<'_> {
+    /// What `studies` found on the question: a model's account, or one finding from each before a second from any.
+    pub(super) fn results(&self, replay: &mut Replay, id: &str, studies: &[Origin], most: usize) -> Option<Body> {
+        let topic = replay.topic.clone();
+        let finding = Aspect { avoid: NO_RESULT.into(), figure: true, ..Aspect::new("Result", RESULT) };
+        let sieve = Sieve { topic: topic.clone(), aspects: vec![finding], subject: None, stands_alone: true };
+        let found = sift(replay, &format!("results/{id}"), sieve, &throughout(studies)).and_then(<[_]>::first);
+        let evidence = select(replay, &format!("results/{id}"), &self.query(&topic), studies)?;
+        replay.notes.evidence.extend(&evidence.sentences);
+        let (prose, found) = (self.prose(replay, id, &topic, &evidence.passages, most)?, found?);
+        let of_one = |study: &Origin| found.iter().filter(|sentence| sentence.origin == *study).cloned().collect();
+        let findings = by_rank(&sources_of(found).iter().map(of_one).collect::<Vec<_>>());
+        Some(Body::either(prose, if findings.is_empty() { &evidence.sentences } else { &findings }, most))
+    }
+
     /// A cell for each of the sieve's aspects, empty where `sources` do not give it.
     pub(super) fn row(
         &self,

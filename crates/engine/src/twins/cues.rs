@@ -2,9 +2,14 @@
 
 pub(crate) const IN_FAVOUR: &str = "benefit*, advantage*, effective, reduced, reduces, lowered, improve*, prevents, \
     saves, helps, recommend*, in favour, in favor, support*, proponent*, advocate*";
-pub(crate) const AGAINST: &str = "oppos*, critic*, against, too small, too expensive, too costly, did not, does not, \
+pub(crate) const AGAINST: &str = "oppos*, critic, critics, criticis*, criticiz*, against, too small, too expensive, too costly, did not, does not, \
     no evidence, no benefit, no effect, no difference, failed to, fails to, cannot, harm*, side effect*, adverse, \
     more common, drawback*, disadvantage*, downside*, concern*, sceptic*, skeptic*, disput*, overstat*, worse*";
+/// A finding, and what marks a sentence as an aim or as background instead.
+pub(crate) const RESULT: &str = "reduc*, lower*, increas*, improv*, outperform*, achiev*, decreas*, higher, no difference, \
+    no evidence, did not, associated with, we found, we show*, conclusion*, significant*, removed, %";
+pub(crate) const NO_RESULT: &str =
+    "objective*, aim*, background, context, whether, to determine, to investigate, previous*";
 /// What a question turns on: a condition, a trade-off or a doubt.
 pub(crate) const CRUX: &str = "depend*, confined to, only in, only for, only if, unless, whether, trade-off*, \
     tradeoff*, outweigh*, justify, uncertain*, unclear, disagree*, quality of the evidence, at the cost of";

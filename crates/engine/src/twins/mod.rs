@@ -8,4 +8,5 @@ pub(crate) mod players;
 pub(crate) mod screening;
 pub(crate) mod sift;
 pub(crate) mod statements;
+pub(crate) mod subjects;
 pub(crate) mod vagueness;

@@ -19,6 +19,11 @@ pub(crate) struct Criteria {
 }
 
 impl Criteria {
+    /// Only that a record addresses the question.
+    pub(crate) fn relevance() -> Self {
+        Self { include: vec![Aspect::new(RELEVANCE, "")], exclude: Vec::new() }
+    }
+
     /// Each criterion as a reason to exclude a record, in the order in which they are numbered.
     pub(crate) fn reasons(&self) -> Vec<String> {
         let unmet = self.include.iter().map(|one| format!("Does not meet: {}", one.heading));

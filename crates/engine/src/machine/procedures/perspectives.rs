@@ -53,8 +53,9 @@ pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>
     let remark = cruxes.first().map_or(Some(NO_CRUX), |crux| crux.is_verbatim.then_some(CRUX_BY_RULE));
     let cruxes = Section { remark: remark.map(str::to_owned), ..Section::new("Cruxes", Body::Fixed(cruxes)) };
     let is_neutral = |one: &&Excerpt| [AGAINST, CRUX].iter().all(|cues| count(cues, &one.text.to_lowercase()) == 0);
-    let neutral: Vec<_> = overall.sentences.iter().filter(is_neutral).cloned().collect();
-    let remark = shared.is_empty().then(|| COMMON_BY_RULE.to_owned());
+    let is_free = |one: &&Excerpt| taken.iter().all(|other| !other.overlaps(one));
+    let neutral: Vec<_> = overall.sentences.iter().filter(is_neutral).filter(is_free).cloned().collect();
+    let remark = shared.is_empty().then(|| if neutral.is_empty() { NOTHING_COMMON } else { COMMON_BY_RULE }.to_owned());
     let common =
         Section { remark, ..Section::new("Common ground", Body::either(shared, &neutral, outline.summary.claims)) };
 
@@ -82,3 +83,4 @@ const COMMON_BY_RULE: &str =
     "What the sources state on the question without taking a side. No side was asked whether it agrees.";
 const CRUX_BY_RULE: &str = "Where the sources name a condition, a trade-off or a doubt.";
 const NO_CRUX: &str = "No source that was read says what the disagreement turns on.";
+const NOTHING_COMMON: &str = "Nothing that was read on the question stands outside the dispute.";

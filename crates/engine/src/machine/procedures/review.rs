@@ -68,8 +68,8 @@ pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<
     replay.notes.review = Some(Review::new(log, records.into_iter().map(|record| record.decision).collect(), cut));
 
     let pool: Vec<Origin> = included.iter().map(|page| page.origin.clone()).collect();
-    let summary = study.summary(replay, &pool);
     let sieve = Sieve { topic, aspects: study.columns(&study.plan.columns), ..Sieve::default() };
+    let summary = study.results(replay, "summary", &pool, outline.summary.claims);
     let rows = all(included.iter().zip(1..).map(|(page, number)| {
         let cells = study.row(replay, &format!("study{number}"), &sieve, std::slice::from_ref(&page.origin))?;
         Some(std::iter::once(Slot::Label(label(page))).chain(cells.into_iter().map(Slot::Claim)).collect())
@@ -80,7 +80,10 @@ pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<
     );
     let columns =
         std::iter::once("Study".into()).chain(sieve.aspects.into_iter().map(|aspect| aspect.heading)).collect();
-    Some(vec![summary?, Section { remark: Some(remark), ..titled(&outline.findings, Body::Table { columns, rows }) }])
+    Some(vec![
+        titled(&outline.summary, summary?),
+        Section { remark: Some(remark), ..titled(&outline.findings, Body::Table { columns, rows }) },
+    ])
 }
 
 /// The log of the protocol's searches and of the imports, and all their records in that order.
@@ -151,9 +154,9 @@ fn candidate<'a>(study: &Study, lead: &'a Lead, number: usize) -> Candidate<'a> 
 impl Reviewer<'_> {
     /// Rules records out by title and abstract, and gives the places of the others, most promising first.
     fn screen(&self, replay: &mut Replay, records: &mut [Candidate]) -> Option<Vec<usize>> {
-        let (question, reasons) = (replay.topic.clone(), self.criteria.reasons());
+        let (query, reasons) = (self.study.query(&replay.topic), self.criteria.reasons());
         let leads = || records.iter().map(|record| record.lead.clone()).collect();
-        let task = || Task::Screen { question: question.clone(), criteria: self.criteria.clone(), records: leads() };
+        let task = || Task::Screen { query: query.clone(), criteria: self.criteria.clone(), records: leads() };
         let Output::Screened(screened) = replay.need("screen", task)? else { return None };
         let mut order: Vec<usize> = (0..screened.len()).collect();
         order.sort_by(|&a, &b| screened[b].promise.total_cmp(&screened[a].promise));
@@ -186,7 +189,7 @@ impl Reviewer<'_> {
 
     /// Rules on each full text. Of two reports with one text, the first stands for both.
     fn assess<'a>(&self, replay: &mut Replay<'a>, records: &mut [Candidate<'a>]) -> Option<()> {
-        let (question, reasons) = (replay.topic.clone(), self.criteria.reasons());
+        let (query, reasons) = (self.study.query(&replay.topic), self.criteria.reasons());
         let mut read: Vec<(&mut Candidate, &Page)> =
             records.iter_mut().filter_map(|record| record.page.map(|page| (record, page))).collect();
         let origins: Vec<Origin> = read.iter().map(|(_, page)| page.origin.clone()).collect();
@@ -198,12 +201,11 @@ impl Reviewer<'_> {
             }
             let (id, source) = (format!("assess/{}", record.decision.id), &page.origin);
             let task =
-                || Task::Assess { question: question.clone(), criteria: self.criteria.clone(), source: source.clone() };
+                || Task::Assess { query: query.clone(), criteria: self.criteria.clone(), source: source.clone() };
             let Output::Screened(by_rule) = replay.need(&id, task)? else { return None };
             let mut verdict = (by_rule.first()?.objection, Decider::Rule);
             if replay.spec.cast.judge.is_some() {
-                let passages =
-                    &select(replay, &id, &self.study.query(&question), std::slice::from_ref(source))?.passages;
+                let passages = &select(replay, &id, &query, std::slice::from_ref(source))?.passages;
                 let texts =
                     [by_rule[0].text.as_str()].into_iter().chain(passages.iter().map(|passage| passage.text.as_str()));
                 let text = shortened(&texts.collect::<Vec<_>>().join(" … "), FULL_TEXT_CHARS);

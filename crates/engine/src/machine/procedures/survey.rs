@@ -3,16 +3,18 @@
 use researchx_core::text::counted;
 use researchx_sources::Direction;
 
-use crate::machine::explore::{Branch, explore, pooled, select};
+use crate::machine::explore::{Branch, explore, pooled};
 use crate::machine::gather::{by_rank, gather, merged};
 use crate::machine::planning::Study;
 use crate::machine::replay::{Replay, all};
 use crate::machine::rows::label;
-use crate::machine::sections::{Body, Section, Slot, sources_of, throughout};
+use crate::machine::sections::{Body, Section, Slot, sources_of, throughout, titled};
 use crate::machine::weigh::copies;
-use crate::step::{Lookup, Origin, Page, Via};
+use crate::step::{Lookup, Origin, Output, Page, Task, Via};
 use crate::twins::cues::UNSOLVED;
+use crate::twins::screening::Criteria;
 use crate::twins::sift::Sieve;
+use crate::twins::subjects;
 
 pub(in crate::machine) const MOST_STUDIES: usize = 12;
 /// The best papers of each sub-question, whose citations are followed.
@@ -20,28 +22,58 @@ const SEEDS: usize = 2;
 const RELATED: usize = 10;
 
 pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
-    let mut branches = explore(replay, study);
+    let (outline, topic) = (&study.methodology.outline, replay.topic.clone());
+    let branches = explore(replay, study);
     let chased = all(branches.iter().map(|branch| chase(replay, study, branch)))?;
-    let pool = merged(pooled(&branches)?, chased.concat());
-    // What a theme's papers led to is evidence on that theme. A branch's first pool has been selected from already.
-    for (branch, more) in branches.iter_mut().zip(chased).filter(|(_, more)| !more.is_empty()) {
-        branch.pool = branch.pool.take().map(|own| merged(own, more));
-        branch.id += "+";
-    }
-    let (summary, themes) = (study.summary(replay, &pool), study.findings(replay, &branches));
-
-    let topic = replay.topic.clone();
-    let overall = select(replay, "all", &study.query(&topic), &pool)?;
-    let on_topic = by_rank(&[sources_of(&overall.passages), sources_of(&overall.sentences)]);
-    let originals =
-        copies(replay, "studies", &on_topic)?.into_iter().zip(&on_topic).filter(|(copied, _)| copied.is_none());
-    let studies: Vec<Origin> = originals.map(|(_, origin)| origin.clone()).take(MOST_STUDIES).collect();
+    let read = merged(pooled(&branches)?, chased.concat());
+    let studies = studies(replay, study, &read)?;
+    let overview =
+        study.results(replay, "summary", &studies, outline.summary.claims).map(|body| titled(&outline.summary, body));
+    let themes = themes(replay, study, branches, &studies);
     let focus = format!("What do these works leave unsolved? The subject: {topic}");
     let problems = study.on_aspect(replay, "problems", UNSOLVED, &focus, &throughout(&studies));
     let (tables, problems) = (tables(replay, study, &studies), problems?);
     let remark = problems.is_empty().then(|| "No work that was read names one.".into());
     let problems = Section { remark, ..Section::new("Open problems", Body::Fixed(problems)) };
-    Some(std::iter::once(summary?).chain(themes?).chain(tables?).chain([problems]).collect())
+    Some(std::iter::once(overview?).chain(themes?).chain(tables?).chain([problems]).collect())
+}
+
+/// The best works that are about the question, and do not merely mention its words. Copies count once.
+fn studies(replay: &mut Replay, study: &Study, read: &[Origin]) -> Option<Vec<Origin>> {
+    let query = study.query(&replay.topic);
+    let assess = |(source, number): (&Origin, usize)| {
+        let task = || Task::Assess { query: query.clone(), criteria: Criteria::relevance(), source: source.clone() };
+        let Output::Screened(screened) = replay.need(&format!("assess/{number}"), task)? else { return None };
+        Some(screened.iter().all(|one| one.objection.is_none()).then(|| source.clone()))
+    };
+    let about: Vec<Origin> = all(read.iter().zip(1..).map(assess))?.into_iter().flatten().collect();
+    let evidence = study.overall(replay, if about.is_empty() { read } else { &about })?;
+    if about.is_empty() && !evidence.passages.is_empty() {
+        replay.notes.falls_short("No work that was read is mainly about the question. These touch on it.".into());
+    }
+    let ranked = merged(by_rank(&[sources_of(&evidence.passages), sources_of(&evidence.sentences)]), about);
+    let originals = copies(replay, "studies", &ranked)?.into_iter().zip(ranked).filter(|(copied, _)| copied.is_none());
+    Some(originals.map(|(_, origin)| origin).take(MOST_STUDIES).collect())
+}
+
+/// A planner's sub-questions are the themes. Without one, they are what the titles of the studies share.
+fn themes(replay: &mut Replay, study: &Study, mut branches: Vec<Branch>, studies: &[Origin]) -> Option<Vec<Section>> {
+    if branches.iter().any(|branch| branch.assignment.by_model) {
+        for branch in &mut branches {
+            branch.id += "+";
+            (branch.pool, branch.children) = (Some(studies.to_vec()), Some(Vec::new()));
+        }
+        return study.findings(replay, &branches);
+    }
+    let part = &study.methodology.outline.findings;
+    let titles: Vec<_> = studies.iter().map(|origin| origin.title.as_str()).collect();
+    let mut groups = subjects::themes(&replay.topic, &titles);
+    let rest = (0..studies.len()).filter(|place| groups.iter().all(|(_, group)| !group.contains(place))).collect();
+    groups.push((if groups.is_empty() { part.heading.clone() } else { "Other work".into() }, rest));
+    all(groups.iter().zip(1..).map(|((heading, group), number)| {
+        let members: Vec<_> = group.iter().map(|&place| studies[place].clone()).collect();
+        Some(Section::new(heading, study.results(replay, &format!("theme{number}"), &members, part.claims)?))
+    }))
 }
 
 /// Reads the most promising of what the branch's best papers cite and are cited by.
