@@ -5,6 +5,7 @@ use std::ops::Range;
 use researchx_core::Result;
 use researchx_core::text::sentences;
 
+use crate::facets::Facet;
 use crate::lexicon;
 use crate::links::{Asked, Node, Pair, nodes, pairs};
 use crate::names::{Wording, names};
@@ -40,13 +41,12 @@ pub fn chain(question: &str, pool: &[&Indexed], aids: Aids) -> Result<Chain> {
     let asked = Asked::new(question, pool);
     let nodes = nodes(&asked, pool);
     let pairs = pairs(&asked, &nodes);
-    let is_linked = |best: &&Pair| best.coverage >= LEAST_COVERAGE;
-    let Some(best) = pairs.first().filter(is_linked) else { return direct(question, &asked, pool, aids) };
-    let [a, b] = best.ends.map(|end| &nodes[end]);
-    let needs_both = best.tie >= 0.5 || (!asked.names.is_empty() && best.coverage > a.coverage.max(b.coverage) + 0.05);
-    if asked.weighed.intent.sought == Sought::Explanation || !needs_both {
-        let direct = direct(question, &asked, pool, aids)?;
-        if !direct.sentences.is_empty() {
+    let best = pairs.first().filter(|best| best.coverage >= LEAST_COVERAGE);
+    let direct = || direct(question, &asked, pool, aids);
+    let Some(best) = best else { return direct() };
+    if !needs_both(&asked, &nodes, best) {
+        let direct = direct()?;
+        if !direct.sentences.is_empty() || best.tie < 0.5 {
             return Ok(direct);
         }
     }
@@ -59,13 +59,29 @@ pub fn chain(question: &str, pool: &[&Indexed], aids: Aids) -> Result<Chain> {
     }
     let mut chosen = fitted(steps(&asked, &nodes, &pairs), &nodes, best);
     chosen.sort_by_key(|(node, range)| (order.iter().position(|place| place == node), range.start));
+    let [a, b] = best.ends.map(|end| &nodes[end]);
     let is_found = |name: &&str| has_name(name, |term| a.holds(term) || b.holds(term));
     let span = |node: usize, range| Span { document: nodes[node].document, range };
     Ok(Chain {
         passages: order.iter().map(|&node| span(node, nodes[node].passage.range.clone())).collect(),
         sentences: chosen.into_iter().map(|(node, range)| span(node, range)).collect(),
-        is_complete: asked.names.iter().all(is_found) && best.coverage + 0.25 * best.tie >= 0.85,
+        // When a link is absent, the passage that takes its place is loosely tied and has rivals as good.
+        is_complete: asked.names.iter().all(is_found) && best.coverage + 0.4 * best.tie + 0.2 * best.chance >= 1.2,
     })
+}
+
+/// Whether the question runs through two passages. In a manual nearly every page names some other, so a tie alone
+/// counts only between passages that introduce their documents' subjects.
+fn needs_both(asked: &Asked, nodes: &[Node], best: &Pair) -> bool {
+    let ends = best.ends.map(|end| &nodes[end]);
+    let gain = best.coverage - nodes.iter().map(|node| node.coverage).fold(0.0, f32::max);
+    let wants_a_fact = asked.weighed.intent.sought != Sought::Explanation
+        && asked.weighed.marks.is_none_or(|marks| marks.label_worth() < 0.5 || marks.facet == Facet::History);
+    let is_plausible = match ends.iter().all(|node| node.introduces()) {
+        true => best.tie >= 0.5 || (!asked.names.is_empty() && gain > 0.05),
+        false => best.tie >= 0.5 && gain > 0.15,
+    };
+    wants_a_fact && is_plausible && ends.iter().all(|node| node.passage.is_prose)
 }
 
 /// The answer to a question that is not about a chain of things: its best sentences.
@@ -78,10 +94,15 @@ fn direct(question: &str, asked: &Asked, pool: &[&Indexed], aids: Aids) -> Resul
             sentences.push(span);
         }
     }
-    let holds = |term| sentences.iter().any(|span: &Span| pool[span.document].holds_near(&span.range, term));
-    let is_complete = selection.missing.is_empty()
-        && asked.names.iter().all(|name| has_name(name, holds))
-        && asked.share(holds) >= 0.7;
+    let is_whole = |span: &Span| {
+        let (indexed, intent) = (pool[span.document], &asked.weighed.intent);
+        let holds = |term| indexed.holds_near(&span.range, term) || indexed.address.has(term);
+        let is_new_figure = |word: &&str| is_figure(word) && !asked.has(Term::of(word));
+        asked.names.iter().all(|name| has_name(name, |term| indexed.mentions(term)))
+            && asked.share(|term| holds(term) || !asked.weighed.is_subject(term)) >= 0.75
+            && (!intent.wants_figure || words(indexed.text(&span.range)).iter().any(is_new_figure))
+    };
+    let is_complete = selection.missing.is_empty() && sentences.iter().any(is_whole);
     Ok(Chain { passages: selection.passages, sentences, is_complete })
 }
 
@@ -163,8 +184,7 @@ fn quotable(node: &Node) -> Vec<(Range<usize>, Option<Range<usize>>, f32)> {
     // Under no heading of its own, "he" or "the film" is what the document's first sentence introduced.
     let opening = opening.filter(|opening| {
         let introduced = terms(node.indexed.text(opening));
-        node.indexed.passages[0].heading == node.passage.heading
-            && node.title.terms.iter().any(|term| introduced.contains(term))
+        node.introduces() && node.title.terms.iter().any(|term| introduced.contains(term))
     });
     let quote = |excerpt: Excerpt| match &opening {
         Some(opening) => {

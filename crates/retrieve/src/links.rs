@@ -100,6 +100,12 @@ impl<'a> Node<'a> {
         self.indexed.holds(self.passage, term)
     }
 
+    /// Whether it is part of the opening, in which a document says what its subject is.
+    pub(crate) fn introduces(&self) -> bool {
+        let opening = &self.indexed.passages[..self.indexed.passages.len().min(3)];
+        opening.iter().any(|one| one.range == self.passage.range) && opening[0].heading == self.passage.heading
+    }
+
     /// How good a start it is, before any partner is known.
     pub(crate) fn promise(&self) -> f32 {
         self.coverage + 0.5 * self.focus + if self.is_named { 0.3 } else { 0.0 }

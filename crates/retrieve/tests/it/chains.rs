@@ -53,3 +53,18 @@ fn a_plain_question_gets_its_plain_answer() {
     let (text, is_complete) = answer("How often must the K7 pump be serviced?", &manuals());
     assert!(text.contains("400 hours") && !text.contains("valve") && is_complete, "{text}");
 }
+
+#[test]
+fn a_manual_that_names_another_page_is_no_chain() {
+    let manual = [
+        indexed("K7 pump", "The K7 pump lifts water.\n# Power\nThe K7 pump draws 900 watts through the Control Box."),
+        indexed("Control Box", "The Control Box holds the fuses of the K7 pump. It was redesigned in 2019."),
+    ];
+    let (text, is_complete) = answer("How many watts does the K7 pump draw?", &manual);
+    assert!(text.starts_with("The K7 pump draws 900 watts") && !text.contains("2019") && is_complete, "{text}");
+}
+
+#[test]
+fn a_chain_without_its_second_document_is_not_complete() {
+    assert!(!answer(BRIDGE, &firms()[..3]).1);
+}
