@@ -50,9 +50,9 @@ static RARITIES: LazyLock<HashMap<Term, Rarity>> = LazyLock::new(|| {
     lists.iter().flat_map(|&(list, rarity)| list.split_whitespace().map(move |word| (Term::of(word), rarity))).collect()
 });
 
-/// Capitals make an abbreviation of a stop word: "WHO", "US", "IT".
+/// Capitals make an abbreviation of a stop word: "WHO", "US", "IT", and the "D" of a vitamin.
 pub(crate) fn is_stop_word(word: &str) -> bool {
-    let is_abbreviation = word.len() > 1 && word.len() <= 4 && word.chars().all(char::is_uppercase);
+    let is_abbreviation = !matches!(word, "A" | "I") && word.len() <= 4 && word.chars().all(char::is_uppercase);
     let folded = fold(word);
     !is_abbreviation && (STOPS.contains(folded.as_str()) || FOREIGN_STOPS.contains(folded.as_str()))
 }

@@ -15,7 +15,7 @@ use crate::twins::cues::{NO_RESULT, RESULT};
 use crate::twins::sift::{Sieve, names};
 
 impl Study<'_> {
-    /// What `studies` found on the question: a model's account, or one finding from each before a second from any.
+    /// What `studies` found on the question: a model's account, or the best finding of each and then its second best.
     pub(super) fn results(&self, replay: &mut Replay, id: &str, studies: &[Origin], most: usize) -> Option<Body> {
         let topic = replay.topic.clone();
         let finding = Aspect { avoid: NO_RESULT.into(), figure: true, ..Aspect::new("Result", RESULT) };
@@ -24,7 +24,8 @@ impl Study<'_> {
         let evidence = select(replay, &format!("results/{id}"), &self.query(&topic), studies)?;
         replay.notes.evidence.extend(&evidence.sentences);
         let (prose, found) = (self.prose(replay, id, &topic, &evidence.passages, most)?, found?);
-        let of_one = |study: &Origin| found.iter().filter(|sentence| sentence.origin == *study).cloned().collect();
+        let of_one =
+            |study: &Origin| found.iter().filter(|sentence| sentence.origin == *study).take(2).cloned().collect();
         let findings = by_rank(&sources_of(found).iter().map(of_one).collect::<Vec<_>>());
         Some(Body::either(prose, if findings.is_empty() { &evidence.sentences } else { &findings }, most))
     }

@@ -14,8 +14,8 @@ pub(crate) const NO_RESULT: &str =
 pub(crate) const CRUX: &str = "depend*, confined to, only in, only for, only if, unless, whether, trade-off*, \
     tradeoff*, outweigh*, justify, uncertain*, unclear, disagree*, quality of the evidence, at the cost of";
 pub(crate) const UNSOLVED: &str = "remain*, future work, further research, further stud*, more research, open problem*, \
-    open question*, unknown, unclear, not yet, poorly understood, challeng*, limitation*, lack of, is needed, \
-    are needed, quality of the evidence";
+    open question*, unknown, unclear, not yet, poorly understood, challeng*, limitation*, lack of, research is needed, \
+    studies are needed, trials are needed, quality of the evidence";
 
 /// How many of the comma-separated `cues` are whole words of `text`, which must be in lower case. A final `*` stands
 /// for any ending.

@@ -8,6 +8,7 @@ use researchx_retrieve::{Gist, standalone};
 use serde::Serialize;
 
 use super::cues::count;
+use super::subjects::telling;
 use crate::methodology::Aspect;
 
 const MOST_FOUND: usize = 8;
@@ -32,7 +33,7 @@ pub(crate) type Place = (usize, Range<usize>);
 impl Sieve {
     /// For each aspect, the best sentences within the given ranges of `texts`.
     pub(crate) fn sift(&self, texts: &[(&Document, Range<usize>)]) -> Vec<Vec<Place>> {
-        let topic = Gist::of(&self.topic);
+        let topic = Gist::of(&telling(&self.topic, 8).join(" "));
         let names: Vec<_> = self.aspects.iter().map(|aspect| Gist::of(&aspect.heading)).collect();
         let mut found: Vec<Vec<(f32, Place)>> = vec![Vec::new(); self.aspects.len()];
         for (place, (document, within)) in texts.iter().enumerate() {
@@ -44,10 +45,11 @@ impl Sieve {
                 };
                 let text = document.text[range.clone()].to_lowercase();
                 let Some(aboutness) = self.aboutness(&title, &text) else { continue };
-                let gist = Gist::of(&text);
+                let written = &document.text[range.clone()];
+                let (gist, with_title) = (Gist::of(written), Gist::of(&format!("{} {written}", document.title)));
+                let nearness = topic.share_in(&gist) + 1.5 * topic.share_in(&with_title).powi(3);
                 // Authors put what matters first, and a sentence that goes on from another completes its point.
-                let prior = aboutness + 1.5 * topic.share_in(&gist) + 8.0 / (16.0 + number as f32)
-                    - 0.02 * place as f32
+                let prior = aboutness + nearness + 8.0 / (16.0 + number as f32) - 0.02 * place as f32
                     + if range == own { 0.0 } else { 0.1 };
                 for ((aspect, name), found) in self.aspects.iter().zip(&names).zip(&mut found) {
                     let is_named = aspect.cues.is_empty() && name.share_in(&gist) >= 1.0;

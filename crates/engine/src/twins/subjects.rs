@@ -9,13 +9,14 @@ use super::players::capitalised;
 /// Words of any study's title or question, which tell none from another.
 const GENERIC: &str = "affect*, effect*, risk*, reduc*, increas*, improv*, prevent*, impact*, role, use, used, using, \
     stud*, trial*, analys*, meta-analysis, review*, systematic, randomi*, controlled, cohort, evidence, associat*, \
-    patient*, people, adult*, result*, method*, approach*, state, art, recent, new, novel, based, advances, survey";
+    patient*, people, adult*, result*, outcome*, method*, approach*, state, art, recent, new, novel, based, advances, survey";
 const KEY_WORDS: usize = 5;
 /// The words of a question must meet within this many words. Far apart, one is only mentioned in passing.
 const WINDOW: usize = 30;
 const WORDS_READ: usize = 3_000;
 
-fn telling(text: &str, most: usize) -> Vec<String> {
+/// The words of `text` that tell its subject from others.
+pub(super) fn telling(text: &str, most: usize) -> Vec<String> {
     let words = keywords(text, 40);
     let kept: Vec<_> = words.split(' ').filter(|word| count(GENERIC, &word.to_lowercase()) == 0).collect();
     if kept.is_empty() { Vec::new() } else { keywords(&kept.join(" "), most).split(' ').map(str::to_owned).collect() }
