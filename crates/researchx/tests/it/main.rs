@@ -12,6 +12,7 @@ mod library;
 mod methodologies;
 mod misbehaving;
 mod models;
+mod providers;
 mod reading;
 mod screening;
 mod secrets;

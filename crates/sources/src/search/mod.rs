@@ -106,11 +106,6 @@ impl Search {
         Err(Error::new(ErrorCode::FeatureDisabled, format!("{class} search is off: {why}"), hint))
     }
 
-    /// An ordinary search of the web.
-    pub async fn search(&self, text: &str) -> Result<Searched> {
-        self.find(&Query::new(text, SourceClass::Web)).await
-    }
-
     /// Succeeds with no hits only if every provider looked and found nothing.
     pub async fn find(&self, query: &Query) -> Result<Searched> {
         let Query { class, ref filters, limit, .. } = *query;
