@@ -192,6 +192,12 @@ impl Agents {
     }
 }
 
+impl AgentSettings {
+    pub(crate) fn lists(&self, purpose: &str) -> bool {
+        self.purposes.get(purpose).is_some_and(|listed| !listed.is_empty())
+    }
+}
+
 impl Recipe {
     pub(crate) fn limits(&self) -> Limits {
         let Self { context_tokens, prompt_price, completion_price, .. } = *self;

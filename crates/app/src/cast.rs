@@ -114,6 +114,15 @@ impl<'a> Casting<'a> {
         let scrutiny = if is_new { self.scrutiny } else { Scrutiny::Survey };
         let examined = self.app.chat.examine(&provider, &model, scrutiny).await?;
         self.warn(examined.warnings);
+        self.warn(examined.spent.map(|tokens| {
+            let tokens = tokens.prompt.saturating_add(tokens.completion);
+            format!("Trying out {model} before this run took {tokens} tokens, besides the run's own.")
+        }));
+        // A judge's word turns a doubtful claim into a supported one, and a weak model gives it too readily.
+        if purpose == JUDGE && examined.is_weak && !self.app.settings.names_a_judge() {
+            self.warn([format!("{model} was not asked to judge claims. Name it in model.judge if it should be.")]);
+            return Ok(None);
+        }
         let is_unpriced = examined.prices == Prices::default() && provider.limits.prompt_price.is_none();
         if self.needs_prices && provider.profile.is_hosted && is_unpriced {
             self.warn([format!(

@@ -25,7 +25,7 @@ pub(crate) use self::keys::{leaves, public_url};
 pub(crate) use self::mistakes::{mistake, unknown};
 pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
 pub(crate) use self::secrets::{SecretSettings, is_variable};
-use crate::agents::AgentSettings;
+use crate::agents::{AgentSettings, JUDGE};
 
 const MOST_CONFIG_BYTES: u64 = 1 << 20;
 
@@ -95,6 +95,11 @@ impl Settings {
         }
         settings.model.validate()?;
         Ok(Self { origins, ..settings })
+    }
+
+    /// Whether the judge was chosen as such, and is not merely the model for everything.
+    pub(crate) fn names_a_judge(&self) -> bool {
+        self.model.judge.is_some() || self.agents.lists(JUDGE)
     }
 
     /// The secrets that search providers and the embedder may use.

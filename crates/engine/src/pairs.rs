@@ -67,7 +67,7 @@ async fn check(
         if let Output::Judged(opinion) = done.output {
             ruling = ruling.after(opinion);
         }
-        warnings.extend(done.warnings);
+        warnings.extend(spec.cast.warnings.iter().cloned().chain(done.warnings));
     }
     let Ruling { verdict, confidence, reason, .. } = ruling;
     Ok(PairVerdict { id: pair.id, verdict, score: assessment.score, confidence, reason, quotes, warnings })

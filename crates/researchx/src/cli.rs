@@ -119,7 +119,7 @@ pub(crate) struct Ask {
 
 #[derive(Debug, Args)]
 pub(crate) struct Start {
-    /// Use this model of the configured server for every role, or `none`
+    /// Use this model, preset or agent, or `none`
     #[arg(long, value_name = "NAME")]
     pub(crate) model: Option<String>,
     /// Approve the plan, and any later round, without seeing it

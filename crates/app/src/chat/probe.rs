@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use researchx_core::{Digest, Error, ErrorCode, Result};
 use researchx_engine::Prices;
-use researchx_llm::{StructuredOutput, Survey, Trial, try_out};
+use researchx_llm::{Profile, StructuredOutput, Survey, Tokens, Trial, try_out};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,6 +52,9 @@ pub(crate) struct Examined {
     pub(crate) parameters: Option<u64>,
     pub(crate) prices: Prices,
     pub(crate) trial: Option<Trial>,
+    pub(crate) is_weak: bool,
+    /// What the trial cost, if it was made just now.
+    pub(crate) spent: Option<Tokens>,
     /// What a reader of its work should know.
     pub(crate) warnings: Vec<String>,
 }
@@ -64,10 +67,10 @@ impl Chat {
             return Ok(Examined::new(provider, model, &Survey::default(), None));
         }
         let key = cache_key("trial", provider, model);
-        let mut trial = self.recall(&key, TRIAL_KEPT_FOR).await;
+        let (mut trial, mut spent) = (self.recall(&key, TRIAL_KEPT_FOR).await, None);
         if scrutiny == Scrutiny::Afresh || (scrutiny == Scrutiny::Trial && trial.is_none()) {
             match try_out(&client).await {
-                Ok((result, _)) => trial = Some(self.keep(key, result).await?),
+                Ok((result, tokens)) => (trial, spent) = (Some(self.keep(key, result).await?), Some(tokens)),
                 Err(error) if scrutiny == Scrutiny::Afresh => return Err(error),
                 Err(_) => {}
             }
@@ -78,7 +81,7 @@ impl Chat {
             Some(survey) if scrutiny != Scrutiny::Afresh => survey,
             _ => self.survey(provider).await.unwrap_or_default(),
         };
-        Ok(Examined::new(provider, model, &survey, trial))
+        Ok(Examined { spent, ..Examined::new(provider, model, &survey, trial) })
     }
 
     /// The model to use at a provider when none is named: the one that a server of the user's own is running.
@@ -131,12 +134,13 @@ impl Examined {
     fn new(provider: &Provider, model: &str, survey: &Survey, trial: Option<Trial>) -> Self {
         let (limits, offer) = (provider.limits, survey.find(model).cloned().unwrap_or_default());
         let probed = survey.context_tokens(model);
-        let profile = if survey.loads_on_demand { &researchx_llm::Profile::OLLAMA } else { provider.profile };
+        let profile = if survey.loads_on_demand { &Profile::OLLAMA } else { provider.profile };
         let (context_tokens, context_basis) = match (limits.context_tokens, probed) {
             (Some(tokens), _) => (tokens, Basis::Configured),
             (None, Some(tokens)) => (tokens, Basis::Probed),
             (None, None) => (profile.context_tokens, Basis::Assumed),
         };
+        let weakness = weakness(model, offer.parameters, trial);
         let too_large = probed.filter(|probed| *probed < context_tokens).map(|probed| {
             format!(
                 "The context of {model} is set to {context_tokens} tokens, but its server reports {probed}. Remove \
@@ -153,7 +157,9 @@ impl Examined {
                 completion: limits.completion_price.or(offer.completion_price).unwrap_or_default(),
             },
             trial,
-            warnings: weakness(model, offer.parameters, trial).into_iter().chain(too_large).collect(),
+            is_weak: weakness.is_some(),
+            spent: None,
+            warnings: weakness.into_iter().chain(too_large).collect(),
         }
     }
 }
@@ -170,8 +176,8 @@ fn weakness(model: &str, parameters: Option<u64>, trial: Option<Trial>) -> Optio
     let reasons: Vec<_> = small.into_iter().chain(failed).collect();
     (!reasons.is_empty()).then(|| {
         format!(
-            "The model {model} is weak: it {}. What it writes is checked as usual, but expect a thinner report than a \
-             larger model would give.",
+            "The model {model} is weak: it {}. What it writes is checked, but may be thin or beside the point. A larger \
+             model would do better.",
             reasons.join(" and ")
         )
     })

@@ -46,9 +46,10 @@ impl Settings {
 
     /// The setting `key`, or all those in the table of that name.
     pub(crate) fn under(&self, key: &str) -> Result<Vec<(String, Json)>> {
-        let all = leaves(&Self { model: self.model.with_profiles(), ..self.clone() }.shown()?);
+        let shown = Self { model: self.model.with_profiles(), ..self.clone() }.shown()?;
+        let all = leaves(&shown);
         let found: Vec<_> = all.iter().filter(|(known, _)| is_within(known, key)).cloned().collect();
-        if found.is_empty() {
+        if found.is_empty() && !key.split('.').fold(&shown, |table, name| &table[name]).is_object() {
             return Err(unknown("setting", key, all.iter().map(|(known, _)| known.as_str())));
         }
         Ok(found)

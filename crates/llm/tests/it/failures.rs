@@ -126,6 +126,17 @@ async fn waiting_for_a_slot_is_not_charged_to_the_timeout() {
     assert!(timed_out.error().hint.contains("model.timeout_seconds"));
 }
 
+#[tokio::test]
+async fn two_models_of_one_server_take_turns() {
+    let server = serve([Reply::Hang, text(PLAN)]);
+    let at = |model: &str| Endpoint { model: model.into(), concurrency: 1, ..endpoint(&server) };
+    let first = connect(Endpoint { timeout: Duration::from_secs(2), ..at("first") });
+    let second = connect(at("second")).taking_turns_with(&first);
+    let calls: FuturesUnordered<_> = [&first, &second].map(|model| plan_with(model, planning())).into_iter().collect();
+    let in_order_of_ending: Vec<_> = calls.map(|answer| answer.value.is_ok()).collect().await;
+    assert_eq!(in_order_of_ending, [false, true]);
+}
+
 #[test]
 fn refuses_settings_that_cannot_work_without_quoting_secrets() {
     let good = endpoint(&serve([]));

@@ -39,6 +39,7 @@ fn a_setting_is_written_as_its_own_type_and_comments_stay() {
                     [search]\nproviders = [\"wikipedia\", \"duckduckgo\"]\n";
     assert_eq!(file(&product), expected);
     assert_eq!(product.text(&["config", "get", "model.writer"]), "3.5\n");
+    assert_eq!(product.json(&["config", "get", "agents.presets"])["settings"], json!([]));
 }
 
 #[test]

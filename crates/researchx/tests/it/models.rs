@@ -108,14 +108,18 @@ fn a_model_is_tried_out_once_before_long_runs_and_a_weak_one_is_called_so() {
     model.pose_as_llama_cpp("tiny", 135_000_000, 4096);
     let web = scene::web();
     let product = Product::on(&web).with_provider("llamacpp", &model).set("model.provider", "llamacpp");
-    assert_warns(&product.ask(QUESTION, &[]), "tiny is weak: it has only 135 million parameters.");
+    let run = product.ask(QUESTION, &["--dial", "verification=full"]);
+    assert_warns(&run, "tiny is weak: it has only 135 million parameters.");
+    assert!(run.writer == Writer::Model && model.calls_to("judge").is_empty());
     let surveyed = model.other_requests().len();
     assert!(model.calls_to("trial").is_empty());
-    let product = product.set("model.name", "tiny").set("model.context_tokens", 8192);
-    for _ in 0..2 {
+    let product = product.set("model.name", "tiny").set("model.judge", "tiny").set("model.context_tokens", 8192);
+    for is_first in [true, false] {
         let run = product.ask(QUESTION, &["--dial", "depth=2"]);
+        assert_eq!(run.warnings.iter().any(|warning| warning.starts_with("Trying out tiny")), is_first);
         assert_warns(&run, "did not reply in the required form");
         assert_warns(&run, "its server reports 4096");
+        assert_eq!(run.provenance.models["judge"], "tiny");
     }
     assert_eq!((model.calls_to("trial").len(), model.other_requests().len()), (1, surveyed));
 }

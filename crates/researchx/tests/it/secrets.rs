@@ -126,3 +126,14 @@ fn a_vault_is_asked_only_by_commands_that_need_a_key() {
     assert!(product.failure(&["doctor"]).1["error"]["message"].to_string().contains("secrets (openbao)"));
     assert!(product.json(&["config", "show"])["services"].to_string().contains("openbao"));
 }
+
+#[test]
+fn a_stored_key_reaches_its_search_provider() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    product.write("config.toml", web.config_with(&["tavily"]));
+    assert!(product.failure(&["doctor"]).1["checks"].to_string().contains("TAVILY_API_KEY is not set"));
+    assert!(store(&product, "TAVILY_API_KEY", researchx_testkit::web::KEY).status.success());
+    product.text(&["doctor"]);
+    assert!(product.ask(QUESTION, &[]).summary.contains("94%"));
+}

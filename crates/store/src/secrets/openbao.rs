@@ -20,7 +20,7 @@ const TOKEN_NAMES: [&str; 2] = ["BAO_TOKEN", "VAULT_TOKEN"];
 const DEADLINE: Duration = Duration::from_secs(10);
 const MAX_BYTES: usize = 1 << 20;
 
-/// One request serves all the keys that a command needs, and a process that lives long still sees a rotation.
+/// One request serves all the keys that a command needs.
 const KEPT_FOR: Duration = Duration::from_secs(60);
 
 /// The `[secrets.openbao]` table of `config.toml`.

@@ -90,6 +90,8 @@ fn services(app: &App, models: &[Provider]) -> Vec<Service> {
     ];
     let optional = optional.into_iter().filter_map(|(name, url)| Some((name, public_url(url?))));
     let others = search.chain(app.services.registries.endpoints()).chain(optional);
+    let mut seen = BTreeSet::new();
+    let others = others.filter(|service| seen.insert(service.clone()));
     chat.chain(others.map(|(name, url)| Service { name: name.into(), url })).collect()
 }
 
