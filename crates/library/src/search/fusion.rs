@@ -121,7 +121,8 @@ fn rank_one(indexes: &[Arc<Index>], wording: &Wording, limit: usize) -> Result<V
     for (&(place, document), one) in &signals {
         let (whole, passage) =
             (whole_scale.share(one.whole), passage_scale.share(one.by_keywords.map(|found| found.1)));
-        let keywords = DOCUMENT_KEYWORDS * whole + PASSAGE_KEYWORDS * passage;
+        // BM25 holds a book's length against it, but no document is worse than its best passage.
+        let keywords = DOCUMENT_KEYWORDS * whole.max(passage) + PASSAGE_KEYWORDS * passage;
         let centre = one.by_meaning.or(one.by_keywords).map_or(PassageId::new(document, 0), |found| found.0);
         let cosines = meaning(place).and_then(|(vectors, query)| {
             vectors.cosine(query, centre).zip(vectors.cosine_around(query, centre, REACH))

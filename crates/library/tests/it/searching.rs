@@ -88,6 +88,19 @@ async fn a_document_is_one_hit_with_its_best_passage_and_copies_count_once() {
 }
 
 #[tokio::test]
+async fn a_book_with_all_the_words_beats_a_short_record_with_one() {
+    let desk = Desk::new().await;
+    let mut records: Vec<_> =
+        (0..60).map(|lot| (lot.to_string(), format!("Crate {lot}. {}", "Dry goods. ".repeat(8)))).collect();
+    records.push(("memo".into(), "Rent for the month.".into()));
+    desk.write_records("docs/short.jsonl", &records);
+    let chapters = format!("## Chapter\n\n{}\n\n", "The river sweats oil and tar. ".repeat(4)).repeat(200);
+    desk.write("docs/book.md", format!("# Poems\n\nApril is the cruellest month, breeding lilacs.\n\n{chapters}"));
+    desk.add("docs").await;
+    assert_eq!(desk.found("cruellest month lilacs").await, ["book.md", "memo"]);
+}
+
+#[tokio::test]
 async fn two_collections_rank_as_one_would() {
     let desk = Desk::new().await;
     let first = [("a", "Pump."), ("b", "Pump and pump and hose."), ("c", "A pump for the big pond.")];
