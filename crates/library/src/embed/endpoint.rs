@@ -143,7 +143,7 @@ impl Endpoint {
         while let Some(piece) = pieces.pop() {
             match self.request(&[piece.into()], Some(dimensions)).await {
                 Ok(made) => {
-                    sum.iter_mut().zip(made.concat()).for_each(|(sum, value)| *sum += value * piece.len() as f32)
+                    sum.iter_mut().zip(made.concat()).for_each(|(sum, value)| *sum += value * piece.len() as f32);
                 }
                 Err(Fault::Failed(error)) => return Err(error),
                 Err(Fault::Refused(_)) if piece.len() <= SHORTEST_PIECE => {}

@@ -141,9 +141,9 @@ impl Library {
             tried.into_iter().for_each(|url| import.forget(url));
             import.commit().await?;
             if is_new {
-                collection.delete().await?
+                collection.delete().await?;
             } else {
-                collection.change_rules(&roots, &earlier).await?
+                collection.change_rules(&roots, &earlier).await?;
             }
             return Err(nothing_read(&import.imported));
         }
