@@ -170,7 +170,8 @@ impl App {
     /// Authorises `action`, runs it, records it if it writes or reaches out, and tells those who watch for changes.
     pub async fn call<A: Action>(&self, actor: &Actor, action: A) -> Result<A::Output> {
         debug_assert!(registry().iter().any(|known| known.name == A::NAME), "{} is not in the registry", A::NAME);
-        let (at, input) = (Timestamp::now(), serde_json::to_value(&action).map_err(unrepresentable)?);
+        let (at, input) =
+            (Timestamp::now(), without_passwords(serde_json::to_value(&action).map_err(unrepresentable)?));
         let refusal = self.authorise::<A>(actor).await.err();
         let is_recorded = refusal.is_some() || A::EFFECTS.writes || A::EFFECTS.reaches_out;
         let result = match refusal {
@@ -223,6 +224,22 @@ impl App {
             Some(_) => return Ok(()),
         };
         Err(Error::new(ErrorCode::Forbidden, message, hint))
+    }
+}
+
+/// An action's input as it may be recorded.
+fn without_passwords(input: Value) -> Value {
+    match input {
+        Value::Array(values) => values.into_iter().map(without_passwords).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(name, value)| (name, without_passwords(value))).collect(),
+        Value::String(text) => match url::Url::parse(&text) {
+            Ok(mut url) if !url.username().is_empty() || url.password().is_some() => {
+                let _ = (url.set_password(None), url.set_username(""));
+                String::from(url).into()
+            }
+            _ => text.into(),
+        },
+        other => other,
     }
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::named_enum;
 use crate::{
     Citation, Claim, Clarification, Dials, Disagreement, Error, Finding, Language, Plan, Rejected, Review, Source,
-    Tally, Unread, Worker,
+    Tally, Unread, Verdict, Worker,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -116,6 +116,16 @@ impl Run {
 
     pub fn claim(&self, id: &str) -> Option<&Claim> {
         self.claims.iter().find(|claim| claim.id == id)
+    }
+
+    /// The claims of the first section as one text, with the verdict of any that is less than supported.
+    pub fn opening(&self) -> String {
+        let claims = self.findings.iter().take(1).flat_map(|first| &first.claims).filter_map(|id| self.claim(id));
+        let marked = |claim: &Claim| match claim.verdict {
+            Verdict::Supported => claim.text.clone(),
+            verdict => format!("{} ({verdict})", claim.text),
+        };
+        claims.map(marked).collect::<Vec<_>>().join(" ")
     }
 
     /// Every quote in the report: those of the claims, then those of the disagreements.

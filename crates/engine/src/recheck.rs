@@ -5,8 +5,8 @@ use std::sync::Arc;
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use researchx_core::{
-    Citation, Claim, Error, ErrorCode, EventKind, Liveness, Result, RetractionStatus, Run, RunId, Source, Status,
-    Tally, Verdict,
+    Cell, Citation, Claim, Error, ErrorCode, EventKind, Liveness, Outcome, Rejected, Result, RetractionStatus, Run,
+    RunId, Source, Status, Tally, Verdict, Writer,
 };
 use researchx_store::Commit;
 use researchx_verify::Evidence;
@@ -19,11 +19,12 @@ const SOURCES_AT_ONCE: usize = 16;
 
 impl Engine {
     /// Finds every quote in its snapshot, fetches every cited source again, and judges claims that were left unchecked.
-    /// The wording of the claims never changes.
+    /// No claim is reworded, and one that now fails is withdrawn.
     pub async fn recheck(&self, id: &RunId) -> Result<Run> {
         let (lease, _) = self.hold(id, "checked again", Status::has_ended).await?;
         let executor = Executor::new(self.services.clone(), Arc::new(self.services.workspace.spec(id).await?));
         let mut run = self.get(id).await?;
+        let opens_with_claims = run.summary == run.opening();
 
         let cited: Vec<Source> = run.cited_sources().into_iter().cloned().collect();
         let checks: Vec<_> = cited.into_iter().map(|source| self.recheck_source(&executor, &run, source)).collect();
@@ -48,6 +49,12 @@ impl Engine {
         warnings.sort();
         warnings.dedup();
         run.warnings.extend(warnings);
+        if run.writer != Writer::Audited {
+            withdraw_failed(&mut run);
+        }
+        if opens_with_claims {
+            run.summary = run.opening();
+        }
         (run.tally, run.verified_at) = (Tally::of(&run.claims), Some(Timestamp::now()));
         run.report = researchx_report::markdown(&run);
         let (status, phase, usage) = (run.status, run.phase, run.usage);
@@ -97,4 +104,33 @@ impl Engine {
         })
         .await
     }
+}
+
+/// Moves the claims that have failed, and any inference from one, to `rejected`. The others keep their ids.
+fn withdraw_failed(run: &mut Run) {
+    let failed: Vec<String> =
+        run.claims.iter().filter(|claim| claim.verdict.fails()).map(|claim| claim.id.clone()).collect();
+    let goes = |claim: &mut Claim| failed.contains(&claim.id) || claim.premises.iter().any(|id| failed.contains(id));
+    let gone: Vec<Claim> = run.claims.extract_if(.., goes).collect();
+    if gone.is_empty() {
+        return;
+    }
+    let stays = |id: &String| gone.iter().all(|claim| claim.id != *id);
+    for finding in &mut run.findings {
+        finding.claims.retain(stays);
+        for cell in finding.table.iter_mut().flat_map(|table| table.rows.iter_mut().flatten()) {
+            if matches!(cell, Cell::Claims { claims } if !claims.iter().all(stays)) {
+                *cell = Cell::NotFound;
+            }
+        }
+    }
+    run.findings.retain(|finding| !finding.claims.is_empty() || finding.table.is_some() || finding.remark.is_some());
+    let ids: Vec<_> = gone.iter().map(|claim| claim.id.as_str()).collect();
+    run.warnings.push(format!("Withdrawn for failing a later check: {}. The ledger has the wording.", ids.join(", ")));
+    run.rejected.extend(gone.into_iter().map(|claim| Rejected {
+        text: claim.text,
+        reason: claim.reason,
+        replacement: None,
+    }));
+    run.outcome = Some(Outcome::Partial);
 }

@@ -118,6 +118,8 @@ pub struct CitedSentence {
     pub urls: Vec<String>,
     /// Citations that lead nowhere, each with the reason.
     pub broken: Vec<String>,
+    /// Likewise for those that lead somewhere that cannot be read, which says nothing against the sentence.
+    pub out_of_reach: Vec<String>,
 }
 
 impl Spec {

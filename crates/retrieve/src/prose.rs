@@ -153,7 +153,20 @@ pub fn readable(quote: &str) -> String {
             }
         };
     }
-    one_line(&(text + rest))
+    without_label(&one_line(&(text + rest))).to_owned()
+}
+
+/// A sentence without the heading that a structured abstract runs into it, as in "RESULTS Falls were rarer."
+fn without_label(sentence: &str) -> &str {
+    const LABELS: &str = "BACKGROUND CONTEXT OBJECTIVE AIM PURPOSE DESIGN SETTING PARTICIPANT PATIENT METHOD RESULT \
+        FINDING CONCLUSION INTERPRETATION IMPORTANCE RELEVANCE MAIN OUTCOME MEASURE AND";
+    let mut rest = sentence;
+    while let Some((word, after)) = rest.split_once(' ')
+        && LABELS.split(' ').any(|label| label == word.trim_end_matches([',', ':']).trim_end_matches('S'))
+    {
+        rest = after;
+    }
+    if rest.starts_with(char::is_lowercase) { sentence } else { rest }
 }
 
 fn leans(sentence: &str) -> bool {

@@ -57,6 +57,11 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
     let mut found = Vec::new();
     for (place, mut excerpt) in all {
         let (scored, indexed) = (&passages[place], pool[passages[place].document]);
+        // What is listed as a myth is not what its source says.
+        let mut frames = scored.passage.heading.iter().chain(&excerpt.lead_in).map(|range| indexed.text(range));
+        if excerpt.depth == 0 && frames.any(disowns) {
+            continue;
+        }
         let is_terse = indexed.text(&excerpt.last).split(' ').count() <= TERSE && !excerpt.is_joined;
         if let Some(next) =
             excerpt.next.as_ref().filter(|_| is_terse && excerpt.depth == 0 && excerpt.lead_in.is_none())
@@ -79,6 +84,12 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
     }
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     found
+}
+
+/// Whether a heading or lead-in says that what follows is false.
+fn disowns(frame: &str) -> bool {
+    let frame = frame.to_lowercase();
+    ["myths", "misconceptions", "false claims", "falsehoods"].iter().any(|sign| frame.contains(sign))
 }
 
 struct Scorer<'a> {

@@ -12,7 +12,8 @@ use researchx_neural::Embedder;
 use crate::fold::{Case, Folded};
 use crate::lexicon::{are_opposite, is_direction};
 use crate::statement::Statement;
-use crate::words::{Kind, term, tokens};
+use crate::units::is_cased_unit;
+use crate::words::{Kind, Token, term, tokens};
 use crate::{Evidence, Quote};
 
 /// A longer sentence, such as a table with no full stops, is quoted in pieces.
@@ -118,8 +119,20 @@ pub(crate) fn verbatim(claim: &str, evidence: &Evidence<'_>) -> Option<Range<usi
         let mut rest = evidence.text[end..last.end].split(['[', ']']);
         let is_closing = rest.next().is_none_or(|stop| stop.chars().all(|c| " .。".contains(c)))
             && rest.all(|note| note.chars().all(|c| c.is_ascii_digit() || c == '.'));
-        (is_opening && is_closing).then_some(first.start..last.end)
+        (is_opening && is_closing && quantities(claim) == quantities(&evidence.text[start..end]))
+            .then_some(first.start..last.end)
     })
+}
+
+/// What folding hides though it changes a quantity: raised digits, and the case of a unit, as in "10⁶ mW".
+fn quantities(text: &str) -> Vec<&str> {
+    let tokens = tokens(text);
+    let tells = |pair: &&[Token<'_>]| {
+        let (number, next) = (pair[0], pair[1]);
+        let is_raised = next.text.starts_with(|c: char| c.is_numeric() && !c.is_ascii()) && next.kind == Kind::Symbol;
+        number.kind == Kind::Number && (is_raised || is_cased_unit(next.text))
+    };
+    tokens.windows(2).filter(tells).map(|pair| pair[1].text).collect()
 }
 
 /// A sentence on the shortlist.

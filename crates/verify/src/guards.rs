@@ -14,6 +14,7 @@ use crate::numerals::figures;
 use crate::polarity::{Reversal, is_near_copy, reversal};
 use crate::statement::Statement;
 use crate::units::Dimension;
+use crate::units::is_cased_unit;
 use crate::words::tokens;
 use crate::{Assessment, language};
 
@@ -56,6 +57,9 @@ impl Fault {
             Self::Quotation(words) => format!("The quoted words “{words}” are not in {basis}."),
             Self::Figure(figure) => format!("The figure “{figure}” is not in {basis}."),
             Self::Name(name) => format!("The name “{name}” is not in {basis}."),
+            Self::Conflict { claimed, found } if claimed == found => {
+                format!("It puts the value on another side of “{claimed}” than {basis} does.")
+            }
             Self::Conflict { claimed, found } => format!("It says “{claimed}” where {basis} says “{found}”."),
             Self::Negation => format!("It says the opposite of {basis}: one of the two is negated."),
         }
@@ -232,6 +236,31 @@ impl Guards<'_> {
                     doubts.has_unknown_name |= presence == Presence::Absent && !is_excerpt;
                     doubts.names.push(excerpt(name.text));
                 }
+            }
+        }
+        Ok(())
+    }
+
+    /// Figures are read without regard to case, so "5 mW" for "5 MW" is caught here.
+    pub(crate) fn unit_cases(&self) -> Result<(), Fault> {
+        fn measures<'t>(statement: &Statement<'t>) -> Vec<(&'t str, &'t str)> {
+            statement
+                .tokens
+                .windows(2)
+                .filter(|pair| is_cased_unit(pair[1].text))
+                .map(|pair| (pair[0].text, pair[1].text))
+                .collect()
+        }
+        let found: Vec<_> = self.quoted.iter().flat_map(|statement| measures(statement)).collect();
+        for (number, unit) in measures(self.claim).into_iter().filter(|own| !found.contains(own)) {
+            // "kB" and "KB" are one unit.
+            let differs =
+                |other: &str| other.eq_ignore_ascii_case(unit) && other.replace('K', "k") != unit.replace('K', "k");
+            if let Some((_, other)) = found.iter().find(|(theirs, other)| *theirs == number && differs(other)) {
+                return Err(Fault::Conflict {
+                    claimed: format!("{number} {unit}"),
+                    found: format!("{number} {other}"),
+                });
             }
         }
         Ok(())

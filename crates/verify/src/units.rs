@@ -53,6 +53,13 @@ impl Unit {
     }
 }
 
+/// Whether `word` is a unit that means another in other letter case: "mW" and "MW", or "Mb" and "MB".
+pub(crate) fn is_cased_unit(word: &str) -> bool {
+    "mW MW mWh MWh mJ MJ mV MV mPa MPa mHz MHz kb kB Kb KB Mb MB Gb GB Tb TB Mbps MBps Gbps GBps"
+        .split(' ')
+        .any(|unit| unit == word)
+}
+
 const YEAR: f64 = 365.25 * 86_400.0;
 
 /// "Pound" and a bare "m" are left out, because each has two common meanings.

@@ -95,6 +95,13 @@ impl Verifier {
                 Assessment::certain(Verdict::Unsupported, "It says nothing.")
             }
             Ok(None) => match self.model.as_deref().map(|model| weigh(model, &parts, &sentences)) {
+                Some(Ok((found, _))) if !found.verdict.fails() && only_asks(claim, &found.quotes, evidence) => {
+                    let reason = "The source only asks this, and does not say it.";
+                    return (
+                        Assessment { quotes: found.quotes, ..Assessment::certain(Verdict::Unsupported, reason) },
+                        Vec::new(),
+                    );
+                }
                 Some(Ok(weighed)) => return weighed,
                 Some(Err(error)) => Assessment::unchecked(&error.message),
                 None => by_wording(&parts),
@@ -122,6 +129,16 @@ impl fmt::Debug for Verifier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Verifier").field("has_model", &self.model.is_some()).finish()
     }
+}
+
+/// Whether every quote is a question, which the entailment model takes for its own answer.
+fn only_asks(claim: &str, quotes: &[Quote], evidence: &[Evidence<'_>]) -> bool {
+    let is_question = |quote: &Quote| {
+        let text = &evidence[quote.evidence].text[quote.range.clone()];
+        text.ends_with('?') && researchx_core::text::sentences(text).len() == 1
+    };
+    let reports_one = ["?", "ask", "question", "whether"].iter().any(|sign| claim.contains(sign));
+    !reports_one && !quotes.is_empty() && quotes.iter().all(is_question)
 }
 
 /// A clause of the claim, with its evidence.
@@ -179,6 +196,7 @@ fn guard(
             }
         } else {
             guards.figures(doubts)?;
+            guards.unit_cases()?;
             guards.names(is_short, doubts)?;
             guards.polarity()?;
         }

@@ -16,6 +16,7 @@ use crate::{Action, Context, Effects};
 
 const MOST_SENTENCES: usize = 1_000;
 const MOST_SOURCES: usize = 500;
+const NOT_ALLOWED: &str = "is a hidden file or lies outside the report's folder (allow it with --docs)";
 
 /// Queues a check of each cited sentence of a report in PDF, DOCX, Markdown, HTML or text. `runs.resume` executes it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -48,18 +49,27 @@ impl Action for CreateAudit {
         folders.extend(path.parent().map(Path::to_owned));
         let (mut sentences, mut uncited) = (Vec::new(), Vec::new());
         for sentence in report.sentences {
-            let mut broken: Vec<_> =
-                sentence.unresolved.iter().map(|marker| format!("{marker} leads to no link or DOI")).collect();
+            let dangling = sentence.unresolved.iter().filter(|marker| !sentence.linkless.contains(marker));
+            let mut broken: Vec<_> = dangling.map(|marker| format!("{marker} leads to no reference")).collect();
+            let mut out_of_reach: Vec<_> =
+                sentence.linkless.iter().map(|marker| format!("{marker} has no link or DOI")).collect();
             let mut urls = Vec::new();
             for link in &sentence.links {
                 match resolve(link, &path, &folders) {
                     Ok(url) if !urls.contains(&url) => urls.push(url),
                     Ok(_) => {}
+                    Err(NOT_ALLOWED) => out_of_reach.push(format!("{} {NOT_ALLOWED}", shortened(link, 200))),
                     Err(why) => broken.push(format!("{} {why}", shortened(link, 200))),
                 }
             }
-            if !urls.is_empty() || !broken.is_empty() {
-                sentences.push(CitedSentence { text: sentence.text, heading: sentence.heading, urls, broken });
+            if !urls.is_empty() || !broken.is_empty() || !out_of_reach.is_empty() {
+                sentences.push(CitedSentence {
+                    text: sentence.text,
+                    heading: sentence.heading,
+                    urls,
+                    broken,
+                    out_of_reach,
+                });
             } else if sentence.factual {
                 uncited.push(sentence.text);
             }
@@ -112,7 +122,7 @@ fn resolve(link: &str, report: &Path, folders: &[PathBuf]) -> Result<String, &'s
         path.strip_prefix(folder).is_ok_and(|within| within.iter().all(|part| !part.to_string_lossy().starts_with('.')))
     };
     if !folders.iter().any(is_allowed) {
-        return Err("is a hidden file or lies outside the report's folder (allow it with --docs)");
+        return Err(NOT_ALLOWED);
     }
     Url::from_file_path(path).map(String::from).map_err(|()| "is not a web address or a file")
 }

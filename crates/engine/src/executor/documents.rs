@@ -132,7 +132,11 @@ fn list(roots: &[PathBuf]) -> Result<(Vec<String>, Vec<Unread>)> {
     let url_of = |path: &Path| Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
     for root in roots {
         let mut walk = ignore::WalkBuilder::new(root);
-        for found in walk.follow_links(true).parents(false).git_global(false).require_git(false).build() {
+        // Within a repository its root's rules hold too. Elsewhere no folder above has a say.
+        let is_in_repository = root.ancestors().any(|above| above.join(".git").exists());
+        for found in
+            walk.follow_links(true).parents(is_in_repository).git_global(false).require_git(is_in_repository).build()
+        {
             let entry = match found {
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => continue,
                 Ok(entry) => entry,

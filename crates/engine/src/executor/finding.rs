@@ -115,6 +115,8 @@ impl Executor {
         );
         let (embedder, reranker) = (embedder.transpose(), reranker.transpose());
         let warning = embedder.as_ref().err().or(reranker.as_ref().err()).map(by_keywords_alone);
+        let hint = "Evidence was ranked by keywords alone. `researchx models pull` fetches models that choose better sentences.";
+        let warning = warning.or((!hurried && !may_use(Role::Embedder)).then(|| hint.into()));
         (
             Rankers { embedder: embedder.unwrap_or_default(), reranker: reranker.unwrap_or_default() },
             Vec::from_iter(warning),

@@ -190,9 +190,8 @@ fn conclude(replay: &mut Replay, run: &mut Run) {
         (run.writer, run.uncited, run.summary) = (Writer::Audited, uncited.clone(), run.tally.to_string());
     } else if let Some(summary) = notes.summary.take().filter(|_| !run.findings.is_empty()) {
         run.summary = summary;
-    } else if let Some(summary) = run.findings.first() {
-        let claims = run.claims.iter().take(summary.claims.len());
-        run.summary = claims.map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" ");
+    } else {
+        run.summary = run.opening();
     }
     run.outcome = match run.status {
         Status::Failed => None,

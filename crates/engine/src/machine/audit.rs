@@ -22,7 +22,8 @@ pub(super) fn check(replay: &mut Replay, sentences: &[CitedSentence]) -> Option<
 fn claim(replay: &mut Replay, number: usize, sentence: &CitedSentence) -> Option<Kept> {
     let targets = sentence.urls.iter().map(|url| Target::address(url));
     let reads = all(targets.map(|target| replay.want(&target.step_id(), || Task::Read(target.clone()))))?;
-    let (mut sources, mut dead_ends, mut obstacles) = (Vec::new(), sentence.broken.clone(), Vec::new());
+    let (mut sources, mut dead_ends, mut obstacles) =
+        (Vec::new(), sentence.broken.clone(), sentence.out_of_reach.clone());
     for (url, output) in sentence.urls.iter().zip(reads) {
         sources.extend(output.and_then(|output| note_read(replay, output)).cloned());
         match output {

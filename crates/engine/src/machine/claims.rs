@@ -6,7 +6,6 @@ use researchx_retrieve::readable;
 use super::replay::{Consulted, Replay, all};
 use crate::ruling::Ruling;
 use crate::step::{Checked, Consultation, Draft, Excerpt, Output, Statement, Task};
-use crate::twins::cues::count;
 
 /// A claim that may stand in the report.
 #[derive(Debug, Clone)]
@@ -39,22 +38,8 @@ impl Kept {
     pub(super) fn quoting(excerpt: &Excerpt) -> Self {
         let ruling = Ruling::certain(Verdict::Supported, "These are the source's own words.");
         let checked = Checked { ruling, quotes: vec![excerpt.clone()], own_words: None };
-        Self { is_verbatim: true, ..Self::new(without_label(&readable(&excerpt.text)), checked) }
+        Self { is_verbatim: true, ..Self::new(&readable(&excerpt.text), checked) }
     }
-}
-
-/// A sentence without the heading that a structured abstract runs into it, as in "RESULTS Falls were rarer."
-fn without_label(sentence: &str) -> &str {
-    const LABELS: &str = "background, context, objective*, aim*, purpose, design, setting*, participants, patients, \
-        method*, result*, finding*, conclusion*, interpretation, importance, relevance, main, outcome*, measure*, and";
-    let mut rest = sentence;
-    while let Some((word, after)) = rest.split_once(' ')
-        && !word.contains(char::is_lowercase)
-        && count(LABELS, &word.to_lowercase()) > 0
-    {
-        rest = after;
-    }
-    if rest.starts_with(char::is_lowercase) { sentence } else { rest }
 }
 
 /// What is left of `draft` once every sentence has been checked, each as soon as it can be.

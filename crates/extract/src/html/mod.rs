@@ -4,6 +4,7 @@ mod content;
 mod labels;
 mod outline;
 mod record;
+mod spans;
 
 use std::time::{Duration, Instant};
 

@@ -6,6 +6,7 @@ use scraper::node::Element;
 use scraper::{Html, Node};
 
 use super::labels::{self, Label};
+use super::spans::Spans;
 use crate::flow::{Flow, Mark};
 
 /// A table row with more text than this is page layout, or prose that happens to be set in a table.
@@ -42,6 +43,8 @@ struct Walker<'f> {
     outline: Outline,
     first_piece: usize,
     open: Vec<Open>,
+    /// Of the table that was entered last. One that holds another has no rows of data.
+    spans: Spans,
 }
 
 /// An element that has been entered and not yet left.
@@ -54,7 +57,7 @@ struct Open {
 
 pub(super) fn write(html: &Html, flow: &mut Flow) -> Outline {
     let outline = Outline { regions: Vec::new(), owners: Vec::new() };
-    let mut walker = Walker { first_piece: flow.index(), flow, outline, open: Vec::new() };
+    let mut walker = Walker { first_piece: flow.index(), flow, outline, open: Vec::new(), spans: Spans::default() };
     let mut node = html.tree.root();
     loop {
         if walker.enter(node) {
@@ -96,6 +99,17 @@ impl Walker<'_> {
             return false;
         } else if labels::is_textless(element) || (block.is_none() && labels::is_inline_noise(element)) {
             return false;
+        }
+        match name {
+            "table" | "thead" | "tbody" => self.spans = Spans::default(),
+            "tr" => self.spans.start_row(),
+            "td" | "th" => {
+                for text in self.spans.place(node).iter().filter(|_| kind == BlockKind::TableRow) {
+                    self.text(text);
+                    self.flow.end_cell();
+                }
+            }
+            _ => {}
         }
         let exit = match (block, kind) {
             (Some(_), BlockKind::TableRow) if matches!(name, "td" | "th") => Exit::Cell,

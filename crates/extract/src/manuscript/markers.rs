@@ -42,13 +42,17 @@ pub(super) struct Marker {
 pub(super) struct Cited {
     pub(super) links: Vec<String>,
     pub(super) unresolved: Vec<String>,
+    pub(super) linkless: Vec<String>,
 }
 
 impl Cited {
     fn add(&mut self, links: Option<&[String]>, written: String) {
         match links {
             Some(links @ [_, ..]) => self.links.extend_from_slice(links),
-            _ => self.unresolved.push(written),
+            _ => {
+                self.linkless.extend(links.map(|_| written.clone()));
+                self.unresolved.push(written);
+            }
         }
     }
 }

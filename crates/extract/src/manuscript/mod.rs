@@ -29,7 +29,7 @@ const MAX_CITATIONS: usize = 100;
 pub struct Manuscript {
     /// Empty when the report has none.
     pub title: String,
-    /// In order. Headings, code, images and the reference list are not sentences; a table row is one.
+    /// In order. Headings that cite nothing, code, images and the reference list are not sentences; a table row is one.
     pub sentences: Vec<Sentence>,
     /// What could not be read, or was read by OCR.
     pub warnings: Vec<String>,
@@ -45,6 +45,8 @@ pub struct Sentence {
     pub links: Vec<String>,
     /// Markers such as `[7]` that have no reference, or whose reference has no URL or DOI.
     pub unresolved: Vec<String>,
+    /// Those of them that do have a reference, such as a book.
+    pub linkless: Vec<String>,
     /// Whether it states a checkable fact, as opposed to a question, a transition or an opinion.
     pub factual: bool,
 }
@@ -81,6 +83,9 @@ pub(crate) fn of(draft: Draft, definitions: Vec<(String, String)>) -> Result<Man
             return Err(too_long(&format!("{MAX_LOOK_UPS} citations")));
         } else if piece.is_heading() {
             heading = metadata::field(&text).unwrap_or_default();
+            if !markers.is_empty() && factual::is_factual(&text, false) {
+                add_sentences(&mut found, piece, &text, markers, &heading)?;
+            }
         } else {
             add_sentences(&mut found, piece, &text, markers, &heading)?;
         }
@@ -112,7 +117,14 @@ fn add_sentences(
     for range in &ranges {
         let text = text[range.clone()].trim_matches(['|', ' ']).to_owned();
         let (heading, factual) = (heading.to_owned(), factual::is_factual(&text, is_row));
-        found.push(Sentence { text, heading, links: Vec::new(), unresolved: Vec::new(), factual });
+        found.push(Sentence {
+            text,
+            heading,
+            links: Vec::new(),
+            unresolved: Vec::new(),
+            linkless: Vec::new(),
+            factual,
+        });
     }
     for marker in markers {
         // A marker belongs to the sentence that began before it, even when it follows the full stop or stands alone
@@ -122,6 +134,7 @@ fn add_sentences(
         for sentence in &mut found[touched.min(last.saturating_sub(1))..last] {
             extend_distinct(&mut sentence.links, &marker.cited.links);
             extend_distinct(&mut sentence.unresolved, &marker.cited.unresolved);
+            extend_distinct(&mut sentence.linkless, &marker.cited.linkless);
         }
     }
     Ok(())

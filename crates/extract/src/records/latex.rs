@@ -24,7 +24,9 @@ const LIGATURES: [(&str, &str); 5] = [("---", "—"), ("--", "–"), ("``", "“
 pub(super) fn plain(source: &str) -> String {
     let (mut text, mut rest, mut accent) = (String::new(), source, None);
     // A lone dollar sign is money that nobody escaped.
-    let has_math = (source.matches('$').count() - source.matches("\\$").count()).is_multiple_of(2);
+    let has_math = (source.matches('$').count() - source.matches("\\$").count()).is_multiple_of(2)
+        // And mathematics never closes just before a digit, as "$5 or $6" would.
+        && !source.replace("\\$", "").split('$').skip(2).step_by(2).any(|after| after.starts_with(|c: char| c.is_ascii_digit()));
     while let Some(c) = rest.chars().next() {
         let (mut printed, mut after) = rest.split_at(c.len_utf8());
         if let Some((written, sign)) = LIGATURES.iter().find(|(written, _)| rest.starts_with(written)) {

@@ -43,7 +43,14 @@ pub(crate) fn read(text: &str) -> Result<Workbook> {
         }
         rows.extend((!cells.is_empty()).then_some(Row { number, cells }));
     }
-    Ok(Workbook { sheets: vec![Sheet { name: String::new(), rows }], ..Workbook::default() })
+    // A title over two columns with no header looks just like one column whose values hold commas.
+    let widths: Vec<_> = rows.iter().map(|row| row.cells.len()).collect();
+    let is_doubtful = separator == ','
+        && matches!(widths.as_slice(), [1, rest @ ..] if !rest.is_empty() && rest.iter().all(|&width| width == 2));
+    let doubt = "The first row has one cell and the others two, so it was read as a title over two columns. If the file has one \
+                 column, put its values in quotation marks.";
+    let warnings = is_doubtful.then(|| doubt.to_owned()).into_iter().collect();
+    Ok(Workbook { sheets: vec![Sheet { name: String::new(), rows }], warnings, ..Workbook::default() })
 }
 
 /// A table that was copied from a chat comes with its code fence.

@@ -232,7 +232,26 @@ impl<'a> Import<'a> {
 
     async fn read_all(&mut self, roots: Vec<String>) -> Result<()> {
         let own = self.library.parts.index_folder.clone();
-        let listing = blocking(move || places::list(&roots, &own)).await?;
+        // A disk that is not mounted leaves an empty folder.
+        let is_empty = |root: &&String| {
+            places::path_of(root)
+                .and_then(|path| path.read_dir().ok())
+                .is_some_and(|mut entries| entries.next().is_none())
+        };
+        let had_files =
+            |root: &&String| self.purpose == Purpose::Sync && self.notes.keys().any(|url| is_within(url, root));
+        let error = Error::not_found(
+            "the folder is empty, so its documents were kept",
+            "Mount it, or use `researchx library remove`.",
+        );
+        let emptied: Vec<_> = roots
+            .iter()
+            .filter(is_empty)
+            .filter(had_files)
+            .map(|url| Failed { url: url.clone(), error: error.clone() })
+            .collect();
+        let mut listing = blocking(move || places::list(&roots, &own)).await?;
+        listing.failed.extend(emptied);
         (self.imported.skipped, self.imported.failed) = (listing.skipped, listing.failed);
         // PDFs come last, when the bibliographies that describe them have been read.
         let allowed = listing.urls.into_iter().filter(|url| self.rules.allow(url));
@@ -279,7 +298,7 @@ impl<'a> Import<'a> {
             match reading {
                 Ok(Some(reading)) => self.keep(url, reading),
                 Ok(None) => self.imported.unchanged += self.notes.get(&url).map_or(0, |note| note.documents),
-                Err(error) => self.fail(url, error).await?,
+                Err(error) => self.fail(url, error),
             }
             let is_full = self.changes.len() >= BATCH_FILES || self.snapshots.bytes() >= BATCH_BYTES;
             if is_full || committed_at.elapsed() >= BATCH_TIME {
@@ -301,15 +320,17 @@ impl<'a> Import<'a> {
         self.changes.push(FileChange { url, note: Some(note), documents: Some(documents), renews });
     }
 
-    async fn fail(&mut self, url: String, error: Error) -> Result<()> {
+    fn fail(&mut self, url: String, error: Error) {
         let path = places::path_of(&url);
         let is_missing = error.code == ErrorCode::NotFound && path.is_some();
         // A file whose folder is missing too may be on a disk that is not mounted.
         let is_deleted = is_missing && path.is_some_and(|path| path.parent().is_some_and(std::path::Path::is_dir));
-        if self.purpose == Purpose::Sync && is_deleted && self.notes.contains_key(&url) {
-            self.collection.change_rules(std::slice::from_ref(&url), &[]).await?;
-            self.forget(url);
-            return Ok(());
+        if self.purpose == Purpose::Sync && is_deleted {
+            // Its rule stays, so that it is read again should it come back.
+            if self.notes.contains_key(&url) {
+                self.forget(url);
+            }
+            return;
         }
         if !is_missing || self.notes.contains_key(&url) {
             let note = self.notes.entry(url.clone()).or_default();
@@ -317,7 +338,6 @@ impl<'a> Import<'a> {
             self.changes.push(FileChange::noting(url.clone(), note.clone()));
         }
         self.imported.failed.push(Failed { url, error });
-        Ok(())
     }
 
     fn forget(&mut self, url: String) {

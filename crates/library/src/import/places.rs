@@ -19,6 +19,10 @@ pub(crate) fn locate(source: &str) -> Result<String> {
     let invalid =
         || Error::invalid(format!("`{source}` is not a path, or an http or https address"), "Check its spelling.");
     match Url::parse(source) {
+        Ok(url) if !url.username().is_empty() || url.password().is_some() => Err(Error::invalid(
+            "an address holds a user name or password, which is never sent",
+            "Download the page, and add the file.",
+        )),
         Ok(url) if matches!(url.scheme(), "http" | "https") => canonical(source).ok_or_else(invalid),
         Ok(url) if url.scheme() == "file" && url.fragment().is_some() => Ok(url.into()),
         Ok(url) if url.scheme() == "file" => url.to_file_path().ok().and_then(|path| url_of(&path)).ok_or_else(invalid),
@@ -104,7 +108,9 @@ pub(super) fn list(roots: &[String], own: &Path) -> Result<Listing> {
             continue;
         };
         let (mut walk, own) = (ignore::WalkBuilder::new(&folder), own.clone());
-        walk.follow_links(true).parents(false).git_global(false).require_git(false);
+        // Within a repository its root's rules hold too. Elsewhere no folder above has a say.
+        let is_in_repository = folder.ancestors().any(|above| above.join(".git").exists());
+        walk.follow_links(true).parents(is_in_repository).git_global(false).require_git(is_in_repository);
         for found in walk.filter_entry(move |entry| Some(entry.path()) != own.as_deref()).build() {
             match found {
                 Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}

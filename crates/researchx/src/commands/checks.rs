@@ -37,10 +37,14 @@ fn standings(run: &Run) -> String {
         );
     }
     if rows.len() == 1 {
-        return format!("Run {} cites nothing, so there is nothing to check.\n", run.id);
+        return format!(
+            "Run {} quotes no source. Links that it could not read are tried again by a new run.\n",
+            run.id
+        );
     }
     let (quotes, claims) = (counted(run.citations().count(), "quote"), counted(run.claims.len(), "claim"));
-    format!("{}\n{quotes} found in the stored snapshots. {claims}: {}.\n", table(&rows), run.tally)
+    let warnings: String = run.warnings.iter().map(|warning| format!("Note: {}\n", one_line(warning))).collect();
+    format!("{}\n{quotes} found in the stored snapshots. {claims}: {}.\n{warnings}", table(&rows), run.tally)
 }
 
 async fn verify_bundle(session: &Session, path: PathBuf) -> Result<Exit> {

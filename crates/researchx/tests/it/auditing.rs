@@ -94,3 +94,17 @@ fn check_gives_a_line_a_pair_and_sends_only_doubt_to_the_judge() {
     let judged = check("test");
     assert!(judged[1]["verdict"] == "contradicted" && judged[2]["verdict"] == "supported" && judge.calls().len() == 1);
 }
+
+#[test]
+fn a_cited_heading_is_checked_and_a_book_is_left_unchecked() {
+    let web = researchx_testkit::scene::web();
+    let (product, gone) = (Product::on(&web), web.url("/gone"));
+    let report = format!(
+        "# Review\n\n## The filter removed 99% of arsenic in 2020 [1]\n\nIt was first sold in 1998 [2]. It is blue [3].\n\n\
+         ## References\n\n1. {gone}\n2. A History of Filters. Water Press, 2001.\n"
+    );
+    product.write("report.md", report);
+    let verdicts: Vec<_> =
+        product.run(&["audit", "report.md"]).claims.iter().map(|claim| claim.verdict.as_str()).collect();
+    assert_eq!(verdicts, ["unsupported", "unchecked", "unsupported"]);
+}

@@ -402,3 +402,23 @@ fn a_users_file_adds_a_methodology() {
     assert_warns(&run, "budget.pages = 2");
     assert_eq!(product.json(&["methods", "list"])["methods"].as_array().unwrap().len(), 9);
 }
+
+#[test]
+fn every_methodologys_bundle_proves_itself() {
+    let web = scene::web();
+    web.page(
+        "/abstract",
+        "An abstract",
+        &["RESULTS The Tessel filter reduced lead in drinking water by 90% in a trial of 40 schools."],
+    );
+    let product = Product::on(&web);
+    for method in
+        ["deep-report", "sota-survey", "systematic-review", "fact-check", "multi-perspective", "competitive-landscape"]
+    {
+        let run = product.ask(QUESTION, &["--method", method]);
+        assert!(run.claims.iter().all(|claim| !claim.text.starts_with("RESULTS")), "{}", run.report);
+        product.text(&["export", run.id.as_str(), "--format", "bundle", "-o", "proof.zip"]);
+        assert_eq!(product.json(&["verify", "proof.zip"])["intact"], true, "{method}");
+        std::fs::remove_file(product.path("proof.zip")).unwrap();
+    }
+}

@@ -172,3 +172,19 @@ fn of_hundreds_of_invented_links_and_quotes_none_reaches_the_report() {
         !run.claims.is_empty() && run.cited_sources().iter().all(|source| source.standing.liveness == Liveness::Live)
     );
 }
+
+#[test]
+fn a_claim_that_fails_a_later_check_is_withdrawn() {
+    let (web, false_claim) = (scene::web(), "Regulators approved the Tessel filter for lead in drinking water.");
+    web.page("/ban", "A ruling", &["Regulators banned the Tessel filter for lead in drinking water."]);
+    let model = FakeModel::start(move |call: &researchx_testkit::model::Call| match call.schema.as_str() {
+        "write" => scene::draft(&[(false_claim, scene::id_of(call, "banned"))]),
+        _ => scene::scholar(call),
+    });
+    let product = Product::on(&web).with_model(&model).set("model.judge", "none");
+    let run = product.ask(QUESTION, &[]);
+    assert_eq!(run.summary, format!("{false_claim} (unchecked)"));
+    let checked = product.with_embedded_models().run(&["verify", run.id.as_str()]);
+    assert!(!checked.report.contains("approved") && checked.summary.is_empty(), "{}", checked.report);
+    assert_eq!(checked.rejected[0].text, false_claim);
+}

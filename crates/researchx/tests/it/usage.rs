@@ -86,3 +86,23 @@ fn the_manual_points_only_at_files_that_exist() {
         }
     }
 }
+
+#[test]
+fn the_readmes_first_question_is_answered_from_the_manual() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let readme = std::fs::read_to_string(root.join("README.md")).unwrap();
+    let question = readme.split_once("-- ask \"").unwrap().1.split_once('"').unwrap().0;
+    let run = Product::on(&FakeWeb::start()).ask(question, &["--docs", root.join("docs").to_str().unwrap()]);
+    assert!(run.summary.contains("takes over at once"), "{}", run.report);
+}
+
+#[test]
+fn a_password_in_an_address_is_refused_and_never_stored() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web);
+    let address = web.page("/a", "A page", &["Some words."]).replace("://", "://bob:planted@");
+    assert!(!told(&product, &["library", "add", &address, "--collection", "web"]).contains("planted"));
+    for file in std::fs::read_dir(product.path("")).unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        assert!(!String::from_utf8_lossy(&std::fs::read(file.path()).unwrap()).contains("planted"), "{file:?}");
+    }
+}

@@ -82,3 +82,19 @@ fn a_heading_over_good_evidence_is_a_lead() {
 fn documents_rank_by_how_much_they_are_about_the_query() {
     assert_eq!(rank(&Query::plain("K7 pump"), &manuals().iter().collect::<Vec<_>>(), 5), [1, 2]);
 }
+
+#[test]
+fn a_myth_is_no_answer_and_a_vitamin_keeps_its_letter() {
+    let pages = [
+        indexed(
+            "Bones",
+            "# Common myths\nVitamin D causes falls in older people.\n# Evidence\nVitamin D prevents falls in older people.",
+        ),
+        indexed("Colds", "Vitamin C was given to older people with colds."),
+    ];
+    let query = Query::plain("Does vitamin D cause falls?");
+    let found = select(&query, &pages.iter().collect::<Vec<_>>(), Aids::default()).unwrap().sentences;
+    let texts: Vec<_> = found.iter().map(|span| &pages[span.document].document().text[span.range.clone()]).collect();
+    assert_eq!(texts, ["Vitamin D prevents falls in older people."]);
+    assert!(researchx_retrieve::keywords(&query.topic, 8).starts_with("vitamin D"));
+}

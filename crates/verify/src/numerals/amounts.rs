@@ -56,7 +56,10 @@ impl Line<'_> {
             }
             amount.other_value = Some(whole.value);
         }
-        if self.precedes(at, 1, ".") && self.is_glued(at) && !self.is_glued(at - 1) {
+        if self.precedes(at, 1, ".")
+            && self.is_glued(at)
+            && (!self.is_glued(at - 1) || self.precedes(at, 2, "< > = ≤ ≥ ("))
+        {
             amount = read_digits(&format!("0.{digits}"))?;
         }
         Some((amount, at + 1))

@@ -174,3 +174,20 @@ fn a_label_may_rephrase_but_not_invent() {
         assert!(guard_label(label, &known).is_err(), "{label}");
     }
 }
+
+#[test]
+fn what_folding_hides_is_not_word_for_word() {
+    for (claim, source) in [
+        ("It draws 5 mW.", "It draws 5 MW."),
+        ("It holds 10 Mb.", "It holds 10 MB."),
+        ("We saw 106 cells.", "We saw 10⁶ cells."),
+    ] {
+        assert!(without_model(claim, source).guard_failed, "{claim}");
+    }
+    check(Verdict::Unchecked, &[("a gain at p < 0.001", "a gain (P<.001)"), ("4 KB", "4 kB")]);
+}
+
+#[test]
+fn a_question_is_no_evidence_of_its_answer() {
+    assert!(crate::with_model("Coffee stunts growth.", "Coffee stunts growth? No, it does not.").verdict.fails());
+}
