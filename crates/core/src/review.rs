@@ -1,5 +1,6 @@
 //! The record of a systematic review: what was searched, and what became of every record.
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +8,8 @@ use crate::named_enum;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Review {
+    #[schemars(with = "String")]
+    pub searched_at: Timestamp,
     pub searches: Vec<LoggedSearch>,
     pub records: Vec<Screening>,
     pub flow: Flow,
@@ -73,7 +76,12 @@ pub struct Flow {
 impl Review {
     /// `records` may be fewer than `searches` logs: a work that one search found in several databases is one record,
     /// and the others count as duplicates, but for those that were `beyond_limit`.
-    pub fn new(searches: Vec<LoggedSearch>, records: Vec<Screening>, beyond_limit: usize) -> Self {
+    pub fn new(
+        searched_at: Timestamp,
+        searches: Vec<LoggedSearch>,
+        records: Vec<Screening>,
+        beyond_limit: usize,
+    ) -> Self {
         let identified: usize = searches.iter().map(|search| search.records).sum();
         let with = |fate| records.iter().filter(|record| record.fate == fate).count();
         let reaching = |fate| records.iter().filter(|record| record.fate >= fate).count();
@@ -89,6 +97,6 @@ impl Review {
             excluded_on_full_text: with(Fate::ExcludedOnFullText),
             included: with(Fate::Included),
         };
-        Self { searches, records, flow }
+        Self { searched_at, searches, records, flow }
     }
 }

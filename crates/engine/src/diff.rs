@@ -1,6 +1,6 @@
 //! What one run claims that another does not.
 
-use researchx_core::{Claim, Run, RunId};
+use researchx_core::{Claim, FactRuling, Run, RunId};
 use researchx_retrieve::Gist;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +17,8 @@ pub struct Diff {
     /// Claims on the same point whose wording or verdict differs.
     pub changed: Vec<Change>,
     pub unchanged: usize,
+    /// The statements that two fact-checks rule differently on.
+    pub rulings: Vec<Reversal>,
     /// The URLs that only one of the two cites.
     pub sources_added: Vec<String>,
     pub sources_dropped: Vec<String>,
@@ -26,6 +28,13 @@ pub struct Diff {
 pub struct Change {
     pub before: Claim,
     pub after: Claim,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Reversal {
+    pub statement: String,
+    pub before: FactRuling,
+    pub after: FactRuling,
 }
 
 impl Diff {
@@ -61,7 +70,13 @@ impl Diff {
                 .map(|one| one.url.clone())
                 .collect()
         };
+        let rulings = after.findings.iter().filter_map(|finding| {
+            let earlier = before.findings.iter().find(|earlier| earlier.heading == finding.heading)?.ruling?;
+            let now = finding.ruling.filter(|&now| now != earlier)?;
+            Some(Reversal { statement: finding.heading.clone(), before: earlier, after: now })
+        });
         Self {
+            rulings: rulings.collect(),
             before: before.id.clone(),
             after: after.id.clone(),
             added,

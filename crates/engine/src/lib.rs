@@ -27,7 +27,7 @@ mod twins;
 
 pub use cast::{Agent, Cast, ChatModels, Prices};
 pub use catalogue::Catalogue;
-pub use diff::{Change, Diff};
+pub use diff::{Change, Diff, Reversal};
 pub use engine::Engine;
 pub use executor::{Services, read_file};
 pub use methodology::{Card, Methodology};

@@ -32,7 +32,7 @@ impl Engine {
     pub async fn follow_up(&self, parent: &RunId, question: String, new: Sequel<'_>) -> Result<Run> {
         let (run, spec, research, journal) = self.finished(parent, "continued").await?;
         let earlier = Some(Earlier::of(&run, machine::pages(&spec, &journal)));
-        let research = Research { earlier, repeated: None, imports: Vec::new(), overrules: Vec::new(), ..research };
+        let research = Research { earlier, repeated: None, searched_at: None, overrules: Vec::new(), ..research };
         self.queue(question, &spec, research, new).await
     }
 
@@ -41,7 +41,16 @@ impl Engine {
         let (run, spec, research, journal) = self.finished(parent, "repeated").await?;
         let answers = run.clarifications.into_iter().map(|point| point.answer.unwrap_or_default()).collect();
         let repeated = journal.approved().map(|plan| (plan.clone(), answers));
-        self.queue(run.question, &spec, Research { repeated, overrules: Vec::new(), ..research }, new).await
+        // Of a run that this one continued, only the question is kept, since it gives a follow-up its subject.
+        let earlier =
+            research.earlier.clone().map(|earlier| Earlier { pages: Vec::new(), claims: Vec::new(), ..earlier });
+        self.queue(
+            run.question,
+            &spec,
+            Research { repeated, earlier, searched_at: None, overrules: Vec::new(), ..research },
+            new,
+        )
+        .await
     }
 
     /// Queues a review with the searches, reading and screening of `parent`, but for `decisions`.
@@ -63,6 +72,7 @@ impl Engine {
             };
             research.overrules.push(Overrule { record: known.id.clone(), fate, reason });
         }
+        research.searched_at = Some(review.searched_at);
         let new = Sequel { id, user, cast: spec.cast.clone(), approved: true };
         let queued = self.queue(run.question, &spec, research, new).await?;
 

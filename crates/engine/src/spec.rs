@@ -50,6 +50,8 @@ pub struct Research {
     /// Records for a systematic review, by the name of the file that they came from.
     pub(crate) imports: Vec<(String, Vec<Lead>)>,
     pub(crate) overrules: Vec<Overrule>,
+    /// When the searches were made, if that was in the run that this one overrules.
+    pub(crate) searched_at: Option<Timestamp>,
     pub(crate) parent: Option<RunId>,
     /// The run that this one continues.
     pub(crate) earlier: Option<Earlier>,
@@ -76,6 +78,7 @@ impl Research {
             approved: false,
             imports: Vec::new(),
             overrules: Vec::new(),
+            searched_at: None,
             parent: None,
             earlier: None,
             repeated: None,

@@ -407,7 +407,7 @@ impl Page {
     }
 }
 
-/// A range of a snapshot with its text. Only [`Excerpt::cut`] makes one, so the two always agree.
+/// A range of a snapshot with its text. It starts as a cut of that snapshot, so the two always agree.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Excerpt {
     pub(crate) origin: Origin,
@@ -420,6 +420,11 @@ impl Excerpt {
     pub(crate) fn cut(origin: &Origin, document: &Document, range: Range<usize>) -> Option<Self> {
         let text = document.text.get(range.clone()).filter(|text| !text.is_empty())?.to_owned();
         Some(Self { origin: origin.clone(), page: document.page_at(range.start), range, text })
+    }
+
+    /// This excerpt made longer by `more`, which must be the text of its snapshot that comes next.
+    pub(crate) fn followed_by(&self, more: &str) -> Self {
+        Self { range: self.range.start..self.range.end + more.len(), text: self.text.clone() + more, ..self.clone() }
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

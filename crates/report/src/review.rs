@@ -11,7 +11,7 @@ const MOST_RECORDS_SHOWN: usize = 30;
 const BOX_WIDTH: usize = 38;
 
 pub(crate) fn sections(run: &Run, review: &Review) -> String {
-    protocol(run) + &log(run, review) + &flow(review) + &decisions(run, review)
+    protocol(run) + &log(review) + &flow(review) + &decisions(run, review)
 }
 
 fn protocol(run: &Run) -> String {
@@ -26,7 +26,7 @@ fn protocol(run: &Run) -> String {
     format!("\n## Protocol\n\n{}", lines.into_iter().filter_map(line).collect::<String>())
 }
 
-fn log(run: &Run, review: &Review) -> String {
+fn log(review: &Review) -> String {
     let rows = review.searches.iter().map(|search| {
         let query = search.query.as_ref().map_or("imported".into(), |query| escape::text(query));
         let records =
@@ -35,7 +35,7 @@ fn log(run: &Run, review: &Review) -> String {
     });
     let note = format!(
         "Searched on {}. Each search takes a database's best hits, not all.",
-        run.created_at.strftime("%Y-%m-%d")
+        review.searched_at.strftime("%Y-%m-%d")
     );
     format!("\n## Search log\n\n{note}\n{}", table(&["Database", "Query", "Records"], rows))
 }

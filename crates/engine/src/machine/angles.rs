@@ -3,7 +3,7 @@
 use researchx_core::{SubQuestion, WorkerState};
 use researchx_retrieve::keywords;
 
-use super::claims::{Kept, passes, wording};
+use super::claims::{Kept, is_fit_heading, wording};
 use super::explore::{select, select_public};
 use super::gather::{by_rank, gather, lookups, merged};
 use super::planning::{self, Assignment, Study};
@@ -11,7 +11,7 @@ use super::replay::{Consulted, Replay};
 use super::sections::{sift, within};
 use crate::methodology::Aspect;
 use crate::step::{Consultation, Excerpt, Origin, Output};
-use crate::twins::cues::{AGAINST, IN_FAVOUR, count};
+use crate::twins::cues::{AGAINST, IN_FAVOUR, NO_RESULT, count};
 use crate::twins::holders::holders;
 use crate::twins::sift::Sieve;
 
@@ -61,7 +61,7 @@ impl Study<'_> {
         let call = Consultation::Viewpoints { breadth: most, passages: shown };
         if let Consulted::Replied(Output::Proposed(proposed)) = replay.consult("viewpoints", call)? {
             let mut subs = planning::tidied(proposed, &topic, most, self.methodology);
-            subs.retain(|sub| passes(replay, &sub.heading, &wording(passages), None));
+            subs.retain(|sub| is_fit_heading(replay, &sub.heading, &wording(passages), None));
             let angle = |sub: SubQuestion| Angle {
                 aspect: Aspect::new(&sub.heading, ""),
                 assignment: Assignment { sub, by_model: true },
@@ -92,7 +92,7 @@ impl Study<'_> {
             (evidence.sentences.clone(), evidence.passages.clone())
         } else {
             let on_topic = &select(replay, id, &self.query(&topic), &pool)?.passages;
-            let aspect = Aspect { avoid: angle.against.into(), ..angle.aspect.clone() };
+            let aspect = Aspect { avoid: NO_RESULT.into(), ..angle.aspect.clone() };
             let sieve = Sieve { topic, aspects: vec![aspect], subject: None, stands_alone: true };
             let mut sentences = sift(replay, id, sieve, &within(on_topic))?.first()?.clone();
             // "Did not reduce" has a word of each side, and belongs to one.

@@ -6,6 +6,7 @@ use researchx_retrieve::readable;
 use super::replay::{Consulted, Replay, all};
 use crate::ruling::Ruling;
 use crate::step::{Checked, Consultation, Draft, Excerpt, Output, Statement, Task};
+use crate::twins::cues::count;
 
 /// A claim that may stand in the report.
 #[derive(Debug, Clone)]
@@ -147,6 +148,24 @@ pub(super) fn passes(replay: &mut Replay, label: &str, known: &[&str], otherwise
         reject(replay, label, reason, otherwise.map(str::to_owned));
     }
     verdict.is_ok()
+}
+
+/// Like [`passes`], for a heading, which must also name a subject and assert nothing.
+pub(super) fn is_fit_heading(replay: &mut Replay, heading: &str, known: &[&str], otherwise: Option<&str>) -> bool {
+    let lower = heading.to_lowercase();
+    let asks = lower.ends_with('?') || ["wh", "how "].iter().any(|start| lower.starts_with(start));
+    let asserts = count("is, are, was, were, has, have, will, can, cannot, does, did", &lower) > 0
+        || lower.split(' ').count() > 10;
+    if asserts && !asks {
+        reject(
+            replay,
+            heading,
+            "A heading is not checked, so it may not be a statement.",
+            otherwise.map(str::to_owned),
+        );
+        return false;
+    }
+    passes(replay, heading, known, otherwise)
 }
 
 /// The words and titles of `excerpts`, for a label to be guarded against.

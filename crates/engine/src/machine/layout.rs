@@ -3,7 +3,7 @@
 use researchx_core::{Cell, Finding, Table, Verdict};
 use researchx_retrieve::Gist;
 
-use super::claims::{Kept, passes, reject, wording};
+use super::claims::{Kept, is_fit_heading, reject, wording};
 use super::replay::Replay;
 use super::sections::{Body, Heading, Section, Slot};
 use crate::step::{Excerpt, Origin};
@@ -130,7 +130,7 @@ impl Layout {
         let claims = self.claims[first..].iter().map(|(kept, _)| kept);
         let known: Vec<_> =
             claims.flat_map(|kept| wording(&kept.quotes).into_iter().chain([kept.text.as_str()])).collect();
-        if passes(replay, &text, &known, Some(&otherwise)) { text } else { otherwise }
+        if is_fit_heading(replay, &text, &known, Some(&otherwise)) { text } else { otherwise }
     }
 }
 

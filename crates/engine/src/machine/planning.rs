@@ -5,7 +5,7 @@ use researchx_core::{CounterEvidence, Oversight, Plan, ReportFormat, SubQuestion
 use researchx_retrieve::{Query, clauses, keywords};
 
 use super::Awaited;
-use super::claims::passes;
+use super::claims::{passes, reject};
 use super::replay::{Consulted, Replay};
 use crate::Methodology;
 use crate::journal::Entry;
@@ -143,7 +143,13 @@ fn by_model(replay: &mut Replay, research: &Research) -> Option<Vec<SubQuestion>
     let mut proposed = tidied(proposed, &topic, breadth, methodology);
     if dials.format == ReportFormat::FactCheck {
         // A ruling on anything but the user's own statement would mislead, so one invention spoils the whole split.
-        let is_faithful = proposed.iter().all(|sub| passes(replay, &sub.question, &[], None));
+        let is_faithful = proposed.iter().all(|sub| {
+            let is_part = statements::is_part_of(&sub.question, &topic);
+            if !is_part {
+                reject(replay, &sub.question, "It is not a statement of the text that was to be checked.", None);
+            }
+            is_part && passes(replay, &sub.question, &[], None)
+        });
         let checks = proposed.iter().map(|sub| check_of(&sub.question, &sub.queries, dials.counter_evidence));
         return Some(if is_faithful { checks.collect() } else { Vec::new() });
     }
@@ -184,8 +190,10 @@ fn drafted(replay: &Replay, methodology: &Methodology, proposed: Vec<SubQuestion
 /// What of the text a fact-check leaves unchecked.
 pub(super) fn unchecked_parts(replay: &Replay, study: &Study) -> Vec<String> {
     let (checkable, others) = statements::split(&replay.topic);
-    let mut notes: Vec<_> =
-        others.iter().map(|other| format!("“{}” was not checked: it states no fact.", shortened(other, 120))).collect();
+    let mut notes: Vec<_> = others
+        .iter()
+        .map(|other| format!("“{}” was not checked: it states no fact that stands alone.", shortened(other, 120)))
+        .collect();
     if checkable.len() > study.assignments.len() {
         let (all, checked) = (counted(checkable.len(), "statement"), study.assignments.len());
         notes.push(format!("The text has about {all}, and the plan has {checked}. Check the rest in another run."));

@@ -17,11 +17,15 @@ use crate::twins::statements::subject;
 const KEY_CLAIMS: usize = 4;
 const PAGES_FOR_A_CLAIM: usize = 4;
 
-/// The key claims are the first ones. A fact-check has done all this for its statements.
+/// The key claims are the first ones. A fact-check has done all this for its statements, and a review may cite
+/// nothing but its included studies.
 pub(super) fn scrutinise(replay: &mut Replay, layout: &mut Layout) -> Option<()> {
     let dials = &replay.spec.dials;
     let is_wanted = dials.corroboration > 1 || dials.counter_evidence == CounterEvidence::Adversarial;
-    if !is_wanted || replay.spec.research().is_none() || dials.format == ReportFormat::FactCheck {
+    if !is_wanted
+        || replay.spec.research().is_none()
+        || matches!(dials.format, ReportFormat::FactCheck | ReportFormat::Review)
+    {
         return Some(());
     }
     let read: Vec<Origin> = pages(replay).into_iter().map(|page| page.origin.clone()).collect();
@@ -36,9 +40,12 @@ fn claim(replay: &mut Replay, id: &str, kept: &mut Kept, read: &[Origin]) -> Opt
     let (wanted, is_adversarial) =
         (usize::from(dials.corroboration), dials.counter_evidence == CounterEvidence::Adversarial);
     let mut queries = Vec::new();
-    if public(replay.spec, &own).len() == own.len() {
-        queries.extend((wanted > own.len()).then(|| keywords(&kept.text, QUERY_WORDS)));
-        queries.extend(is_adversarial.then(|| format!("{} disputed", subject(&kept.text, QUERY_WORDS - 1))));
+    // A writer may have blended the user's documents into the claim's own wording, so only its quote is searched for.
+    if let Some(quote) =
+        kept.quotes.iter().find(|quote| !public(replay.spec, std::slice::from_ref(&quote.origin)).is_empty())
+    {
+        queries.extend((wanted > own.len()).then(|| keywords(&quote.text, QUERY_WORDS)));
+        queries.extend(is_adversarial.then(|| format!("{} disputed", subject(&quote.text, QUERY_WORDS - 1))));
     }
     let known: Vec<_> = read.iter().map(|origin| Target::address(&origin.url)).collect();
     let found = gather(replay, id, &kept.text, &lookups(replay.spec, &queries), PAGES_FOR_A_CLAIM, &known).pool?;

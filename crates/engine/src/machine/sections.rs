@@ -12,6 +12,7 @@ use super::planning::{self, Study};
 use super::replay::{Consulted, Replay, all};
 use crate::methodology::{Aspect, Part};
 use crate::step::{Consultation, Evidence, Excerpt, Origin, Output, Task};
+use crate::twins::cues::NO_RESULT;
 use crate::twins::sift::Sieve;
 
 /// A section before the repeats between sections are taken out. It is left out if it is empty and has no remark.
@@ -160,7 +161,7 @@ impl Study<'_> {
         let most = self.methodology.outline.findings.claims.max(2);
         let sieve = Sieve {
             topic: replay.topic.clone(),
-            aspects: vec![Aspect::new(id, cues)],
+            aspects: vec![Aspect { avoid: NO_RESULT.into(), ..Aspect::new(id, cues) }],
             stands_alone: true,
             subject: None,
         };

@@ -1,18 +1,18 @@
 //! Which sources back a statement, and which conflict with it.
 
 use researchx_core::Verdict;
-use researchx_retrieve::{Gist, Query};
+use researchx_core::text::sentences;
+use researchx_retrieve::Query;
 
 use super::claims::examine;
 use super::explore::select;
 use super::replay::{Replay, all};
 use super::sections::sources_of;
 use crate::step::{Checked, Excerpt, Origin, Output, Task};
+use crate::twins::statements::{bears_on, denies};
 
 const MOST_PASSAGES: usize = 8;
 const PASSAGES_OF_A_SOURCE: usize = 2;
-/// A checker may see a conflict between sentences on different things, so a quote must have this share of the words.
-const SAME_MATTER: f32 = 0.6;
 
 /// Each list has at most one entry for a source.
 #[derive(Default)]
@@ -31,18 +31,28 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
             passages.push(passage);
         }
     }
-    let checks = all(passages.into_iter().take(MOST_PASSAGES).zip(1..).map(|(passage, number)| {
+    passages.truncate(MOST_PASSAGES);
+    let checks = all(passages.iter().zip(1..).map(|(&passage, number)| {
         let task = || Task::Check { claim: statement.into(), shown: vec![passage.clone()], cited: vec![0] };
         examine(replay, &format!("weigh/{id}/{number}"), statement, task)
     }))?;
 
-    let (gist, mut weighed) =
-        (Gist::of(statement), Weighed { nearest: evidence.sentences.clone(), ..Weighed::default() });
-    for checked in checks.into_iter().filter(|checked| !checked.quotes.is_empty()) {
+    // Words cannot be compared across languages. Only the judge can have ruled there.
+    let is_foreign = replay.spec.language().is_some_and(|language| language.code() != "en");
+    let mut weighed = Weighed { nearest: evidence.sentences.clone(), ..Weighed::default() };
+    for (mut checked, passage) in checks.into_iter().zip(passages) {
         let said: Vec<_> = checked.quotes.iter().map(|quote| quote.text.as_str()).collect();
-        let side = match checked.ruling.verdict {
-            Verdict::Supported => &mut weighed.backing,
-            Verdict::Contradicted if gist.share_in(&Gist::of(&said.join(" "))) >= SAME_MATTER => &mut weighed.opposing,
+        let Some(last) = checked.quotes.last().filter(|_| is_foreign || bears_on(statement, &said.join(" "))) else {
+            continue;
+        };
+        let side = match (checked.ruling.verdict, denial(passage, last)) {
+            (Verdict::Supported, None) => &mut weighed.backing,
+            (Verdict::Supported, Some(denied)) => {
+                checked.quotes = vec![denied];
+                checked.ruling.reason = "One source repeats this only to call it false.".into();
+                &mut weighed.opposing
+            }
+            (Verdict::Contradicted, None) => &mut weighed.opposing,
             _ => continue,
         };
         if side.iter().all(|earlier| earlier.quotes[0].origin != checked.quotes[0].origin) {
@@ -50,6 +60,13 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
         }
     }
     Some(weighed)
+}
+
+/// `quote` with the sentence after it, if that sentence calls it false.
+fn denial(passage: &Excerpt, quote: &Excerpt) -> Option<Excerpt> {
+    let after = passage.text.get(quote.range.end.checked_sub(passage.range.start)?..)?;
+    let next = sentences(after).into_iter().next()?;
+    denies(&after[next.clone()]).then(|| quote.followed_by(&after[..next.end]))
 }
 
 /// How many independent sources `quotes` come from: copies of one text count once.

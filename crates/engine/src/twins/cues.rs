@@ -3,7 +3,7 @@
 pub(crate) const IN_FAVOUR: &str = "benefit*, advantage*, effective, reduced, reduces, lowered, improve*, prevents, \
     saves, helps, recommend*, in favour, in favor, support*, proponent*, advocate*";
 pub(crate) const AGAINST: &str = "oppos*, critic, critics, criticis*, criticiz*, against, too small, too expensive, too costly, did not, does not, \
-    no evidence, no benefit, no effect, no difference, failed to, fails to, cannot, harm*, side effect*, adverse, \
+    no evidence, no support, no benefit, no effect, no difference, failed to, fails to, cannot, harm*, side effect*, adverse, \
     more common, drawback*, disadvantage*, downside*, concern*, sceptic*, skeptic*, disput*, overstat*, worse*";
 /// A finding, and what marks a sentence as an aim or as background instead.
 pub(crate) const RESULT: &str = "reduc*, lower*, increas*, improv*, outperform*, achiev*, decreas*, higher, no difference, \
@@ -11,7 +11,7 @@ pub(crate) const RESULT: &str = "reduc*, lower*, increas*, improv*, outperform*,
 pub(crate) const NO_RESULT: &str =
     "objective*, aim*, background, context, whether, to determine, to investigate, previous*";
 /// What a question turns on: a condition, a trade-off or a doubt.
-pub(crate) const CRUX: &str = "depend*, confined to, only in, only for, only if, unless, whether, trade-off*, \
+pub(crate) const CRUX: &str = "depend*, confined to, only in, only for, only if, unless, trade-off*, \
     tradeoff*, outweigh*, justify, uncertain*, unclear, disagree*, quality of the evidence, at the cost of";
 pub(crate) const UNSOLVED: &str = "remain*, future work, further research, further stud*, more research, open problem*, \
     open question*, unknown, unclear, not yet, poorly understood, challeng*, limitation*, lack of, research is needed, \

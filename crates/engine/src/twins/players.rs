@@ -15,10 +15,17 @@ pub(crate) fn listed(question: &str) -> Vec<String> {
     let head = split(question).0;
     let mut found = proper_names(head);
     if found.len() < 2 {
-        // Names in lower case show only by what joins them: "pnpm vs yarn".
-        let words: Vec<_> = head.split(' ').map(|word| word.trim_end_matches(['.', '?', ',', ':'])).collect();
-        let joined = words.windows(3).filter(|three| ["vs", "versus"].contains(&three[1]));
-        found = joined.flat_map(|three| [three[0].to_owned(), three[2].to_owned()]).collect();
+        // Names in lower case show only by what joins them: "pnpm vs yarn", or "compare pnpm and yarn".
+        let words: Vec<_> = head.split(' ').map(|word| word.trim_end_matches(['.', '?', ':'])).collect();
+        let joints: &[&str] =
+            if words[0].eq_ignore_ascii_case("compare") { &["vs", "versus", "and", "with"] } else { &["vs", "versus"] };
+        let is_joint = |at: usize| words.get(at).is_some_and(|word| joints.contains(word));
+        let has_comma = |at: usize| joints.len() > 2 && words.get(at).is_some_and(|word| word.ends_with(','));
+        let is_listed = |&at: &usize| {
+            has_comma(at) || is_joint(at + 1) || is_joint(at.wrapping_sub(1)) || has_comma(at.wrapping_sub(1))
+        };
+        let listed = (0..words.len()).filter(is_listed).filter(|&at| !is_joint(at));
+        found = listed.map(|at| words[at].trim_end_matches(',').to_owned()).collect();
     }
     found.dedup();
     found.truncate(Plan::MAX_LISTED);
@@ -29,7 +36,7 @@ pub(crate) fn listed(question: &str) -> Vec<String> {
 pub(crate) fn criteria(question: &str) -> Vec<String> {
     let tail = split(question).1.trim_end_matches(['.', '?', '!']).replace(" and ", ",");
     let bare = |part: &str| part.trim().trim_start_matches("the ").trim_start_matches("their ").to_owned();
-    let parts = tail.split([',', ';']).map(bare).filter(|part| (1..=4).contains(&part.split_whitespace().count()));
+    let parts = tail.split([',', ';']).map(bare).filter(|part| (1..=12).contains(&part.split_whitespace().count()));
     parts.take(Plan::MAX_LISTED).map(|part| capitalised(&part)).collect()
 }
 
@@ -73,9 +80,9 @@ pub(crate) fn named(market: &str, sources: &[(&str, &str)], most: usize) -> Vec<
 
 fn split(question: &str) -> (&str, &str) {
     let cut = BEFORE_CRITERIA.iter().find_map(|joint| question.rsplit_once(joint));
-    // "...scanners on the market" and "...on Linux" name no criterion.
-    let is_list = |(_, tail): &(&str, &str)| !tail.starts_with(char::is_uppercase) && !tail.starts_with("the market");
-    cut.filter(is_list).unwrap_or((question, ""))
+    // "...scanners on the market" and "...on Linux" name no criterion, and no player either.
+    let is_list = |tail: &&str| !tail.starts_with(char::is_uppercase) && !tail.starts_with("the market");
+    cut.map_or((question, ""), |(head, tail)| (head, Some(tail).filter(is_list).unwrap_or_default()))
 }
 
 /// Runs of capitalised words, with any number that follows one.
@@ -118,6 +125,8 @@ mod tests {
         assert_eq!(market(question, &listed(question)), "kettles");
         assert_eq!(listed("pnpm vs yarn vs npm"), ["pnpm", "yarn", "npm"]);
         assert!(listed("Which kettles are on the market in Spain?").is_empty());
+        assert_eq!(listed("Compare tern, heron and corvo on price"), ["tern", "heron", "corvo"]);
+        assert_eq!(listed("Compare SQLite and MySQL on Windows"), ["SQLite", "MySQL"]);
         assert!(criteria("Which editors run on Linux?").is_empty());
     }
 

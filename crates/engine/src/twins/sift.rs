@@ -67,12 +67,24 @@ impl Sieve {
     /// How plainly a sentence is about the subject, if it is at all.
     fn aboutness(&self, title: &str, text: &str) -> Option<f32> {
         let Some((subject, rivals)) = &self.subject else { return Some(0.0) };
-        let names_rival = |text| rivals.iter().any(|rival| names(rival, text));
-        match (names(subject, text), names_rival(text)) {
-            (true, false) => Some(1.0),
-            (true, true) => Some(0.0),
-            (false, false) if names(subject, title) && !names_rival(title) => Some(0.5),
-            (false, _) => None,
+        // "Alder Pro" does not name the Alder, so the longest names are found, and struck out, first.
+        let mut all: Vec<_> =
+            rivals.iter().chain([subject]).map(|name| (name.to_lowercase(), name == subject)).collect();
+        all.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+        let named_in = |text: &str| {
+            let (mut rest, mut found) = (text.to_owned(), [false; 2]);
+            for (name, is_subject) in &all {
+                if names(name, &rest) {
+                    (rest, found[usize::from(!is_subject)]) = (rest.replace(name, " "), true);
+                }
+            }
+            found
+        };
+        // Where two are named, words alone do not show whose a figure is.
+        match named_in(text) {
+            [true, false] => Some(1.0),
+            [false, false] if named_in(title) == [true, false] => Some(0.5),
+            _ => None,
         }
     }
 }
@@ -125,7 +137,8 @@ mod tests {
     fn first(subject: &str, aspect: &str, title: &str, text: &str) -> Option<String> {
         let blocks = vec![Block { kind: BlockKind::Paragraph, range: 0..text.len() }];
         let document = Document { title: title.into(), text: text.into(), blocks, ..Document::default() };
-        let rivals = ["Alder", "Birch"].map(String::from).into_iter().filter(|name| name != subject).collect();
+        let rivals =
+            ["Alder", "Alder Pro", "Birch"].map(String::from).into_iter().filter(|name| name != subject).collect();
         let aspects = vec![Aspect::called(aspect, &[Aspect::new("Price", "price, cost*")])];
         let sieve = Sieve { aspects, subject: Some((subject.into(), rivals)), ..Sieve::default() };
         sieve.sift(&[(&document, 0..text.len())])[0].first().map(|(_, range)| text[range.clone()].to_owned())
@@ -135,6 +148,9 @@ mod tests {
     fn a_rivals_figure_never_fills_a_cell() {
         let text = "The Alder is a kettle. The Birch costs $40. Its boiling time is 2 minutes.";
         assert_eq!(first("Alder", "cost", "Alder kettle", text), None);
+        let others = "The Alder Pro costs $90. The Birch costs $40, less than the Alder.";
+        assert_eq!(first("Alder", "cost", "Kettles", others), None);
+        assert_eq!(first("Alder Pro", "cost", "Kettles", others).unwrap(), "The Alder Pro costs $90.");
         assert_eq!(first("Birch", "cost", "Alder kettle", text).unwrap(), "The Birch costs $40.");
         assert_eq!(first("Birch", "boiling time", "Alder and Birch", text), None);
         assert!(first("Birch", "boiling time", "The Birch", text).unwrap().contains("2 minutes"));

@@ -13,11 +13,20 @@ pub(super) async fn diff(session: &Session, before: RunId, after: RunId) -> Resu
     session.output.show(&diff, || text(&diff))
 }
 
-fn text(Diff { before, after, added, dropped, changed, unchanged, sources_added, sources_dropped }: &Diff) -> String {
+fn text(
+    Diff { before, after, added, dropped, changed, unchanged, rulings, sources_added, sources_dropped }: &Diff,
+) -> String {
     let plus = |text: &str| format!("{}\n", style(format!("+ {}", one_line(text))).green());
     let minus = |text: &str| format!("{}\n", style(format!("- {}", one_line(text))).red());
     let sources = sources_added.iter().map(|url| plus(url)).chain(sources_dropped.iter().map(|url| minus(url)));
-    let parts: [(_, String); 4] = [
+    let parts: [(_, String); 5] = [
+        (
+            "Rulings",
+            rulings
+                .iter()
+                .map(|one| format!("{} → {}: {}\n", one.before, one.after, one_line(&one.statement)))
+                .collect(),
+        ),
         (
             "Changed",
             changed.iter().map(|change| minus(&worded(&change.before)) + &plus(&worded(&change.after))).collect(),

@@ -359,7 +359,7 @@ fn each_document_is_asked_and_coverage_is_stated() {
         table[0][1].contains("1932") && table[1][1].contains("1954") && table[2] == ["Ketta Works", "-"],
         "{table:?}"
     );
-    assert_eq!(run.summary, "Asked 3 of 3 documents, and found an answer in 2.");
+    assert_eq!(run.summary, "Asked 3 of 3 documents, and found something on the question in 2.");
     let cut = product.ask("When was it opened?", &["--docs", "notes", "--each", "--dial", "budget.pages=1"]);
     assert!(cut.summary.starts_with("Asked 1 of 3") && cut.outcome == Some(Outcome::Partial));
 }
@@ -421,4 +421,21 @@ fn every_methodologys_bundle_proves_itself() {
         assert_eq!(product.json(&["verify", "proof.zip"])["intact"], true, "{method}");
         std::fs::remove_file(product.path("proof.zip")).unwrap();
     }
+}
+
+#[test]
+fn a_myth_that_is_quoted_to_be_denied_is_refuted() {
+    let web = FakeWeb::start();
+    web.page(
+        "/myth",
+        "The bridge",
+        &["Many sites repeat a story. The Lenn Bridge collapsed in 1950. This claim is false."],
+    );
+    let product = Product::on(&web);
+    let denied = product.ask("The Lenn Bridge collapsed in 1950.", &["--method", "fact-check"]);
+    assert_eq!(text_of(&denied, "Evidence against"), "The Lenn Bridge collapsed in 1950. This claim is false.");
+
+    web.page("/myth", "The bridge", &["The Lenn Bridge collapsed in 1950."]);
+    let again = product.run(&["runs", "rerun", denied.id.as_str()]);
+    assert!(product.text(&["diff", denied.id.as_str(), again.id.as_str()]).contains("refuted → supported: The Lenn"));
 }

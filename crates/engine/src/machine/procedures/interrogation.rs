@@ -120,6 +120,11 @@ fn each(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
     let listed = listings.iter().filter_map(|listing| search(replay, listing)?.ok());
     let total: usize = listed.flat_map(|found| &found.counts).map(|(_, count)| count).sum();
 
+    let unreadable = match replay.result("index", || Task::Index) {
+        Some(Output::Indexed { unread, .. }) => unread.len(),
+        _ => 0,
+    };
+
     let answer = |(origin, number): (&Origin, usize)| {
         let id = format!("document{number}");
         let evidence = select(replay, &id, &study.query(&topic), std::slice::from_ref(origin))?;
@@ -132,14 +137,17 @@ fn each(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
     let is_answered = |row: &Vec<Slot>| matches!(row[1], Slot::Claim(Some(_)));
     rows.sort_by_key(|row| !is_answered(row));
     let answered = rows.iter().filter(|row| is_answered(row)).count();
-    let coverage =
-        format!("Asked {} of {}, and found an answer in {answered}.", rows.len(), counted(total, "document"));
+    let coverage = format!(
+        "Asked {} of {}, and found something on the question in {answered}.",
+        rows.len(),
+        counted(total + unreadable, "document")
+    );
     if total > limit {
         replay
             .notes
             .falls_short(format!("Only the first {limit} documents were asked. Raise budget.pages to ask more."));
     }
     replay.notes.summary = Some(coverage.clone());
-    let table = Body::Table { columns: vec!["Document".into(), "Answer".into()], rows };
+    let table = Body::Table { columns: vec!["Document".into(), "What it says".into()], rows };
     Some(vec![Section { remark: Some(coverage), ..titled(part, table) }])
 }

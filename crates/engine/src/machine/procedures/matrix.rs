@@ -3,7 +3,7 @@
 use researchx_core::text::{counted, one_line, shortened};
 use researchx_retrieve::keywords;
 
-use crate::machine::claims::{Kept, passes, reject, wording};
+use crate::machine::claims::{Kept, is_fit_heading, reject, wording};
 use crate::machine::explore::{explore, pooled, select_public};
 use crate::machine::gather::{gather, lookups, merged};
 use crate::machine::planning::{QUERY_WORDS, Study};
@@ -40,8 +40,7 @@ pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>
         };
         let found = all(columns.iter().zip(1..).map(cell))?;
         let pool = found.into_iter().chain([known.clone()?]).fold(Vec::new(), merged);
-        // "Alder" is no rival to "Alder Pro" in a sentence that names only the latter.
-        let rivals = players.iter().filter(|other| !names(other, &player.to_lowercase())).cloned().collect();
+        let rivals = players.iter().filter(|other| *other != player).cloned().collect();
         let sieve = Sieve {
             topic: market.clone(),
             aspects: columns.clone(),
@@ -101,7 +100,7 @@ fn discover(
                     .iter()
                     .take(MOST_COLUMNS)
                     .map(tidy)
-                    .filter(|name| !name.is_empty() && passes(replay, name, &known, None)),
+                    .filter(|name| !name.is_empty() && is_fit_heading(replay, name, &known, None)),
             );
             columns.dedup();
         }

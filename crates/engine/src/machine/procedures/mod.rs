@@ -33,6 +33,15 @@ pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<
         ReportFormat::Matrix => matrix::conduct(replay, study),
         ReportFormat::Answer => interrogation::conduct(replay, study),
     };
+    let dials = &replay.spec.dials;
+    if dials.format == ReportFormat::Review {
+        if dials.perspectives > 0 || dials.counter_evidence != CounterEvidence::Off || dials.corroboration > 1 {
+            let warning = "A review cites only the studies that its protocol includes, so the dials perspectives, \
+                           counter_evidence and corroboration were not applied.";
+            replay.notes.warnings.push(warning.into());
+        }
+        return own;
+    }
     let (viewpoints, against) = (viewpoints(replay, study), counter_evidence(replay, study));
     Some(own?.into_iter().chain(viewpoints?).chain(against?).chain([from_earlier(replay)]).collect())
 }

@@ -65,7 +65,12 @@ pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<
     })?;
     let included: Vec<&Page> =
         records.iter().filter(|record| record.is_in()).filter_map(|record| record.page).collect();
-    replay.notes.review = Some(Review::new(log, records.into_iter().map(|record| record.decision).collect(), cut));
+    replay.notes.review = Some(Review::new(
+        study.research.searched_at.unwrap_or(replay.spec.created_at),
+        log,
+        records.into_iter().map(|record| record.decision).collect(),
+        cut,
+    ));
 
     let pool: Vec<Origin> = included.iter().map(|page| page.origin.clone()).collect();
     let sieve = Sieve { topic, aspects: study.columns(&study.plan.columns), ..Sieve::default() };
