@@ -164,7 +164,7 @@ fn joined(pieces: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
     for piece in pieces {
         match passages.last_mut() {
             Some(open) if open.len() < FULL_PASSAGE && piece.end - open.start <= LONGEST_PASSAGE => {
-                open.end = piece.end
+                open.end = piece.end;
             }
             _ => passages.push(piece),
         }
