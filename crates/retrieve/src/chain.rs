@@ -96,7 +96,7 @@ fn direct(question: &str, asked: &Asked, pool: &[&Indexed], aids: Aids) -> Resul
     }
     let is_whole = |span: &Span| {
         let (indexed, intent) = (pool[span.document], &asked.weighed.intent);
-        let holds = |term| indexed.holds_near(&span.range, term) || indexed.address.has(term);
+        let holds = |term| indexed.holds_near(&span.range, term) || indexed.aboutness(term) >= 0.5;
         let is_new_figure = |word: &&str| is_figure(word) && !asked.has(Term::of(word));
         asked.names.iter().all(|name| has_name(name, |term| indexed.mentions(term)))
             && asked.share(|term| holds(term) || !asked.weighed.is_subject(term)) >= 0.75
@@ -186,6 +186,7 @@ fn quotable(node: &Node) -> Vec<(Range<usize>, Option<Range<usize>>, f32)> {
         let introduced = terms(node.indexed.text(opening));
         node.introduces() && node.title.terms.iter().any(|term| introduced.contains(term))
     });
+    let is_readable = |excerpt: &Excerpt| excerpt.polish >= if opening.is_some() { 0.25 } else { 0.7 };
     let quote = |excerpt: Excerpt| match &opening {
         Some(opening) => {
             let names_it = node.title.is_in(&Wording::of(node.indexed.text(&excerpt.last)));
@@ -194,7 +195,7 @@ fn quotable(node: &Node) -> Vec<(Range<usize>, Option<Range<usize>>, f32)> {
         }
         None => (excerpt.range, None, excerpt.polish.powi(3)),
     };
-    excerpts(document, &node.passage.range).into_iter().map(quote).collect()
+    excerpts(document, &node.passage.range).into_iter().filter(is_readable).map(quote).collect()
 }
 
 /// The steps that give the most chance of an answer for their length, with something from each end of `best`.

@@ -206,8 +206,11 @@ impl Scorer<'_> {
         asked * self.weighed.mean(|term| f32::from(name.contains(&term))).min(1.0)
     }
 
-    /// "There are advantages to heat pumps" only repeats the question.
+    /// "There are advantages to heat pumps" only repeats the question. Where a yes or no is asked for, that is an answer.
     fn tells_something(&self, sentence: &Wording) -> bool {
+        if self.weighed.marks.is_none() {
+            return true;
+        }
         let is_news = |(word, term): (&&str, &Term)| {
             !self.weighed.has(*term) && !lexicon::is_stop_word(word) && lexicon::rarity(word) > Rarity::Frame
         };

@@ -102,3 +102,12 @@ fn a_verb_in_two_words_finds_the_noun_in_one() {
     ];
     assert_eq!(said(&Query::plain("How do I back up the controller?"), &pool)[0].0, 1);
 }
+
+#[test]
+fn the_questions_own_words_answer_a_yes_or_no() {
+    let pool = [
+        indexed("Study", "The K7 pump lifted all sand from wells."),
+        indexed("Study", "On farms, a K7 pump helps to lift sand from old wells."),
+    ];
+    assert_eq!(said(&Query::plain("Does the K7 pump lift sand from wells?"), &pool)[0].0, 0);
+}
