@@ -53,7 +53,7 @@ fn typed(document: &DocumentMut, current: &Settings, path: &[&str], text: &str) 
     refuse_key(&key, text, || "refused".into())?;
     let has_secret = |url: url::Url| {
         let is_secret = |name: &str| refuse_key(name, "", String::new).is_err();
-        url.password().is_some() || url.query_pairs().any(|(name, _)| is_secret(&name))
+        !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|(name, _)| is_secret(&name))
     };
     if text.parse().is_ok_and(has_secret) {
         let variable = format!("RESEARCHX_{}", path.join("__").to_uppercase());

@@ -1,5 +1,6 @@
 //! The trust loop for what a model drafts: check each sentence, ask the judge where in doubt, and repair what fails.
 
+use researchx_core::text::is_unspaced;
 use researchx_core::{Rejected, RunId, Verdict, Verification};
 use researchx_retrieve::readable;
 
@@ -46,9 +47,15 @@ impl Kept {
 /// What is left of `draft` once every sentence has been checked, each as soon as it can be.
 pub(super) fn settle(replay: &mut Replay, id: &str, draft: &Draft, passages: &[Excerpt]) -> Option<Vec<Kept>> {
     let shown = &passages[..draft.shown.min(passages.len())];
-    let sentences = draft.sentences.iter().zip(1..);
-    let settled =
-        all(sentences.map(|(sentence, number)| sentence_of(replay, &format!("check/{id}/{number}"), sentence, shown)))?;
+    let settled = all(draft.sentences.iter().zip(1..).map(|(sentence, number)| {
+        // A small model may hand back the question, a heading or a passage's id, all of which a source "says".
+        let text = &sentence.text;
+        if text.ends_with(['?', '？']) || (text.split(' ').count() < 3 && !text.contains(is_unspaced)) {
+            reject(replay, text, "It states nothing.", None);
+            return Some(None);
+        }
+        sentence_of(replay, &format!("check/{id}/{number}"), sentence, shown)
+    }))?;
     let conclusion = match &draft.conclusion {
         Some(conclusion) => conclusion_of(replay, &format!("infer/{id}"), conclusion, draft, &settled, shown)?,
         None => None,

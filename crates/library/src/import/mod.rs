@@ -232,26 +232,7 @@ impl<'a> Import<'a> {
 
     async fn read_all(&mut self, roots: Vec<String>) -> Result<()> {
         let own = self.library.parts.index_folder.clone();
-        // A disk that is not mounted leaves an empty folder.
-        let is_empty = |root: &&String| {
-            places::path_of(root)
-                .and_then(|path| path.read_dir().ok())
-                .is_some_and(|mut entries| entries.next().is_none())
-        };
-        let had_files =
-            |root: &&String| self.purpose == Purpose::Sync && self.notes.keys().any(|url| is_within(url, root));
-        let error = Error::not_found(
-            "the folder is empty, so its documents were kept",
-            "Mount it, or use `researchx library remove`.",
-        );
-        let emptied: Vec<_> = roots
-            .iter()
-            .filter(is_empty)
-            .filter(had_files)
-            .map(|url| Failed { url: url.clone(), error: error.clone() })
-            .collect();
-        let mut listing = blocking(move || places::list(&roots, &own)).await?;
-        listing.failed.extend(emptied);
+        let listing = blocking(move || places::list(&roots, &own)).await?;
         (self.imported.skipped, self.imported.failed) = (listing.skipped, listing.failed);
         // PDFs come last, when the bibliographies that describe them have been read.
         let allowed = listing.urls.into_iter().filter(|url| self.rules.allow(url));

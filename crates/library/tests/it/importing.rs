@@ -177,7 +177,6 @@ async fn sync_follows_a_folder_but_keeps_one_that_has_vanished() {
     assert_eq!((counts(&synced), synced.failed.len()), ([1, 0, 1, 2], 1));
     assert_eq!(desk.held().await, ["far.md", "new.md", "same.md"]);
 
-    std::fs::create_dir_all(desk.path("disk/share")).unwrap();
     desk.write("lone.md", "It is back.");
     assert_eq!(desk.sync().await.failed.len(), 1);
     assert_eq!(desk.held().await, ["far.md", "lone.md", "new.md", "same.md"]);

@@ -188,3 +188,13 @@ fn a_claim_that_fails_a_later_check_is_withdrawn() {
     assert!(!checked.report.contains("approved") && checked.summary.is_empty(), "{}", checked.report);
     assert_eq!(checked.rejected[0].text, false_claim);
 }
+
+#[test]
+fn an_echo_of_the_question_or_of_a_title_is_no_claim() {
+    let model = FakeModel::start(|call: &researchx_testkit::model::Call| match call.schema.as_str() {
+        "write" => scene::draft(&[(QUESTION, "P1"), ("Tessel filter", "P1"), ("P1", "P1")]),
+        _ => scene::scholar(call),
+    });
+    let run = Product::on(&scene::web()).with_model(&model).ask(QUESTION, &[]);
+    assert!(run.rejected.len() == 3 && run.claims.iter().all(|claim| claim.verbatim), "{}", run.report);
+}

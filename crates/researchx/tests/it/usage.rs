@@ -79,7 +79,8 @@ fn the_manual_points_only_at_files_that_exist() {
     for page in pages.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name))) {
         let text = std::fs::read_to_string(&page).unwrap();
         let in_code = text.split('`').filter(|span| span.starts_with("crates/") && !span.contains([' ', '*']));
-        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let prose: String = text.split('`').step_by(2).collect();
+        let links = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         let local = links.filter(|link| !link.contains("://")).map(|link| page.with_file_name(link));
         for path in in_code.map(|span| root.join(span)).chain(local) {
             assert!(path.exists(), "{} names {}", page.display(), path.display());

@@ -39,7 +39,7 @@ pub(super) async fn run(session: &Session, Init { provider, base_url, model, yes
         (provider, base_url) => Some(FindProviders { provider, base_url: base_url.map(Into::into) }),
     };
     let edit = |key: &str, value: Option<String>| Edit { key: format!("model.{key}"), value: value.map(Into::into) };
-    let edits = match request {
+    let mut edits = match request {
         None => vec![edit("name", Some("none".into()))],
         Some(request) => {
             let found = reach(session, &request, may_ask).await?;
@@ -52,8 +52,11 @@ pub(super) async fn run(session: &Session, Init { provider, base_url, model, yes
             vec![edit("provider", found.name), base_url, edit("name", Some(name)), edit("api_key_env", None)]
         }
     };
+    // What was set for the last model would outrank this choice, or not fit it.
+    let outdated = ["planner", "writer", "judge", "context_tokens", "concurrency", "prompt_price", "completion_price"];
+    edits.extend(outdated.map(|key| edit(key, None)));
     config::note_overrides(&session.call(SetConfig { edits }).await?.settings);
-    note("Saved. `researchx config show` lists all settings.");
+    note("Saved, in place of any earlier roles, context size and prices. `researchx config show` lists all settings.");
     doctor::run(&Session::open_without_keys(session.output).await?, true).await
 }
 
