@@ -5,8 +5,8 @@ use std::fmt::Write;
 use researchx_core::text::shortened;
 use researchx_core::{Liveness, Run};
 
+use crate::compose::references::{alarm, short_title};
 use crate::escape;
-use crate::references::{alarm, title_link};
 
 pub fn checklist(run: &Run) -> String {
     let mut list = format!("# Checklist: {}\n", escape::text(&shortened(&run.question, 300)));
@@ -22,7 +22,7 @@ pub fn checklist(run: &Run) -> String {
             }
             for citation in &claim.citations {
                 let Some(source) = run.source(&citation.source) else { continue };
-                let mut place = vec![title_link(source)];
+                let mut place = vec![escape::link(&short_title(source), &source.url)];
                 place.extend(citation.page.map(|page| format!("p. {page}")));
                 place.extend(alarm(source).map(|alarm| format!("**{alarm}**")));
                 let liveness = source.standing.liveness;

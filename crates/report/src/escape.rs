@@ -2,6 +2,8 @@
 
 use researchx_core::text::one_line;
 
+use crate::link_target;
+
 /// `raw` on one line, escaped only where CommonMark or GitHub's extensions could take it for markup.
 pub(crate) fn text(raw: &str) -> String {
     let raw = one_line(raw);
@@ -36,17 +38,10 @@ pub(crate) fn code(raw: &str) -> String {
 
 /// A link, if `url` is of a scheme that sources have. Anything else is shown as text.
 pub(crate) fn link(label: &str, url: &str) -> String {
-    if !["http://", "https://", "file://"].iter().any(|scheme| url.starts_with(scheme)) {
-        return format!("{} {}", text(label), code(url));
+    match link_target(url) {
+        Some(target) => format!("[{}]({target})", text(label)),
+        None => format!("{} {}", text(label), code(url)),
     }
-    let mut target = String::new();
-    for c in url.chars() {
-        match c {
-            '(' | ')' | '<' | '>' | '\\' | '|' | '`' | '"' | '\0'..=' ' => target += &format!("%{:02X}", u32::from(c)),
-            _ => target.push(c),
-        }
-    }
-    format!("[{}]({target})", text(label))
 }
 
 #[cfg(test)]

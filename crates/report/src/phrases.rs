@@ -5,7 +5,8 @@ use researchx_core::Run;
 /// A line for each phrase, and a column for each language, as the first line names them.
 const PHRASES: &str = include_str!("phrases.tsv");
 
-pub(crate) fn local<'a>(run: &Run, english: &'a str) -> &'a str {
+/// `english` in the language that was asked of `run`, if the table has it.
+pub fn local<'a>(run: &Run, english: &'a str) -> &'a str {
     let translated = || {
         let (code, mut lines) = (run.options.language.as_ref()?.code(), PHRASES.lines().map(|line| line.split('\t')));
         let column = lines.next()?.position(|known| known == code)?;

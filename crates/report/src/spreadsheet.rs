@@ -3,6 +3,8 @@
 use researchx_core::text::one_line;
 use researchx_core::{Cell, Claim, Error, Result, Run};
 
+use crate::compose::references::alarm;
+
 /// The table that holds the run's claims. Each column of claims is followed by one with their sources and remarks.
 pub fn table(run: &Run) -> Result<Vec<u8>> {
     let tables = || run.findings.iter().filter_map(|finding| Some((finding, finding.table.as_ref()?)));
@@ -33,8 +35,7 @@ fn fields(run: &Run, cell: &Cell) -> Vec<String> {
     let notes = claims
         .iter()
         .flat_map(|claim| std::iter::once(claim.verdict.as_str()).chain(claim.remarks.iter().map(String::as_str)));
-    let notes: Vec<_> =
-        notes.chain(sources.filter_map(|source| -> Option<&str> { crate::references::alarm(source) })).collect();
+    let notes: Vec<_> = notes.chain(sources.filter_map(|source| -> Option<&str> { alarm(source) })).collect();
     vec![claims.iter().map(|claim| claim.text.as_str()).collect::<Vec<_>>().join(" "), urls.join(" "), notes.join("; ")]
 }
 
