@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use hayagriva::archive::{self, ArchivedStyle};
 use hayagriva::citationberg::json::Item;
-use hayagriva::citationberg::{FontStyle, FontWeight, IndependentStyle, Locale, LocaleCode, Style};
+use hayagriva::citationberg::{
+    FontStyle, FontWeight, IndependentStyle, LayoutRenderingElement, Locale, LocaleCode, NamesChild, Style,
+};
 use hayagriva::{
     BibliographyDriver, BibliographyRequest, CitationItem, CitationRequest, ElemChild, ElemMeta, Formatted,
 };
@@ -14,6 +16,9 @@ use researchx_core::{Error, Language, Result, Source};
 use researchx_report::bibliography::{Name, Work, WorkKind};
 use researchx_report::model::{Inline, Line};
 use serde_json::{Value, json};
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::script::is_right_to_left;
 
 static LOCALES: LazyLock<Vec<Locale>> = LazyLock::new(archive::locales);
 const MOST_SUGGESTED: usize = 5;
@@ -47,7 +52,17 @@ impl CitationStyle {
 
     /// With the style's own words, such as months, in `language` if one was asked for.
     pub(crate) fn formatter(self, language: Option<&Language>) -> Option<Formatter> {
-        let Style::Independent(style) = self.0.get() else { return None };
+        let Style::Independent(mut style) = self.0.get() else { return None };
+        // The number is to stay in the entry, where `flatten` drops it.
+        style.bibliography.as_mut()?.second_field_align = None;
+        // hayagriva takes a `names` element that leaves its `name` implied for empty, so Vancouver would have no authors.
+        for element in style.macros.iter_mut().flat_map(|one| &mut one.children) {
+            if let LayoutRenderingElement::Names(names) = element
+                && names.name().is_none()
+            {
+                names.children.insert(0, NamesChild::Name(Default::default()));
+            }
+        }
         Some(Formatter { style, locale: language.map(|language| LocaleCode(language.code().into())) })
     }
 }
@@ -80,14 +95,16 @@ pub(crate) struct Formatter {
 impl Formatter {
     /// Each source is formatted alone and without the style's number, for the report has its own order and numbers.
     pub(crate) fn entry<'a>(&self, source: &Source) -> Option<Line<'a>> {
-        let item = item(&Work::of(source))?;
+        let work = Work::of(source);
+        let item = item(&work)?;
         let (style, locale) = (&self.style, self.locale.clone());
         let mut driver = BibliographyDriver::new();
         let cited = vec![CitationItem::with_entry(&item)];
         driver.citation(CitationRequest::new(cited, style, locale.clone(), &LOCALES, None));
         let entry = driver.finish(BibliographyRequest::new(style, locale, &LOCALES)).bibliography?.items.pop()?;
         let mut line = Vec::new();
-        flatten(entry.first_field.iter().filter(|field| !is_number(field)).chain(&entry.content.0), &mut line);
+        flatten(entry.content.0.iter(), &work, &mut line);
+        trim_start(&mut line);
         (!line.is_empty()).then_some(line)
     }
 }
@@ -101,7 +118,10 @@ fn item(work: &Work) -> Option<Item> {
         WorkKind::Document => ("document", "publisher"),
     };
     let author = |name: &Name| match name {
-        Name::Person { family, given } => json!({ "family": family, "given": given }),
+        Name::Person { family, given } => match family.split_once(' ') {
+            Some((particle, family)) => json!({ "non-dropping-particle": particle, "family": family, "given": given }),
+            None => json!({ "family": family, "given": given }),
+        },
         Name::Whole(name) => json!({ "literal": name }),
     };
     let date = |parts: &[u16]| (!parts.is_empty()).then(|| json!({ "date-parts": [parts] }));
@@ -121,34 +141,58 @@ fn item(work: &Work) -> Option<Item> {
     serde_json::from_value(item).ok()
 }
 
-fn is_number(child: &ElemChild) -> bool {
-    let ElemChild::Elem(element) = child else { return false };
-    element.meta == Some(ElemMeta::CitationNumber) || element.children.find_meta(&ElemMeta::CitationNumber).is_some()
+/// Drops what is left before the first word: the brackets or stop of the number, or the comma after an absent author.
+fn trim_start(line: &mut Line) {
+    while let Some(Inline::Text(text) | Inline::Own(text)) = line.first_mut() {
+        *text = text.trim_start_matches([' ', ',']).into();
+        if !text.chars().all(|c| "[](). ".contains(c)) {
+            break;
+        }
+        line.remove(0);
+    }
 }
 
-fn flatten<'c>(children: impl Iterator<Item = &'c ElemChild>, line: &mut Line) {
+fn flatten<'c>(children: impl Iterator<Item = &'c ElemChild>, work: &Work, line: &mut Line) {
     for child in children {
         match child {
-            ElemChild::Text(text) => line.push(formatted(text)),
+            ElemChild::Text(text) => line.push(formatted(text, work)),
             ElemChild::Markup(text) => line.push(Inline::text(text)),
             ElemChild::Link { text, url } => line.push(Inline::Link { label: text.text.clone(), url: url.clone() }),
             ElemChild::Elem(element) if element.meta != Some(ElemMeta::CitationNumber) => {
                 // The style would start a new line or column here.
                 line.extend((element.display.is_some() && !line.is_empty()).then(|| Inline::own(" ")));
-                flatten(element.children.0.iter(), line);
+                flatten(element.children.0.iter(), work, line);
             }
             ElemChild::Elem(_) | ElemChild::Transparent { .. } => {}
         }
     }
 }
 
-fn formatted<'a>(Formatted { text, formatting }: &Formatted) -> Inline<'a> {
-    let mut inline = Inline::text(text);
-    if formatting.font_style == FontStyle::Italic {
+fn formatted<'a>(Formatted { text, formatting }: &Formatted, work: &Work) -> Inline<'a> {
+    let mut text = respelled(text, work);
+    if is_right_to_left(&work.title) {
+        // Or the last stop of "n.d." would join the leftward text, and land before the abbreviation.
+        text = text.replace(".d.", ".d.\u{200e}");
+    }
+    // Scripts without capitals have no italics either.
+    let has_italics = text.contains(|c: char| c.is_lowercase() || c.is_uppercase());
+    let mut inline = Inline::Text(text);
+    if formatting.font_style == FontStyle::Italic && has_italics {
         inline = Inline::Emphasis(vec![inline]);
     }
     if formatting.font_weight == FontWeight::Bold {
         inline = Inline::Strong(vec![inline]);
     }
     inline
+}
+
+/// Gives back to words such as "SQLite" and "mRNA" the capitals that a style's title case took from them.
+fn respelled(text: &str, work: &Work) -> String {
+    let originals = || std::iter::once(&work.title).chain(&work.container).flat_map(|text| text.split_word_bounds());
+    let respell = |word| {
+        let is_meant =
+            |original: &&str| original.chars().skip(1).any(char::is_uppercase) && original.eq_ignore_ascii_case(word);
+        originals().find(|original| *original == word).or_else(|| originals().find(is_meant)).unwrap_or(word)
+    };
+    text.split_word_bounds().map(respell).collect()
 }

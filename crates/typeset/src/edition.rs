@@ -74,9 +74,10 @@ impl<'a> Edition<'a> {
 
     /// Each section with its heading as shown, which is numbered where the theme numbers findings.
     pub(crate) fn headed_sections(&self) -> Vec<(String, &Section<'a>)> {
-        let (mut major, mut minor) = (0, 0);
+        let findings = self.report.sections.iter().filter(|section| section.role == Role::Finding);
+        let (is_numbered, mut major, mut minor) = (self.theme.is_numbered && findings.count() > 1, 0, 0);
         let mut heading = |section: &Section| {
-            if !self.theme.is_numbered || section.role != Role::Finding {
+            if !is_numbered || section.role != Role::Finding {
                 section.heading.clone()
             } else if section.level > 1 && major > 0 {
                 minor += 1;
@@ -103,7 +104,7 @@ fn with_link<'a>(mut entry: Line<'a>, source: &Source) -> Line<'a> {
             None => None,
         };
         let link = Inline::Link { label: shortened(&label.unwrap_or_default(), 60), url: source.url.clone() };
-        entry.extend([Inline::own(" "), link]);
+        entry.extend([Inline::own(" · "), link]);
     }
     entry
 }

@@ -1,12 +1,15 @@
 //! Running text as a flat list of styled spans, which is how both PDF and DOCX want it.
 
-use researchx_core::{Run, Verdict};
+use researchx_core::Verdict;
+use researchx_core::text::shortened;
 use researchx_report::model::{Count, Inline, Role};
 use researchx_report::{link_target, passage_url};
 
 use crate::script::{is_right_to_left, printable};
-use crate::theme::{self, Badge, Colour};
+use crate::theme::{self, Badge, Colour, Share};
 
+/// Keeps a box with every reason for exclusion shorter than a page.
+const LONGEST_COUNT_LABEL: usize = 80;
 const LEFT_TO_RIGHT_MARK: char = '\u{200e}';
 
 #[derive(Debug, Clone, PartialEq)]
@@ -101,17 +104,17 @@ pub(crate) fn heading(text: &str, role: Role) -> Vec<Span> {
     }
 }
 
-/// Each verdict of `run` with its shape and count.
-pub(crate) fn tally(run: &Run) -> Vec<Span> {
-    let entry = |(verdict, count)| Span::badge(verdict, &format!("{count}\u{a0}{verdict}\u{2003}"), Style::default());
-    theme::tally(run).into_iter().map(entry).collect()
+/// The legend of the bar under the title.
+pub(crate) fn tally(shares: &[Share]) -> Vec<Span> {
+    let entry = |share: &Share| [Span::plain("\u{2003}"), Span::badge(share.verdict, &share.words, Style::default())];
+    shares.iter().flat_map(entry).skip(1).collect()
 }
 
 /// A line in a box of a flow diagram.
 pub(crate) fn count(Count { label, count, is_part }: &Count) -> Vec<Span> {
     let style = Style { colour: is_part.then_some(Colour::MUTED), ..Style::default() };
     let number = Span::new(&format!("(n\u{a0}=\u{a0}{count})"), Style { is_bold: !is_part, ..style });
-    vec![Span::new(&format!("{label} "), style), number]
+    vec![Span::new(&format!("{} ", shortened(label, LONGEST_COUNT_LABEL)), style), number]
 }
 
 fn flatten(line: &[Inline], style: Style, spans: &mut Vec<Span>) {
@@ -131,8 +134,8 @@ fn flatten(line: &[Inline], style: Style, spans: &mut Vec<Span>) {
                 None => spans.extend([Span::new(&format!("{label} "), style), Span::new(url, code)]),
             },
             Inline::Marker(marker) => {
-                // A marker stays on the line of the word before it.
-                if let Some(space) = spans.last_mut().filter(|span| span.text == " ") {
+                // A bare number stays on the line of the word before it. A longer marker might not fit a column.
+                if let Some(space) = spans.last_mut().filter(|span| span.text == " " && !marker.label.contains(' ')) {
                     space.text = "\u{a0}".into();
                 }
                 // Beside a quote it opens the source there. After a claim it leads to the reference.

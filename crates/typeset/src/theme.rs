@@ -78,8 +78,26 @@ pub(crate) fn akin(ruling: FactRuling) -> Verdict {
     }
 }
 
-/// The verdicts that `run` has, best first, each with its count.
-pub(crate) fn tally(run: &Run) -> Vec<(Verdict, usize)> {
-    let count = |verdict| (verdict, run.claims.iter().filter(|claim| claim.verdict == verdict).count());
-    Verdict::ALL.iter().copied().map(count).filter(|(_, count)| *count > 0).collect()
+/// One part of the bar under the title.
+pub(crate) struct Share {
+    /// Whose badge it wears.
+    pub verdict: Verdict,
+    pub count: usize,
+    /// "7 supported".
+    pub words: String,
+}
+
+/// The verdicts that `run` has, best first. For a fact-check it is the rulings, since a green bar under a statement
+/// that was refuted with well supported claims would say the opposite of the report.
+pub(crate) fn tally(run: &Run) -> Vec<Share> {
+    let share = |verdict, name: &str, count| {
+        (count > 0).then(|| Share { verdict, count, words: format!("{count}\u{a0}{name}") })
+    };
+    let ruled = FactRuling::ALL.iter().filter_map(|&ruling| {
+        share(akin(ruling), ruling.as_str(), run.findings.iter().filter(|one| one.ruling == Some(ruling)).count())
+    });
+    let judged = Verdict::ALL.iter().filter_map(|&verdict| {
+        share(verdict, verdict.as_str(), run.claims.iter().filter(|claim| claim.verdict == verdict).count())
+    });
+    if run.findings.iter().any(|finding| finding.ruling.is_some()) { ruled.collect() } else { judged.collect() }
 }

@@ -1,6 +1,7 @@
 //! Every format, from one run that has a little of everything.
 #![allow(clippy::unwrap_used)]
 
+mod bibliography;
 mod bundle;
 mod documents;
 

@@ -10,7 +10,7 @@ use crate::span::{self, Place, Span, plain, spans};
 use crate::theme::Colour;
 
 /// About the width of a letter in a table, and the space around a cell's text, in twentieths of a point.
-const LETTER: f32 = 105.0;
+const LETTER: f32 = 115.0;
 const CELL_PADDING: f32 = 220.0;
 const EMU_PER_POINT: f32 = 12_700.0;
 /// A longer cell may need more than a page.
@@ -46,7 +46,7 @@ impl Writer<'_> {
             row("<w:cantSplit/>", &cells)
         };
         let content: String = table.rows.iter().map(&mut entry).collect();
-        grid("Diagram", self.edition.is_right_to_left, &[1500.0, TEXT_WIDTH - 1500.0], &content)
+        grid("Diagram", self.edition.is_right_to_left, &[1600.0, TEXT_WIDTH - 1600.0], &content)
     }
 
     /// Boxes are cells with borders, which stay editable and need no drawing layer.
@@ -67,7 +67,7 @@ impl Writer<'_> {
             };
             content += &row("<w:cantSplit/>", &cells);
         }
-        grid("Diagram", false, &[1600.0, 3300.0, 600.0, TEXT_WIDTH - 5500.0], &content)
+        grid("Diagram", false, &[1800.0, 3300.0, 600.0, TEXT_WIDTH - 5700.0], &content)
     }
 
     fn arrow(&mut self, arrow: &str) -> String {

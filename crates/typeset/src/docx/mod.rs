@@ -12,6 +12,7 @@ use self::package::Package;
 use crate::Presentation;
 use crate::edition::Edition;
 use crate::span::{self, Place, Span, Target, spans};
+use crate::theme;
 
 /// Between the margins of an A4 page, in twentieths of a point.
 const TEXT_WIDTH: f32 = 9026.0;
@@ -36,9 +37,7 @@ impl Writer<'_> {
         let mut body = self.paragraph("Kicker", &[Span::plain(&edition.kicker())]);
         body += &self.paragraph("Title", &[Span::plain(&edition.report.title)]);
         body.extend(edition.report.lead.iter().map(|block| self.block(block, Role::Finding)));
-        if !edition.run.claims.is_empty() {
-            body += &self.paragraph("Tally", &span::tally(edition.run));
-        }
+        body += &self.paragraph("Tally", &span::tally(&theme::tally(edition.run)));
         if edition.has_contents() {
             body += &self.contents();
         }

@@ -8,6 +8,9 @@ use super::Writer;
 use crate::span::{Span, Style, Target, runs_leftwards};
 use crate::xml::escaped;
 
+/// The styles of text that stays beside its bullet, number or box, even on a page that is read leftwards.
+const KEEP_LEFT: [&str; 4] = ["ListBullet", "Bibliography", "Standing", "Flow"];
+
 impl Writer<'_> {
     pub(super) fn paragraph(&mut self, style: &str, spans: &[Span]) -> String {
         self.paragraph_between(style, "", spans, "")
@@ -18,7 +21,9 @@ impl Writer<'_> {
         let is_leftwards = runs_leftwards(spans);
         let direction = match (is_leftwards, self.edition.is_right_to_left) {
             (true, _) => "<w:bidi/>",
-            (false, true) if !style.starts_with("Flow") => r#"<w:bidi w:val="0"/><w:jc w:val="right"/>"#,
+            (false, true) if !KEEP_LEFT.iter().any(|kept| style.starts_with(kept)) => {
+                r#"<w:bidi w:val="0"/><w:jc w:val="right"/>"#
+            }
             (false, _) => "",
         };
         let text: String = spans.iter().map(|span| span.text.as_str()).collect();

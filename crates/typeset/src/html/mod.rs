@@ -14,7 +14,7 @@ use crate::Presentation;
 use crate::edition::Edition;
 use crate::script::is_right_to_left;
 use crate::span::Place;
-use crate::theme::{self, Badge};
+use crate::theme::{self, Badge, Share};
 use crate::xml::escaped;
 
 const STYLE: &str = include_str!("report.css");
@@ -81,9 +81,9 @@ impl Page<'_> {
 
     fn tally(&self) -> String {
         let (mut bar, mut legend, mut total) = (String::new(), String::new(), 0);
-        for (verdict, count) in theme::tally(self.0.run) {
+        for Share { verdict, count, words } in theme::tally(self.0.run) {
             bar += &format!(r#"<rect class="{verdict}" x="{total}" width="{count}" height="1"/>"#);
-            legend += &format!("<li>{}</li>", inline::badge(verdict, &format!("{count} {verdict}")));
+            legend += &format!("<li>{}</li>", inline::badge(verdict, &words));
             total += count;
         }
         if total == 0 {

@@ -14,6 +14,8 @@ use crate::span::{self, Span, spans};
 use crate::theme::Colour;
 
 const CELL_PADDING: f32 = 5.0;
+/// A row of no more lines than this, or a timeline of no more entries, is never split between pages.
+const MOST_LINES_KEPT: usize = 14;
 /// A taller header would leave too little of a page to be worth repeating.
 const TALLEST_REPEATED_HEADER: f32 = 120.0;
 
@@ -40,7 +42,7 @@ impl Layout<'_, '_> {
         let (first, header) = (self.strips.len(), (header.height <= TALLEST_REPEATED_HEADER).then(|| Rc::new(header)));
         for cells in &rows {
             let lines = self.row(cells, &widths, 0.4, Colour::RULE);
-            self.push(lines, 0.0);
+            self.push_keeping(MOST_LINES_KEPT, lines, 0.0);
         }
         self.strips[first..].iter_mut().for_each(|strip| strip.header.clone_from(&header));
     }
@@ -64,7 +66,8 @@ impl Layout<'_, '_> {
     pub(super) fn timeline(&mut self, table: &Table) {
         const AXIS: f32 = 64.0;
         let (axis, accent) = (self.left(AXIS, 0.0), self.edition.theme.accent);
-        for (place, cells) in table.rows.iter().enumerate() {
+        let mut entries = Vec::new();
+        for cells in &table.rows {
             let [date, event] = cells.as_slice() else { continue };
             let date = self.lines(&spans(date), self.accented(COMPACT), 0.0, AXIS - 8.0);
             let event = self.lines(&spans(event), COMPACT, AXIS + 12.0, TEXT_WIDTH - AXIS - 12.0);
@@ -74,8 +77,9 @@ impl Layout<'_, '_> {
             let corners =
                 (0..24_u8).map(|step| (f32::from(step) * TAU / 24.0).sin_cos()).map(|(y, x)| (3.2 * x, 3.2 * y));
             entry.add(axis, 3.5 + COMPACT.leading / 2.0, Item::Polygon { corners: corners.collect(), colour: accent });
-            self.push(vec![entry], if place == 0 { 6.0 } else { 0.0 });
+            entries.push(entry);
         }
+        self.push_keeping(MOST_LINES_KEPT, entries, 6.0);
     }
 
     /// It reads from left to right on any page, as its words do.
@@ -121,8 +125,11 @@ impl Layout<'_, '_> {
 fn boxed(content: Frame, height: f32, edge: Colour, fill: Colour) -> Frame {
     const WEIGHT: f32 = 0.7;
     let mut frame = Frame::blank(height);
-    frame.add(0.0, 0.0, Item::rectangle(BOX_WIDTH, height, edge));
-    frame.add(WEIGHT, WEIGHT, Item::rectangle(BOX_WIDTH - 2.0 * WEIGHT, height - 2.0 * WEIGHT, fill));
+    frame.add(0.0, 0.0, Item::rectangle(BOX_WIDTH, height, fill));
+    for (x, y) in [(0.0, 0.0), (BOX_WIDTH - WEIGHT, height - WEIGHT)] {
+        frame.add(x, 0.0, Item::rectangle(WEIGHT, height, edge));
+        frame.add(0.0, y, Item::rectangle(BOX_WIDTH, WEIGHT, edge));
+    }
     frame.place(0.0, (height - content.height) / 2.0, content);
     frame
 }

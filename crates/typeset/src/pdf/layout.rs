@@ -1,5 +1,6 @@
 //! Sets a report's headings and prose, from top to bottom.
 
+use researchx_core::text::shortened;
 use researchx_report::local;
 use researchx_report::model::{Block, Line, Reference, Role, Section};
 
@@ -20,8 +21,9 @@ const APPARATUS: Setting = Setting { size: 10.0, leading: 13.8, ..BODY };
 const ASIDE: Setting = Setting { colour: Colour::MUTED, ..APPARATUS };
 const FINE: Setting = Setting { size: 8.8, leading: 12.0, ..ASIDE };
 
-/// A paragraph or a row of no more lines than this is never split between pages.
+/// A paragraph of no more lines than this is never split between pages.
 const MOST_LINES_KEPT: usize = 5;
+const LONGEST_CONTENTS_ENTRY: usize = 160;
 const PARAGRAPH_GAP: f32 = 7.0;
 
 pub(super) struct Layout<'a, 'f> {
@@ -68,17 +70,18 @@ impl<'a, 'f> Layout<'a, 'f> {
         for block in &edition.report.lead {
             self.block(block, BODY);
         }
-        if edition.run.claims.is_empty() {
-            return;
+        let (shares, mut bar, mut start) = (theme::tally(edition.run), Frame::blank(3.5), 0.0);
+        let total: usize = shares.iter().map(|share| share.count).sum();
+        for share in &shares {
+            let width = (TEXT_WIDTH + 1.0) * share.count as f32 / total as f32;
+            let part = Item::rectangle((width - 1.0).max(0.5), bar.height, Badge::of(share.verdict).colour);
+            bar.add(self.left(start, width - 1.0), 0.0, part);
+            start += width;
         }
-        let (mut bar, mut start) = (Frame::blank(3.5), 0.0);
-        for (verdict, count) in theme::tally(edition.run) {
-            let width = (TEXT_WIDTH + 1.0) * count as f32 / edition.run.claims.len() as f32 - 1.0;
-            bar.add(self.left(start, width), 0.0, Item::rectangle(width, bar.height, Badge::of(verdict).colour));
-            start += width + 1.0;
+        if total > 0 {
+            self.push(vec![bar], 10.0);
+            self.text(&span::tally(&shares), Setting { is_bold: true, ..COMPACT }, 5.0);
         }
-        self.push(vec![bar], 10.0);
-        self.text(&span::tally(edition.run), Setting { is_bold: true, ..COMPACT }, 5.0);
     }
 
     /// Gives the strip in which each section's page number belongs.
@@ -86,7 +89,8 @@ impl<'a, 'f> Layout<'a, 'f> {
         self.text(&[Span::plain(&local(self.edition.run, "Contents").to_uppercase())], self.accented(COMPACT), 20.0);
         let entry = |(index, (heading, section)): (usize, &(String, &Section))| {
             let style = Style { colour: Some(Colour::INK), ..Style::default() };
-            let entry = Span::new(heading, style).to(Some(Target::Place(Place::Section(index))));
+            let entry = Span::new(&shortened(heading, LONGEST_CONTENTS_ENTRY), style)
+                .to(Some(Target::Place(Place::Section(index))));
             let indent = if section.level > 1 { 14.0 } else { 0.0 };
             let mut frame = Frame::stack(self.lines(&[entry], APPARATUS, indent, TEXT_WIDTH - indent - 30.0));
             frame.height += 1.5;
@@ -102,10 +106,10 @@ impl<'a, 'f> Layout<'a, 'f> {
         let is_callout = section.role == Role::Summary && is_prose;
         let (setting, space) = if section.level > 1 { (SUBHEADING, 13.0) } else { (self.accented(HEADING), 21.0) };
         let (first, inset) = (self.strips.len(), if is_callout { 14.0 } else { 0.0 });
-        let mut frame =
-            Frame::stack(self.lines(&span::heading(heading, section.role), setting, inset, TEXT_WIDTH - 2.0 * inset));
-        frame.add(0.0, 0.0, Item::Anchor(Place::Section(index)));
-        self.strips.push(Strip { frame, space_above: space, keeps_with_next: true, header: None });
+        let mut lines = self.lines(&span::heading(heading, section.role), setting, inset, TEXT_WIDTH - 2.0 * inset);
+        lines[0].add(0.0, 0.0, Item::Anchor(Place::Section(index)));
+        self.push(lines, space);
+        self.strips[first..].iter_mut().for_each(|strip| strip.keeps_with_next = true);
         for block in &section.blocks {
             match block {
                 Block::Paragraph(line) if is_callout => {
@@ -180,12 +184,17 @@ impl<'a, 'f> Layout<'a, 'f> {
     }
 
     /// Adds the lines of a paragraph, so that no page has just one of them.
-    pub(super) fn push(&mut self, lines: Vec<Frame>, space_above: f32) {
+    fn push(&mut self, lines: Vec<Frame>, space_above: f32) {
+        self.push_keeping(MOST_LINES_KEPT, lines, space_above);
+    }
+
+    /// As `push`, and all on one page if they are no more than `most`.
+    pub(super) fn push_keeping(&mut self, most: usize, lines: Vec<Frame>, space_above: f32) {
         let count = lines.len();
         self.strips.extend(lines.into_iter().enumerate().map(|(place, frame)| Strip {
             frame,
             space_above: if place == 0 { space_above } else { 0.0 },
-            keeps_with_next: place + 1 < count && (count <= MOST_LINES_KEPT || place == 0 || place + 2 == count),
+            keeps_with_next: place + 1 < count && (count <= most || place == 0 || place + 2 == count),
             header: None,
         }));
     }

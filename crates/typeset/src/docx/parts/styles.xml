@@ -38,7 +38,15 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Summary">
     <w:name w:val="Summary"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:pBdr><w:left w:val="single" w:sz="18" w:space="8" w:color="{accent}"/></w:pBdr><w:shd w:val="clear" w:color="auto" w:fill="{wash}"/><w:ind w:left="200"/></w:pPr>
+    <w:pPr>
+      <w:pBdr>
+        <w:top w:val="single" w:sz="4" w:space="8" w:color="{wash}"/>
+        <w:left w:val="single" w:sz="4" w:space="8" w:color="{wash}"/>
+        <w:bottom w:val="single" w:sz="4" w:space="8" w:color="{wash}"/>
+        <w:right w:val="single" w:sz="4" w:space="8" w:color="{wash}"/>
+      </w:pBdr>
+      <w:shd w:val="clear" w:color="auto" w:fill="{wash}"/><w:ind w:left="180" w:right="180"/>
+    </w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Quote">
     <w:name w:val="Quote"/><w:basedOn w:val="Normal"/><w:qFormat/>
