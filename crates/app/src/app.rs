@@ -1,25 +1,28 @@
-//! The running product: its settings and services, and the checks around every action.
+//! The running product, and the checks around every action.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
-use jiff::Timestamp;
-use researchx_core::{Error, ErrorCode, Result};
-use researchx_engine::{Engine, Services};
-use researchx_extract::{Extractor, Worker};
-use researchx_library::{Library, Parts};
-use researchx_neural::{Download, Models};
-use researchx_sources::{Fetcher, Registries, Search};
-use researchx_store::{AuditRecord, LOCAL_USER, Layered, Workspace};
-use secrecy::SecretString;
-use serde_json::Value;
+use researchx_core::{Error, ErrorCode, Result, RunId};
+use researchx_extract::Worker;
+use researchx_neural::Download;
+use researchx_store::{AuditRecord, Call, Database, PERSONAL, Workspace, new_id, now};
+use serde::Serialize;
+use serde_json::{Value, json};
 use tokio::sync::broadcast;
 
-use crate::agents::Agents;
-use crate::chat::Chat;
-use crate::settings::{Folders, Settings};
-use crate::{Action, registry};
+use crate::access::authorise;
+use crate::desk::Desks;
+use crate::metrics::Metrics;
+use crate::passwords::Throttle;
+use crate::registry::find;
+use crate::settings::Folders;
+use crate::{Access, Action, Actor, Descriptor, Desk, Method, Reply, ServerSettings};
+
+/// Longer text, such as a file's content, is not worth keeping in the audit log.
+const LONGEST_RECORDED: usize = 20_000;
 
 /// What an [`App`] needs from the process that holds it.
 pub struct Options {
@@ -38,44 +41,18 @@ impl fmt::Debug for Options {
 
 #[derive(Debug)]
 pub struct App {
-    pub(crate) options: Arc<Options>,
-    pub(crate) folders: Folders,
-    pub(crate) settings: Settings,
-    pub(crate) secrets: Layered,
-    pub(crate) agents: Agents,
-    pub(crate) chat: Arc<Chat>,
-    pub(crate) services: Services,
-    pub(crate) engine: Engine,
+    pub(crate) database: Database,
+    pub(crate) desks: Desks,
+    pub(crate) metrics: Metrics,
+    pub(crate) throttle: Throttle,
     changes: broadcast::Sender<Change>,
-}
-
-/// What the services are built on.
-struct Base {
-    options: Arc<Options>,
-    folders: Folders,
-    workspace: Workspace,
-    secrets: Layered,
-}
-
-/// Who performs an action.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Actor {
-    pub user: String,
-    /// The model that acts for the user, if it is not the user in person.
-    pub model: Option<String>,
-}
-
-impl Actor {
-    /// The person at this machine.
-    pub fn local() -> Self {
-        Self { user: LOCAL_USER.into(), model: None }
-    }
 }
 
 /// An action that wrote something has succeeded.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Change {
     pub action: &'static str,
+    pub workspace: Option<String>,
     pub input: Value,
 }
 
@@ -83,155 +60,159 @@ pub struct Change {
 #[derive(Debug, Clone, Copy)]
 pub struct Context<'a> {
     pub(crate) app: &'a App,
+    /// That of the action's workspace. An action that has none must use only its settings and outside services.
+    pub(crate) desk: &'a Desk,
     pub(crate) actor: &'a Actor,
+    remarks: &'a Mutex<Remarks>,
+}
+
+/// What an action adds to its own audit record.
+#[derive(Debug, Default)]
+struct Remarks {
+    inverse: Option<Call>,
+    user: Option<String>,
+}
+
+/// Leave to perform one action.
+pub(crate) struct Admission<'a> {
+    app: &'a App,
+    actor: &'a Actor,
+    action: &'static Descriptor,
+    workspace: Option<String>,
+    desk: Arc<Desk>,
 }
 
 impl App {
     /// Reads the configuration, opens the data folder, and looks up the keys for search and embedding. Nothing is
     /// contacted but the stores of secrets that the configuration names.
     pub async fn open(options: Options) -> Result<Self> {
-        Self::open_without_keys(options).await?.with_keys().await
+        Self::new(options, true).await
     }
 
     /// Like [`open`](Self::open), for work that neither searches nor embeds, and so should not wait for a keyring.
     pub async fn open_without_keys(options: Options) -> Result<Self> {
+        Self::new(options, false).await
+    }
+
+    async fn new(options: Options, wants_keys: bool) -> Result<Self> {
         let folders = Folders::find(&options.environment)?;
-        let settings = Settings::load(&folders.config_file(), &options.environment).await?;
-        let workspace = Workspace::open(&folders.home).await?;
-        let secrets = settings.secrets.open(&folders.home, &options.environment)?;
-        Self::assemble(Base { options: Arc::new(options), folders, workspace, secrets }, settings, &BTreeMap::new())
-    }
-
-    /// This app, with the keys that its services take when they are built. A model's key is looked up when it is used.
-    pub(crate) async fn with_keys(&self) -> Result<Self> {
-        let mut keys = BTreeMap::new();
-        for name in self.settings.service_key_names() {
-            if let Some(key) = self.secrets.get(&name).await? {
-                keys.insert(name, key);
-            }
-        }
-        Self::assemble(self.base(), self.settings.clone(), &keys)
-    }
-
-    /// Fails if the app could not be opened with `settings`.
-    pub(crate) fn try_settings(&self, settings: Settings) -> Result<()> {
-        settings.secrets.open(&self.folders.home, &self.options.environment)?;
-        Self::assemble(self.base(), settings, &BTreeMap::new()).map(drop)
-    }
-
-    fn base(&self) -> Base {
-        Base {
-            options: Arc::clone(&self.options),
-            folders: self.folders.clone(),
-            workspace: self.services.workspace.clone(),
-            secrets: self.secrets.clone(),
-        }
-    }
-
-    /// Builds the services, without any I/O.
-    fn assemble(base: Base, settings: Settings, keys: &BTreeMap<String, SecretString>) -> Result<Self> {
-        let Base { options, folders, workspace, secrets } = base;
-        let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker.clone()));
-        let embedded = Models::new(folders.cache.clone(), settings.embedded.clone(), Arc::clone(&options.on_download));
-        let library = Library::new(Parts {
-            workspace: workspace.clone(),
-            index_folder: folders.home.join("index"),
-            extractor: extractor.clone(),
-            fetcher: fetcher.clone(),
-            embedded: embedded.clone(),
-            settings: settings.library.clone(),
-            api_key: keys.get(settings.library.api_key_env()).cloned(),
-        })?;
-        let chat = Arc::new(Chat::new(settings.model.clone(), secrets.clone(), workspace.clone()));
-        let services = Services {
-            search: Search::with_keys(&settings.search, keys)?,
-            registries: Registries::new(settings.liveness.clone()),
-            chat: chat.clone(),
-            memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),
-            library,
-            fetcher,
-            extractor,
-            embedded,
-            workspace,
-        };
-        Ok(Self {
-            engine: Engine::new(services.clone()),
-            agents: Agents::new(&settings.agents, &settings.model)?,
-            options,
-            folders,
-            settings,
-            secrets,
-            chat,
-            services,
-            changes: broadcast::Sender::new(256),
-        })
+        let desks = Desks::open(options, folders, wants_keys).await?;
+        let database = desks.main().await.services.workspace.database();
+        let (metrics, throttle) = Default::default();
+        Ok(Self { database, desks, metrics, throttle, changes: broadcast::Sender::new(256) })
     }
 
     /// Authorises `action`, runs it, records it if it writes or reaches out, and tells those who watch for changes.
     pub async fn call<A: Action>(&self, actor: &Actor, action: A) -> Result<A::Output> {
-        debug_assert!(registry().iter().any(|known| known.name == A::NAME), "{} is not in the registry", A::NAME);
-        let (at, input) =
-            (Timestamp::now(), without_passwords(serde_json::to_value(&action).map_err(unrepresentable)?));
-        let refusal = self.authorise::<A>(actor).await.err();
-        let is_recorded = refusal.is_some() || A::EFFECTS.writes || A::EFFECTS.reaches_out;
-        let result = match refusal {
-            Some(refusal) => Err(refusal),
-            None => action.run(Context { app: self, actor }).await,
-        };
-        if is_recorded {
-            let actor =
-                actor.model.as_ref().map_or_else(|| actor.user.clone(), |model| format!("{model} for {}", actor.user));
-            let error = result.as_ref().err().map(|error| error.code);
-            let recorded = self
-                .services
-                .workspace
-                .record(&AuditRecord { at, actor, action: A::NAME.into(), input: input.clone(), error })
-                .await;
-            if result.is_ok() {
-                recorded?;
-            }
-        }
-        if A::EFFECTS.writes && result.is_ok() {
-            // It is no failure that nobody is watching.
-            let _ = self.changes.send(Change { action: A::NAME, input });
-        }
-        result
+        self.admit(actor, A::NAME, &as_json(&action)?).await?.perform(action).await
     }
 
     /// Like [`call`](Self::call), for a surface that knows actions only by name.
-    pub async fn call_json(&self, actor: &Actor, name: &str, input: Value) -> Result<Value> {
-        let known = registry().iter().find(|known| known.name == name);
-        let descriptor =
-            known.ok_or_else(|| Error::not_found(format!("there is no action `{name}`"), "Check its spelling."))?;
-        (descriptor.call)(self, actor, input).await
+    pub async fn call_json(&self, actor: &Actor, name: &str, input: Value) -> Result<Reply> {
+        let admission = self.admit(actor, name, &input).await?;
+        (admission.action.call)(admission, input).await
     }
 
     pub fn changes(&self) -> broadcast::Receiver<Change> {
         self.changes.subscribe()
     }
 
-    async fn authorise<A: Action>(&self, actor: &Actor) -> Result<()> {
-        let (name, least) = (A::NAME, A::LEAST_ROLE);
-        let (message, hint) = match self.services.workspace.role_of(&actor.user).await? {
-            None => return Err(Error::not_found("there is no such workspace", "Ask its owner to add you.")),
-            Some(role) if role < least => {
-                (format!("{name} needs the role {least}, not {role}"), "Ask the workspace's owner.")
+    pub async fn server_settings(&self) -> ServerSettings {
+        self.desks.main().await.settings.server.clone()
+    }
+
+    async fn admit<'a>(&'a self, actor: &'a Actor, name: &str, input: &Value) -> Result<Admission<'a>> {
+        let (action, mut workspace) = (find(name)?, None);
+        if action.access != Access::Anyone {
+            let user = self.user_of(actor).await?;
+            let mut role = None;
+            if let Access::Member(_) = action.access {
+                let run = input["id"].as_str().filter(|_| action.route.path.starts_with("/runs/{id}"));
+                let place = self.place(actor, run.and_then(|id| RunId::try_from(id.to_owned()).ok()).as_ref()).await?;
+                (workspace, role) = (Some(place.id), Some(place.role));
             }
-            Some(_) if actor.model.is_some() && (A::EFFECTS.reaches_out || A::EFFECTS.reads_paths) => (
-                format!("a model may not call {name}, which reaches outside the workspace"),
-                "Ask the person to do it.",
-            ),
-            Some(_) => return Ok(()),
-        };
-        Err(Error::new(ErrorCode::Forbidden, message, hint))
+            if let Err(refusal) = authorise(action, actor, &user, role) {
+                // The input has not been understood yet, so nobody knows which parts of it are secret.
+                let record = record(action, actor, json!({}), Some(refusal.code), Remarks::default());
+                self.database.record(workspace.as_deref(), &record).await?;
+                self.metrics.count(action.name, Some(refusal.code), Default::default());
+                return Err(refusal);
+            }
+        }
+        let key_holder = Some(actor.user()).filter(|_| !matches!(action.access, Access::Anyone | Access::Admin));
+        let desk = self.desks.get(workspace.as_deref().unwrap_or(PERSONAL), key_holder).await?;
+        Ok(Admission { app: self, actor, action, workspace, desk })
     }
 }
 
-/// An action's input as it may be recorded.
-fn without_passwords(input: Value) -> Value {
+impl Admission<'_> {
+    pub(crate) async fn perform<A: Action>(self, action: A) -> Result<A::Output> {
+        let (input, remarks, started) = (as_json(&action)?, Mutex::default(), Instant::now());
+        let context = Context { app: self.app, desk: &self.desk, actor: self.actor, remarks: &remarks };
+        let result = Box::pin(action.run(context)).await;
+        let remarks = remarks.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let recorded = self.conclude(input, result.as_ref().err().map(|error| error.code), remarks, started).await;
+        result.and_then(|output| recorded.map(|()| output))
+    }
+
+    async fn conclude(&self, input: Value, error: Option<ErrorCode>, remarks: Remarks, started: Instant) -> Result<()> {
+        let Self { app, actor, action, workspace, .. } = self;
+        app.metrics.count(action.name, error, started.elapsed());
+        // Looking at something is not recorded, and a stranger who is being turned away cannot fill the log.
+        let is_routine = action.route.method == Method::Get;
+        let is_flood = actor.is_stranger() && error.is_some_and(|code| code != ErrorCode::Unauthorized);
+        if is_routine || is_flood || !(action.effects.writes || action.effects.reaches_out) {
+            return Ok(());
+        }
+        let record = record(action, actor, recordable(input), error, remarks);
+        if action.effects.writes && error.is_none() {
+            // It is no failure that nobody is watching.
+            let change = Change { action: action.name, workspace: workspace.clone(), input: record.call.input.clone() };
+            let _ = app.changes.send(change);
+        }
+        app.database.record(workspace.as_deref(), &record).await
+    }
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn workspace(self) -> &'a Workspace {
+        &self.desk.services.workspace
+    }
+
+    /// Says what would undo this action.
+    pub(crate) fn undone_by<A: Action>(self, inverse: &A) -> Result<()> {
+        let call = Call { action: A::NAME.into(), input: as_json(inverse)? };
+        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).inverse = Some(call);
+        Ok(())
+    }
+
+    /// Says in whose name a stranger acts.
+    pub(crate) fn concerns(self, user: &str) {
+        self.remarks.lock().unwrap_or_else(PoisonError::into_inner).user = Some(user.into());
+    }
+}
+
+fn record(action: &Descriptor, actor: &Actor, input: Value, error: Option<ErrorCode>, remarks: Remarks) -> AuditRecord {
+    debug_assert!(remarks.inverse.is_none() || action.effects.is_undoable, "{} hides its inverse", action.name);
+    AuditRecord {
+        id: new_id(),
+        at: now(),
+        user: remarks.user.unwrap_or_else(|| actor.user().into()),
+        actor: String::new(),
+        via: actor.way(),
+        call: Call { action: action.name.into(), input },
+        inverse: remarks.inverse.filter(|_| error.is_none()),
+        error,
+        is_undone: false,
+    }
+}
+
+/// An action's input without bulk, and without the passwords in any addresses.
+fn recordable(input: Value) -> Value {
     match input {
-        Value::Array(values) => values.into_iter().map(without_passwords).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, value)| (name, without_passwords(value))).collect(),
+        Value::Array(values) => values.into_iter().take(100).map(recordable).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(name, value)| (name, recordable(value))).collect(),
+        Value::String(text) if text.len() > LONGEST_RECORDED => format!("[{} bytes]", text.len()).into(),
         Value::String(text) => match url::Url::parse(&text) {
             Ok(mut url) if !url.username().is_empty() || url.password().is_some() => {
                 let _ = (url.set_password(None), url.set_username(""));
@@ -243,6 +224,11 @@ fn without_passwords(input: Value) -> Value {
     }
 }
 
-fn unrepresentable(cause: serde_json::Error) -> Error {
-    Error::invalid(format!("the input cannot be stored: {cause}"), "Rename any file whose name is not valid Unicode.")
+pub(crate) fn as_json(action: &impl Serialize) -> Result<Value> {
+    serde_json::to_value(action).map_err(|cause| {
+        Error::invalid(
+            format!("the input cannot be stored: {cause}"),
+            "Rename any file whose name is not valid Unicode.",
+        )
+    })
 }

@@ -8,25 +8,22 @@ use researchx_engine::{Agent, Cast, Prices};
 use crate::agents::{JUDGE, PLANNER, Recipe, WRITER};
 use crate::chat::{Found, Scrutiny};
 use crate::settings::is_no_model;
-use crate::{App, Context};
+use crate::{Context, Desk};
 
 impl Context<'_> {
     /// The cast for research, if research is switched on. Before a run of several rounds its models are tried out.
     pub(crate) async fn research_cast(self, chosen: Option<&str>, dials: &Dials) -> Result<Cast> {
         self.check_switches(chosen, dials)?;
-        let mut casting = Casting::new(self.app, chosen);
+        let mut casting = Casting::new(self.desk, chosen);
         casting.scrutiny = if dials.depth > 1 { Scrutiny::Trial } else { Scrutiny::Survey };
         casting.needs_prices = dials.budget.money.is_some();
         casting.cast().await
     }
 
     fn check_switches(self, chosen: Option<&str>, dials: &Dials) -> Result<()> {
-        let features = &self.app.settings.features;
-        if !features.research {
-            let hint = "Switch it on with `researchx config set features.research true`.";
-            return Err(Error::new(ErrorCode::FeatureDisabled, "research is switched off", hint));
-        }
-        let writer = self.app.agents.choose(WRITER, chosen)?;
+        self.desk.check_research_is_on()?;
+        let features = &self.desk.settings.features;
+        let writer = self.desk.agents.choose(WRITER, chosen)?;
         let is_asked_for = writer.model.as_deref().map_or(writer.provider.is_some(), |model| !is_no_model(model));
         if !features.synthesis && is_asked_for {
             return Err(Error::new(
@@ -37,24 +34,30 @@ impl Context<'_> {
             ));
         }
         // A run can do without one of several kinds of source, and says so, but not without the documents it was given.
-        let check = |class: &SourceClass| self.app.services.search.check_enabled(*class);
+        let check = |class: &SourceClass| self.desk.services.search.check_enabled(*class);
         let has_any = dials.sources.iter().any(|class| check(class).is_ok());
         dials.sources.iter().filter(|class| !has_any || **class == SourceClass::Library).try_for_each(check)
     }
 
     /// The cast for other work. A model that has no server or no key is refused now, not half way through.
     pub(crate) async fn cast(self, chosen: Option<&str>) -> Result<Cast> {
-        Casting::new(self.app, chosen).cast().await
+        Casting::new(self.desk, chosen).cast().await
     }
 
     /// The cast for work that writes nothing.
     pub(crate) async fn judge_only(self, chosen: Option<&str>) -> Result<Cast> {
-        let mut casting = Casting::new(self.app, chosen);
+        let mut casting = Casting::new(self.desk, chosen);
         Ok(Cast { judge: casting.agent(JUDGE).await?, warnings: casting.warnings, ..Cast::default() })
     }
 }
 
-impl App {
+impl Desk {
+    pub(crate) fn check_research_is_on(&self) -> Result<()> {
+        let hint = "Switch it on with `researchx config set features.research true`.";
+        let refusal = || Error::new(ErrorCode::FeatureDisabled, "research is switched off", hint);
+        self.settings.features.research.then_some(()).ok_or_else(refusal)
+    }
+
     /// The provider and model that `recipe` comes to, if any. Nothing stands in for a model that is insisted on.
     pub(crate) async fn place(&self, recipe: &Recipe, insist: bool) -> Result<Found> {
         let model = recipe.model.as_deref();
@@ -80,7 +83,7 @@ impl App {
 }
 
 struct Casting<'a> {
-    app: &'a App,
+    desk: &'a Desk,
     /// The agent, preset or model that the person asked for.
     chosen: Option<&'a str>,
     scrutiny: Scrutiny,
@@ -91,35 +94,35 @@ struct Casting<'a> {
 }
 
 impl<'a> Casting<'a> {
-    fn new(app: &'a App, chosen: Option<&'a str>) -> Self {
+    fn new(desk: &'a Desk, chosen: Option<&'a str>) -> Self {
         let (examined, warnings) = Default::default();
-        Self { app, chosen, scrutiny: Scrutiny::Survey, needs_prices: false, examined, warnings }
+        Self { desk, chosen, scrutiny: Scrutiny::Survey, needs_prices: false, examined, warnings }
     }
 
     async fn cast(mut self) -> Result<Cast> {
         let planner = self.agent(PLANNER).await?;
-        let writer = if self.app.settings.features.synthesis { self.agent(WRITER).await? } else { None };
-        if planner.is_some() && !self.app.settings.features.synthesis {
+        let writer = if self.desk.settings.features.synthesis { self.agent(WRITER).await? } else { None };
+        if planner.is_some() && !self.desk.settings.features.synthesis {
             self.warn(["Synthesis is switched off, so no model wrote any of the report.".to_owned()]);
         }
         Ok(Cast { planner, writer, judge: self.agent(JUDGE).await?, warnings: self.warnings })
     }
 
     async fn agent(&mut self, purpose: &str) -> Result<Option<Agent>> {
-        let recipe = self.app.agents.choose(purpose, self.chosen)?;
-        let Found { choice, notes } = self.app.place(&recipe, self.chosen.is_some()).await?;
+        let recipe = self.desk.agents.choose(purpose, self.chosen)?;
+        let Found { choice, notes } = self.desk.place(&recipe, self.chosen.is_some()).await?;
         self.warn(notes);
         let Some((provider, model)) = choice else { return Ok(None) };
         let is_new = self.examined.insert((provider.name.clone(), model.clone()));
         let scrutiny = if is_new { self.scrutiny } else { Scrutiny::Survey };
-        let examined = self.app.chat.examine(&provider, &model, scrutiny).await?;
+        let examined = self.desk.chat.examine(&provider, &model, scrutiny).await?;
         self.warn(examined.warnings);
         self.warn(examined.spent.map(|tokens| {
             let tokens = tokens.prompt.saturating_add(tokens.completion);
             format!("Trying out {model} before this run took {tokens} tokens, besides the run's own.")
         }));
         // A judge's word turns a doubtful claim into a supported one, and a weak model gives it too readily.
-        if purpose == JUDGE && examined.is_weak && !self.app.settings.names_a_judge() {
+        if purpose == JUDGE && examined.is_weak && !self.desk.settings.names_a_judge() {
             self.warn([format!("{model} was not asked to judge claims. Name it in model.judge if it should be.")]);
             return Ok(None);
         }

@@ -37,7 +37,7 @@ impl Chat {
     }
 
     /// Fails if the provider is switched off, or is hosted and has no key.
-    async fn address(&self, provider: &Provider) -> Result<Address> {
+    pub(crate) async fn address(&self, provider: &Provider) -> Result<Address> {
         let Provider { name, key_name, .. } = provider;
         if !provider.is_enabled {
             return Err(Error::new(

@@ -1,17 +1,28 @@
 //! The one door: every operation is an [`Action`], and [`App::call`] is the only way to perform one.
 //!
-//! A surface (the CLI, and whatever else is built on this crate) parses its input into an action, calls it as some
-//! [`Actor`], and renders the output. It never touches the engine or the store.
+//! A surface (the CLI, the HTTP API, the MCP server) parses its input into an action, calls it as some [`Actor`], and
+//! renders the output. It never touches the engine or the store.
 
+mod access;
 pub mod actions;
 mod agents;
 mod app;
 mod cast;
 mod chat;
+mod desk;
+mod files;
+mod metrics;
+mod passwords;
+mod queue;
 mod registry;
 mod settings;
 
-pub use app::{Actor, App, Change, Context, Options};
-pub use registry::{Action, Descriptor, Effects, registry};
-pub use researchx_extract::Worker;
+pub use access::{Access, Actor, Via};
+pub use app::{App, Change, Context, Options};
+pub(crate) use desk::Desk;
+pub use files::{Content, File, FileRef};
+pub use queue::{Duty, Queue};
+pub use registry::{Action, Descriptor, Effects, Method, Reply, Route, Shape, registry};
+pub use researchx_extract::{MAX_BYTES, Worker};
 pub use researchx_neural::Download;
+pub use settings::ServerSettings;

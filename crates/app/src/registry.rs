@@ -1,31 +1,38 @@
 //! What an action is, and the list of all of them.
 
+use std::any::TypeId;
 use std::sync::LazyLock;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use researchx_core::{Error, Result, Role};
-use schemars::{JsonSchema, Schema, schema_for};
+use researchx_core::{Error, Result, Run};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::actions::*;
-use crate::{Actor, App, Context};
+use crate::app::Admission;
+use crate::{Access, Context};
 
 /// An operation. The implementing type is its input, and that type's doc comment is its description.
 pub trait Action: Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static {
-    type Output: Serialize + JsonSchema + Send;
+    type Output: Serialize + JsonSchema + Send + 'static;
 
     /// `subject.verb`. It is public, and never changes.
     const NAME: &'static str;
-    const LEAST_ROLE: Role;
+    const ACCESS: Access;
     const EFFECTS: Effects;
-    /// The action that undoes this one when given the same input.
-    const INVERSE: Option<&'static str> = None;
+    const ROUTE: Route;
+    /// Its name as an MCP tool, if it is one of those that are offered unasked.
+    const TOOL: Option<&'static str> = None;
 
-    /// Only [`App::call`] can make a [`Context`], so nothing runs unauthorised or unrecorded.
+    /// Only [`App::call`](crate::App::call) can make a [`Context`], so nothing runs unauthorised or unrecorded.
     fn run(self, context: Context<'_>) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// The output in a few lines, for an agent.
+    fn brief(_: &Self::Output) -> Option<String> {
+        None
+    }
 }
 
 /// What an action may do besides reading the workspace.
@@ -34,10 +41,13 @@ pub struct Effects {
     pub writes: bool,
     pub reaches_out: bool,
     pub reads_paths: bool,
+    /// It leaves its inverse in the audit log.
+    pub is_undoable: bool,
 }
 
 impl Effects {
-    pub const NONE: Self = Self { writes: false, reaches_out: false, reads_paths: false };
+    pub const NONE: Self = Self { writes: false, reaches_out: false, reads_paths: false, is_undoable: false };
+    pub const WRITES: Self = Self::NONE.writes();
 
     pub const fn writes(self) -> Self {
         Self { writes: true, ..self }
@@ -50,69 +60,141 @@ impl Effects {
     pub const fn reads_paths(self) -> Self {
         Self { reads_paths: true, ..self }
     }
+
+    pub const fn undoable(self) -> Self {
+        Self { is_undoable: true, ..self }
+    }
+}
+
+/// An action's place under `/api`. A `{name}` in the path is a field of its input. The other fields are the JSON body,
+/// or the query string where a request has no such body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Route {
+    pub method: Method,
+    pub path: &'static str,
+    pub shape: Shape,
+}
+
+researchx_core::named_enum! {
+    pub enum Method {
+        Get = "get",
+        Post = "post",
+        Put = "put",
+        Patch = "patch",
+        Delete = "delete",
+    }
+}
+
+/// How input and output travel over HTTP.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Json,
+    /// The output is a string, sent as it is.
+    Text,
+    /// The output is a [`File`](crate::File), sent as it is.
+    Download,
+    /// The request's body is the input's `content`.
+    Upload,
+    /// The output is a page of events, and all of them can be had as a stream.
+    Events,
+    /// The output's `secret` becomes a cookie.
+    LogIn,
+    LogOut,
+}
+
+impl Route {
+    pub const fn get(path: &'static str) -> Self {
+        Self { method: Method::Get, path, shape: Shape::Json }
+    }
+
+    pub const fn post(path: &'static str) -> Self {
+        Self { method: Method::Post, ..Self::get(path) }
+    }
+
+    pub const fn put(path: &'static str) -> Self {
+        Self { method: Method::Put, ..Self::get(path) }
+    }
+
+    pub const fn patch(path: &'static str) -> Self {
+        Self { method: Method::Patch, ..Self::get(path) }
+    }
+
+    pub const fn delete(path: &'static str) -> Self {
+        Self { method: Method::Delete, ..Self::get(path) }
+    }
+
+    pub const fn shaped(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// The names in the path.
+    pub fn parameters(&self) -> impl Iterator<Item = &'static str> {
+        self.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'))
+    }
+
+    pub fn has_json_body(&self) -> bool {
+        !matches!(self.method, Method::Get | Method::Delete) && self.shape != Shape::Upload
+    }
 }
 
 /// An action as data, from which a surface can make its routes or tools.
 #[derive(Debug, Clone)]
 pub struct Descriptor {
     pub name: &'static str,
-    pub least_role: Role,
+    pub access: Access,
     pub effects: Effects,
-    pub inverse: Option<&'static str>,
+    pub route: Route,
+    pub tool: Option<&'static str>,
+    /// Whether its output is a [`Run`].
+    pub gives_run: bool,
+    /// An object, with no references in it.
     pub input_schema: fn() -> Schema,
-    pub output_schema: fn() -> Schema,
-    pub(crate) call: for<'a> fn(&'a App, &'a Actor, Value) -> BoxFuture<'a, Result<Value>>,
+    pub output_schema: fn(&mut SchemaGenerator) -> Schema,
+    pub(crate) call: for<'a> fn(Admission<'a>, Value) -> BoxFuture<'a, Result<Reply>>,
+}
+
+/// An action's output, for a surface that knows actions only by name.
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub value: Value,
+    pub brief: Option<String>,
 }
 
 pub fn registry() -> &'static [Descriptor] {
-    static ALL: LazyLock<Vec<Descriptor>> = LazyLock::new(|| {
-        let own = vec![
-            describe::<CreateRun>(),
-            describe::<CreateAudit>(),
-            describe::<ListRuns>(),
-            describe::<GetRun>(),
-            describe::<ListEvents>(),
-            describe::<AnswerRun>(),
-            describe::<ApproveRun>(),
-            describe::<PauseRun>(),
-            describe::<ResumeRun>(),
-            describe::<CancelRun>(),
-            describe::<DeleteRun>(),
-            describe::<ContinueRun>(),
-            describe::<RepeatRun>(),
-            describe::<OverruleRun>(),
-            describe::<DiffRuns>(),
-            describe::<VerifyRun>(),
-            describe::<ExportRun>(),
-            describe::<VerifyBundle>(),
-            describe::<CheckClaims>(),
-            describe::<GetSnapshot>(),
-            describe::<ExtractFile>(),
-            describe::<ScreenRecords>(),
-            describe::<ListMethods>(),
-            describe::<GetMethod>(),
-            describe::<SuggestMethod>(),
-        ];
-        [own, library::descriptors(), memory::descriptors(), setup::descriptors()].concat()
-    });
+    static ALL: LazyLock<Vec<Descriptor>> = LazyLock::new(crate::actions::descriptors);
     &ALL
+}
+
+pub(crate) fn find(name: &str) -> Result<&'static Descriptor> {
+    let known = registry().iter().find(|known| known.name == name);
+    known.ok_or_else(|| Error::not_found(format!("there is no action `{name}`"), "Check its spelling."))
 }
 
 pub(crate) fn describe<A: Action>() -> Descriptor {
     Descriptor {
         name: A::NAME,
-        least_role: A::LEAST_ROLE,
+        access: A::ACCESS,
         effects: A::EFFECTS,
-        inverse: A::INVERSE,
-        input_schema: || schema_for!(A),
-        output_schema: || schema_for!(A::Output),
-        call: |app, actor, input| call_with_json::<A>(app, actor, input).boxed(),
+        route: A::ROUTE,
+        tool: A::TOOL,
+        gives_run: TypeId::of::<A::Output>() == TypeId::of::<Run>(),
+        input_schema: || A::json_schema(&mut inlining()),
+        output_schema: SchemaGenerator::subschema_for::<A::Output>,
+        call: |admission, input| call_with_json::<A>(admission, input).boxed(),
     }
 }
 
-async fn call_with_json<A: Action>(app: &App, actor: &Actor, input: Value) -> Result<Value> {
-    let action: A = serde_json::from_value(input).map_err(|cause| {
-        Error::invalid(format!("bad input for {}: {cause}", A::NAME), "Compare it with the action's schema.")
-    })?;
-    serde_json::to_value(app.call(actor, action).await?).map_err(Error::internal)
+fn inlining() -> SchemaGenerator {
+    schemars::generate::SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true).into_generator()
+}
+
+async fn call_with_json<A: Action>(admission: Admission<'_>, input: Value) -> Result<Reply> {
+    let action: A = serde_path_to_error::deserialize(input).map_err(|cause| misfit(A::NAME, &cause))?;
+    let output = admission.perform(action).await?;
+    Ok(Reply { brief: A::brief(&output), value: serde_json::to_value(output).map_err(Error::internal)? })
+}
+
+fn misfit(action: &str, cause: &serde_path_to_error::Error<serde_json::Error>) -> Error {
+    let problem = researchx_core::text::shortened(&cause.to_string(), 400);
+    Error::invalid(format!("bad input for {action}: {problem}"), "Compare it with the action's schema.")
 }

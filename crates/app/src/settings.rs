@@ -6,8 +6,9 @@ mod keys;
 mod mistakes;
 mod model;
 mod secrets;
+mod serving;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use researchx_core::{ErrorCode, Result};
@@ -25,6 +26,8 @@ pub(crate) use self::keys::{leaves, public_url};
 pub(crate) use self::mistakes::{mistake, unknown};
 pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
 pub(crate) use self::secrets::{SecretSettings, is_variable};
+use self::serving::QueueSettings;
+pub use self::serving::ServerSettings;
 use crate::agents::{AgentSettings, JUDGE};
 
 const MOST_CONFIG_BYTES: u64 = 1 << 20;
@@ -42,6 +45,8 @@ pub(crate) struct Settings {
     pub(crate) embedded: HubSettings,
     pub(crate) library: LibrarySettings,
     pub(crate) memory: MemorySettings,
+    pub(crate) server: ServerSettings,
+    pub(crate) queue: QueueSettings,
     /// By dotted key, for all that is not a default.
     #[serde(skip)]
     origins: BTreeMap<String, Origin>,
@@ -100,6 +105,18 @@ impl Settings {
     /// Whether the judge was chosen as such, and is not merely the model for everything.
     pub(crate) fn names_a_judge(&self) -> bool {
         self.model.judge.is_some() || self.agents.lists(JUDGE)
+    }
+
+    /// The keys that providers of models and search may use, without repeats.
+    pub(crate) fn provider_key_names(&self) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        for provider in self.model.main_provider().into_iter().chain(self.model.provider_names()) {
+            names.extend(self.model.provider(provider)?.key_name);
+        }
+        names.extend(self.search.secret_names());
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.clone()));
+        Ok(names)
     }
 
     /// The secrets that search providers and the embedder may use.

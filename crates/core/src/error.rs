@@ -37,6 +37,13 @@ named_enum! {
     }
 }
 
+impl ErrorCode {
+    /// Whether the same request may well succeed later, with nothing changed.
+    pub fn is_transient(self) -> bool {
+        matches!(self, Self::ProviderUnavailable | Self::RateLimited | Self::ProviderTimeout)
+    }
+}
+
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { code, message: message.into(), hint: hint.into() }

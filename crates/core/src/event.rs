@@ -82,6 +82,21 @@ pub enum EventKind {
         live: usize,
         not_live: usize,
     },
+    /// What failed will be tried again, and the rest is kept.
+    Retrying {
+        attempt: u32,
+        reason: String,
+    },
+    /// The sources that a person has added and excluded so far.
+    Amended {
+        added: Vec<String>,
+        excluded: Vec<String>,
+    },
+    /// A person's or a program's remark.
+    Note {
+        author: String,
+        text: String,
+    },
 }
 
 impl fmt::Display for EventKind {
@@ -109,6 +124,11 @@ impl fmt::Display for EventKind {
             Self::Spent { usage } => write!(f, "spent {} tokens in {} calls so far", usage.tokens(), usage.model_calls),
             Self::Warning { message } => write!(f, "warning: {message}"),
             Self::Verified { live, not_live } => write!(f, "checked again: {live} live, {not_live} not"),
+            Self::Retrying { attempt, reason } => write!(f, "attempt {attempt}, since {reason}"),
+            Self::Amended { added, excluded } => {
+                write!(f, "sources: {} added, {} excluded", added.len(), excluded.len())
+            }
+            Self::Note { author, text } => write!(f, "note by {author}: {text}"),
         }
     }
 }

@@ -10,17 +10,20 @@ mod document;
 mod error;
 mod event;
 mod evidence;
+mod filing;
 mod language;
 mod names;
+mod paging;
 mod plan;
 mod review;
 mod run;
 mod source;
 mod table;
+mod task;
 pub mod text;
 mod worker;
 
-pub use access::Role;
+pub use access::{Member, Membership, Role, Scope, Token, User};
 pub use dials::{
     Budget, CounterEvidence, Dials, Oversight, QualityFloor, Recency, ReportFormat, SourceClass, Verification,
 };
@@ -29,10 +32,13 @@ pub use document::{Block, BlockKind, Document, Format, Metadata};
 pub use error::{Error, ErrorCode, Result};
 pub use event::{Event, EventKind};
 pub use evidence::{Citation, Claim, Disagreement, FactRuling, Finding, Rejected, Tally, Verdict};
+pub use filing::{Filing, Labels};
 pub use language::Language;
+pub use paging::{Cursor, Paging};
 pub use plan::{Clarification, Plan, SubQuestion};
 pub use review::{Decider, Fate, Flow, LoggedSearch, Review, Screening};
-pub use run::{Outcome, Phase, Provenance, Reuse, Run, RunId, RunOptions, RunSummary, Status, Usage, Writer};
+pub use run::{Gist, Outcome, Phase, Provenance, Reuse, Run, RunId, RunOptions, RunSummary, Status, Usage, Writer};
 pub use source::{Liveness, Quality, QualityLevel, Retraction, RetractionStatus, Source, SourceKind, Standing, Unread};
 pub use table::{Cell, Table};
+pub use task::{AttachedClaim, AttachedQuote, Attachment, Priority, Task, TaskStatus};
 pub use worker::{Worker, WorkerState};

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::named_enum;
 use crate::{
-    Citation, Claim, Clarification, Dials, Disagreement, Error, Finding, Language, Plan, Rejected, Review, Source,
-    Tally, Unread, Verdict, Worker,
+    Citation, Claim, Clarification, Dials, Disagreement, Error, Filing, Finding, Language, Plan, Rejected, Review,
+    Source, Tally, Unread, Verdict, Worker,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,8 +21,10 @@ pub struct Run {
     pub method: String,
     pub dials: Dials,
     pub options: RunOptions,
-    /// The run that this one continues, repeats or overrules.
+    /// The run that this one continues, repeats, retries, amends or overrules.
     pub parent: Option<RunId>,
+    #[serde(flatten)]
+    pub filing: Filing,
     pub status: Status,
     pub phase: Phase,
     pub outcome: Option<Outcome>,
@@ -77,6 +79,7 @@ impl Run {
             dials,
             options: RunOptions::default(),
             parent: None,
+            filing: Filing::default(),
             status: Status::Queued,
             phase: Phase::Planning,
             outcome: None,
@@ -179,6 +182,29 @@ pub struct RunSummary {
     #[schemars(with = "String")]
     pub created_at: Timestamp,
     pub usage: Usage,
+    #[serde(flatten)]
+    pub filing: Filing,
+    #[serde(flatten)]
+    pub gist: Gist,
+}
+
+/// What a list shows of a run's report.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Gist {
+    /// The start of its summary.
+    pub excerpt: String,
+    pub tally: Tally,
+    /// The ids of the first few cited sources that have an image.
+    pub pictured: Vec<String>,
+}
+
+impl Gist {
+    pub fn of(run: &Run) -> Self {
+        let pictured = run.cited_sources().into_iter().filter(|source| source.picture().is_some());
+        let pictured = pictured.take(3).map(|source| source.id.clone()).collect();
+        Self { excerpt: crate::text::shortened(&run.summary, 240), tally: run.tally, pictured }
+    }
 }
 
 /// Lower-case letters and digits only, and so always safe as a file name.
@@ -236,6 +262,11 @@ named_enum! {
 impl Status {
     pub fn has_ended(self) -> bool {
         matches!(self, Self::Cancelled | Self::Completed | Self::Failed | Self::TimedOut | Self::RetryExhausted)
+    }
+
+    /// Whether the run will change without anyone's word.
+    pub fn is_under_way(self) -> bool {
+        matches!(self, Self::Queued | Self::Running | Self::Cancelling | Self::RetryWaiting)
     }
 }
 

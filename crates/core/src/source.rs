@@ -32,6 +32,13 @@ pub struct Source {
     pub abstract_only: bool,
 }
 
+impl Source {
+    /// The address of the image that stands for a web page. A file of the user's own never causes a request.
+    pub fn picture(&self) -> Option<&str> {
+        self.metadata.image.as_deref().filter(|_| !self.url.starts_with("file:"))
+    }
+}
+
 /// How far a source can be relied on, as last checked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

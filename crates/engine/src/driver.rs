@@ -6,7 +6,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use researchx_core::{Error, Phase, Result, Run, Status};
+use jiff::Timestamp;
+use researchx_core::{Error, ErrorCode, Phase, Result, Run, Status};
 use researchx_store::Request;
 use tokio::task::{AbortHandle, JoinSet};
 
@@ -21,13 +22,22 @@ use crate::step::{Done, Halt, Step};
 /// How often a run looks for a request to pause or cancel, and at its clock.
 pub(crate) const POLL: Duration = Duration::from_millis(100);
 
-/// Executes the run until it ends, is paused, or needs a person.
-pub(crate) async fn drive(services: &Services, spec: Spec, recorder: Recorder) -> Result<()> {
+/// How long a run may take, and how often it is tried.
+#[derive(Debug, Clone, Copy)]
+pub struct Terms {
+    pub time_limit: Option<Duration>,
+    pub attempts: u32,
+    /// The wait before the second attempt, which doubles each time. Without one, only a person retries.
+    pub retry_wait: Option<Duration>,
+}
+
+/// Executes the run until it ends, is paused, or has to wait.
+pub(crate) async fn drive(services: &Services, spec: Spec, recorder: Recorder, terms: Terms) -> Result<()> {
     let spec = Arc::new(spec);
     let executor = Arc::new(Executor::new(services.clone(), Arc::clone(&spec)));
     let (earlier, since) = (Duration::from_millis(recorder.journal.elapsed_ms()), Instant::now());
     let (tasks, running) = Default::default();
-    Driver { services, spec, executor, recorder, tasks, running, earlier, since }.run().await
+    Driver { services, spec, executor, recorder, tasks, running, earlier, since, terms }.run().await
 }
 
 struct Driver<'a> {
@@ -40,6 +50,7 @@ struct Driver<'a> {
     /// The working time of the processes before this one.
     earlier: Duration,
     since: Instant,
+    terms: Terms,
 }
 
 enum Change {
@@ -64,7 +75,7 @@ impl Driver<'_> {
                     self.recorder.append(None, *entry);
                     continue;
                 }
-                (Next::Finish(run), _) => return self.finish(&run).await,
+                (Next::Finish(run), _) => return self.conclude(*run).await,
                 (Next::Await(awaited), _) => return self.recorder.commit(awaited.status(), phase, None).await,
                 (Next::Perform(_), Change::Pause) => return self.recorder.commit(Status::Paused, phase, None).await,
                 (Next::Perform(ready), Change::Journal) => {
@@ -78,6 +89,28 @@ impl Driver<'_> {
             }
             change = self.wait(&mut ticks).await?;
         }
+    }
+
+    /// A run that has failed is tried again if that may help and it has an attempt left.
+    async fn conclude(mut self, mut run: Run) -> Result<()> {
+        let (attempt, Terms { attempts, retry_wait, .. }) = (self.recorder.attempt, self.terms);
+        match run.error.clone().filter(|_| run.status == Status::Failed) {
+            Some(cause) if attempt >= attempts && attempt > 1 => {
+                let message = format!("all {attempt} attempts failed, the last since {cause}");
+                let hint = format!("{} Then `researchx runs rerun {}` starts afresh.", cause.hint, run.id);
+                (run.status, run.error) =
+                    (Status::RetryExhausted, Some(Error::new(ErrorCode::RetryExhausted, message, hint)));
+                run.report = researchx_report::markdown(&run);
+            }
+            Some(cause) if attempt < attempts && cause.code.is_transient() => {
+                if let Some(wait) = retry_wait {
+                    let at = Timestamp::now().saturating_add(wait.saturating_mul(1 << (attempt - 1).min(10)));
+                    return self.recorder.retry(at.map_err(Error::internal)?, cause.message).await;
+                }
+            }
+            _ => {}
+        }
+        self.finish(&run).await
     }
 
     /// What is derived from the run is stored first: doing that twice does no harm, should the process die in between.
@@ -139,7 +172,7 @@ impl Driver<'_> {
         }
     }
 
-    /// Obeys any request, and the time budget. A run that is already winding up is left to do so.
+    /// Obeys any request, and the limits of time. A run that is already winding up is left to do so.
     async fn look_up(&mut self) -> Result<Option<Change>> {
         let halted = self.recorder.journal.halted();
         let is_late = self.spec.dials.budget.seconds.is_some_and(|most| self.elapsed().as_secs() >= most);
@@ -147,6 +180,9 @@ impl Driver<'_> {
             Some(Request::Pause) => return Ok(Some(Change::Pause)),
             Some(Request::Cancel) if halted != Some(Halt::Cancelled) => Halt::Cancelled,
             None if is_late && halted.is_none() => Halt::OutOfTime,
+            None if self.terms.time_limit.is_some_and(|most| self.elapsed() >= most) && halted.is_none() => {
+                Halt::TimedOut
+            }
             _ => return Ok(None),
         };
         self.append(None, Entry::halt(halt));

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use researchx_core::{Error, ErrorCode, Phase, Plan, Result, Run, RunId, RunSummary, Status};
-use researchx_store::{Lease, Request};
+use researchx_core::{Document, Error, ErrorCode, Phase, Plan, Result, Run, RunId, RunSummary, Source, Status};
+use researchx_store::{Intake, Lease, Request};
 
-use crate::driver::{self, POLL};
+use crate::driver::{self, POLL, Terms};
 use crate::executor::Services;
 use crate::journal::{Entry, Journal};
 use crate::machine::{self, Awaited, Next};
@@ -18,18 +18,22 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Debug, Clone)]
 pub struct Engine {
     pub(crate) services: Services,
+    /// Those of the queue. A run in the foreground has only their number of attempts.
+    pub(crate) terms: Terms,
 }
 
 impl Engine {
-    pub fn new(services: Services) -> Self {
-        Self { services }
+    pub fn new(services: Services, terms: Terms) -> Self {
+        Self { services, terms }
     }
 
     /// Stores a run, queued. Nothing is contacted until it is resumed.
-    pub async fn create(&self, spec: &Spec, user: &str) -> Result<Run> {
-        let run = spec.blank_run();
-        self.services.workspace.create_run(&run, spec, user).await?;
-        Ok(run)
+    pub async fn create(&self, spec: &Spec, intake: &Intake) -> Result<Run> {
+        self.create_from(spec, &[], intake).await
+    }
+
+    pub(crate) async fn create_from(&self, spec: &Spec, journal: &[Entry], intake: &Intake) -> Result<Run> {
+        self.get(&self.services.workspace.create_run(&spec.blank_run(), spec, journal, intake).await?).await
     }
 
     /// The run as it stands, ended or not.
@@ -37,10 +41,55 @@ impl Engine {
         let workspace = &self.services.workspace;
         let stored = workspace.run(id).await?;
         if let Some(run) = workspace.result(id).await? {
-            return Ok(run);
+            return Ok(Run { filing: stored.filing, ..run });
         }
         let (spec, journal) = (workspace.spec(id).await?, Journal::load(workspace.journal(id).await?)?);
-        Ok(Run { status: stored.status, phase: stored.phase, ..machine::progress(&spec, &journal) })
+        Ok(Run {
+            status: stored.status,
+            phase: stored.phase,
+            filing: stored.filing,
+            ..machine::progress(&spec, &journal)
+        })
+    }
+
+    /// The stored text and structure of one of the run's sources.
+    pub async fn document(&self, id: &RunId, source: &Source) -> Result<Document> {
+        let workspace = &self.services.workspace;
+        let pages = machine::pages(&workspace.spec(id).await?, &Journal::load(workspace.journal(id).await?)?);
+        match pages.iter().find(|page| page.origin.snapshot.text == source.sha256) {
+            Some(page) => workspace.document(&page.origin.snapshot).await,
+            // A newer engine may not retrace an old run, and the text alone still proves its quotes.
+            None => Ok(Document { text: workspace.text(&source.sha256).await?, ..Document::default() }),
+        }
+    }
+
+    /// Executes a run for the queue, unless it has been paused or taken by another process since it was picked.
+    pub async fn execute(&self, id: &RunId) -> Result<()> {
+        let workspace = &self.services.workspace;
+        match self.hold(id, "executed", Status::is_under_way).await {
+            Ok((lease, stored)) => {
+                let recorder = Recorder::open(workspace, lease, &stored).await?;
+                driver::drive(&self.services, workspace.spec(id).await?, recorder, self.terms).await
+            }
+            Err(error) if matches!(error.code, ErrorCode::InvalidTransition | ErrorCode::NotFound) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Leaves a paused run to the queue. One that is under way already is left as it is.
+    pub async fn enqueue(&self, id: &RunId) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        let stored = workspace.run(id).await?;
+        if !stored.status.is_under_way() && stored.status != Status::Paused {
+            return Err(refusal(&stored, "resumed"));
+        }
+        workspace.detach(id).await?;
+        if matches!(stored.status, Status::Paused | Status::RetryWaiting) {
+            // Under the lease, a run whose process was killed shows as running.
+            let (lease, stored) = self.hold(id, "resumed", |now| now.is_under_way() || now == Status::Paused).await?;
+            Recorder::open(workspace, lease, &stored).await?.commit(Status::Queued, stored.phase, None).await?;
+        }
+        self.get(id).await
     }
 
     /// Executes the run until it ends, is paused or awaits approval. If another process is executing it, this waits for
@@ -51,12 +100,9 @@ impl Engine {
             if let Some(lease) = workspace.lease(id).await? {
                 let stored = workspace.run(id).await?;
                 if !stored.status.has_ended() {
-                    driver::drive(
-                        &self.services,
-                        workspace.spec(id).await?,
-                        Recorder::open(workspace, lease, &stored).await?,
-                    )
-                    .await?;
+                    let terms = Terms { time_limit: None, retry_wait: None, ..self.terms };
+                    let recorder = Recorder::open(workspace, lease, &stored).await?;
+                    driver::drive(&self.services, workspace.spec(id).await?, recorder, terms).await?;
                 }
                 break;
             }
@@ -104,7 +150,7 @@ impl Engine {
     pub async fn pause(&self, id: &RunId) -> Result<Run> {
         let workspace = &self.services.workspace;
         let stored = workspace.run(id).await?;
-        if !matches!(stored.status, Status::Queued | Status::Running | Status::Paused) {
+        if !matches!(stored.status, Status::Queued | Status::Running | Status::Paused | Status::RetryWaiting) {
             return Err(refusal(&stored, "paused"));
         }
         let asked = Instant::now();
@@ -113,8 +159,8 @@ impl Engine {
             workspace.request(id, Request::Pause).await?;
             match workspace.run(id).await?.status {
                 Status::Running if asked.elapsed() < PATIENCE => tokio::time::sleep(POLL / 4).await,
-                Status::Queued if asked.elapsed() < PATIENCE => {
-                    if let Ok((lease, stored)) = self.hold(id, "paused", |status| status == Status::Queued).await {
+                idle @ (Status::Queued | Status::RetryWaiting) if asked.elapsed() < PATIENCE => {
+                    if let Ok((lease, stored)) = self.hold(id, "paused", |status| status == idle).await {
                         Recorder::open(workspace, lease, &stored)
                             .await?
                             .commit(Status::Paused, stored.phase, None)
@@ -162,7 +208,7 @@ impl Engine {
     }
 }
 
-fn refusal(run: &RunSummary, done: &str) -> Error {
+pub(crate) fn refusal(run: &RunSummary, done: &str) -> Error {
     let RunSummary { id, status, .. } = run;
     let hint = match status {
         Status::AwaitingApproval => {

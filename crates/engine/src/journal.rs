@@ -1,15 +1,17 @@
 //! A run's journal: every result and decision, in the order in which they were committed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use researchx_core::{Digest, Error, Plan, Result, SubQuestion, Usage};
 use serde::{Deserialize, Serialize};
 
-use crate::step::{Done, Halt, Output, fingerprint};
+use crate::step::{Amendments, Done, Halt, Output, fingerprint};
 
 /// The format of an entry. It is raised when an older engine could misread a newer entry.
 const FORMAT: u32 = 1;
+const AMENDMENTS: &str = "amendments";
+const RETRY: &str = "retry";
 const ANSWERS: &str = "answers";
 const APPROVAL: &str = "approval";
 const HALT: &str = "halt";
@@ -49,11 +51,26 @@ impl Entry {
     pub(crate) fn halt(why: Halt) -> Self {
         Self::new(HALT, &(), Output::Halted(why).into())
     }
+
+    pub(crate) fn retry() -> Self {
+        Self::new(RETRY, &(), Output::Retried.into())
+    }
+
+    pub(crate) fn amendments(amendments: Amendments) -> Self {
+        Self::new(AMENDMENTS, &(), Output::Amended(amendments).into())
+    }
+
+    /// This entry for another run, which has not spent anything on it.
+    pub(crate) fn inherited(&self) -> Self {
+        Self { elapsed_ms: 0, done: Done { usage: Usage::default(), ..self.done.clone() }, ..self.clone() }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Journal {
     entries: Vec<Entry>,
+    /// The places of the entries that a retry has struck out.
+    void: HashSet<usize>,
     /// The latest entry of each step, and whether it answers the input that this engine computes for that step.
     latest: HashMap<String, (usize, OnceLock<bool>)>,
 }
@@ -66,13 +83,31 @@ impl Journal {
                 "Upgrade ResearchX.",
             ));
         }
-        let latest = entries.iter().enumerate().map(|(place, entry)| (entry.step.clone(), (place, OnceLock::new())));
-        Ok(Self { latest: latest.collect(), entries })
+        let mut journal = Self::default();
+        entries.into_iter().for_each(|entry| journal.push(entry, OnceLock::new()));
+        Ok(journal)
     }
 
     pub(crate) fn append(&mut self, mut entry: Entry) {
         entry.elapsed_ms = entry.elapsed_ms.max(self.elapsed_ms());
-        self.latest.insert(entry.step.clone(), (self.entries.len(), OnceLock::from(true)));
+        self.push(entry, OnceLock::from(true));
+    }
+
+    fn push(&mut self, entry: Entry, is_current: OnceLock<bool>) {
+        if entry.done.output == Output::Retried {
+            let is_halt = |place: &usize| self.entries[*place].step == HALT && !self.void.contains(place);
+            let halt = (0..self.entries.len()).find(is_halt).unwrap_or(usize::MAX);
+            let struck = self.entries.iter().enumerate().filter(|(place, entry)| {
+                (*place >= halt && entry.step != AMENDMENTS) || entry.done.output.is_setback()
+            });
+            self.void.extend(struck.map(|(place, _)| place));
+            self.latest.retain(|_, (place, _)| !self.void.contains(place));
+        }
+        // The inputs of steps may be different from here on.
+        if matches!(entry.done.output, Output::Retried | Output::Amended(_)) {
+            self.latest.values_mut().for_each(|(_, is_current)| *is_current = OnceLock::new());
+        }
+        self.latest.insert(entry.step.clone(), (self.entries.len(), is_current));
         self.entries.push(entry);
     }
 
@@ -82,8 +117,8 @@ impl Journal {
 
     /// The entry of `step` with its place, unless it answers another input.
     ///
-    /// That happens only when a newer engine resumes a run, and the step is then done again. A step's input never
-    /// changes within a process, so `input` is computed and compared at most once.
+    /// That happens after a retry or an amendment, or when a newer engine resumes a run, and the step is then done again.
+    /// Otherwise a step's input never changes, so `input` is computed and compared at most once.
     pub(crate) fn find<T: Serialize>(&self, step: &str, input: impl FnOnce() -> T) -> Option<(usize, &Entry)> {
         let (place, is_current) = self.latest.get(step)?;
         let entry = &self.entries[*place];
@@ -95,7 +130,16 @@ impl Journal {
     }
 
     pub(crate) fn outputs(&self) -> impl Iterator<Item = &Output> {
-        self.entries.iter().map(|entry| &entry.done.output)
+        let standing = self.entries.iter().enumerate().filter(|(place, _)| !self.void.contains(place));
+        standing.map(|(_, entry)| &entry.done.output)
+    }
+
+    pub(crate) fn amendments(&self) -> &Amendments {
+        static NONE: Amendments = Amendments { added: Vec::new(), excluded: Vec::new() };
+        match self.find(AMENDMENTS, || ()).map(|(_, entry)| &entry.done.output) {
+            Some(Output::Amended(amendments)) => amendments,
+            _ => &NONE,
+        }
     }
 
     pub(crate) fn approved(&self) -> Option<&Plan> {

@@ -3,6 +3,7 @@
 //!
 //! Start with [`Engine`], then `machine`. This crate knows nothing of terminals, HTTP servers or configuration files.
 
+mod amending;
 mod cast;
 mod catalogue;
 mod diff;
@@ -28,9 +29,11 @@ mod twins;
 pub use cast::{Agent, Cast, ChatModels, Prices};
 pub use catalogue::Catalogue;
 pub use diff::{Change, Diff, Reversal};
+pub use driver::Terms;
 pub use engine::Engine;
-pub use executor::{Services, read_file};
+pub use executor::{Services, compute, read_file};
 pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
 pub use sequels::{Ruled, Sequel};
 pub use spec::{CitedSentence, Job, Research, Spec};
+pub use step::Amendments;

@@ -1,5 +1,6 @@
 //! Adding to a run: entries gather in memory with their events, and are committed together with its new state.
 
+use jiff::Timestamp;
 use researchx_core::{EventKind, Phase, Result, Run, RunSummary, Status, Worker};
 use researchx_store::{Commit, Lease, Workspace};
 
@@ -17,6 +18,8 @@ pub(crate) struct Recorder {
     workers: Vec<Worker>,
     status: Status,
     phase: Phase,
+    pub(crate) attempt: u32,
+    retry_at: Option<Timestamp>,
 }
 
 impl Recorder {
@@ -25,7 +28,17 @@ impl Recorder {
         let committed = journal.entries().len();
         // A run that shows as running here has lost its process, since this one holds the lease.
         let status = if stored.status == Status::Running { Status::Paused } else { stored.status };
-        Ok(Self { lease, journal, committed, events: Vec::new(), workers: Vec::new(), status, phase: stored.phase })
+        Ok(Self {
+            lease,
+            journal,
+            committed,
+            events: Vec::new(),
+            workers: Vec::new(),
+            status,
+            phase: stored.phase,
+            attempt: stored.filing.attempt,
+            retry_at: None,
+        })
     }
 
     pub(crate) fn append(&mut self, step: Option<&Step>, entry: Entry) {
@@ -45,6 +58,14 @@ impl Recorder {
         self.workers = workers;
     }
 
+    /// Strikes out what failed, and leaves the run to wait for its next attempt.
+    pub(crate) async fn retry(mut self, at: Timestamp, reason: String) -> Result<()> {
+        (self.attempt, self.retry_at) = (self.attempt + 1, Some(at));
+        self.append(None, Entry::retry());
+        self.events.push(EventKind::Retrying { attempt: self.attempt, reason });
+        self.commit(Status::RetryWaiting, self.phase, None).await
+    }
+
     pub(crate) async fn commit(&mut self, status: Status, phase: Phase, result: Option<&Run>) -> Result<()> {
         let entries = &self.journal.entries()[self.committed..];
         let mut events = std::mem::take(&mut self.events);
@@ -56,7 +77,9 @@ impl Recorder {
         }
         events.extend((phase != self.phase).then_some(EventKind::Phase { phase }));
         events.extend((status != self.status).then_some(EventKind::Status { status }));
-        self.lease.commit(Commit { entries, events, status, phase, usage: self.journal.usage(), result }).await?;
+        let (usage, elapsed_ms) = (self.journal.usage(), self.journal.elapsed_ms());
+        let retry = self.retry_at.map(|at| (self.attempt, at));
+        self.lease.commit(Commit { entries, events, status, phase, usage, elapsed_ms, retry, result }).await?;
         (self.committed, self.status, self.phase) = (self.journal.entries().len(), status, phase);
         Ok(())
     }

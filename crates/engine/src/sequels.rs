@@ -1,19 +1,20 @@
-//! New runs that start from a finished one: a follow-up, a repeat, or the same review with a person's decisions.
+//! New runs that start from a finished one: a follow-up, a repeat, a retry, or the same review with a person's decisions.
 
-use researchx_core::{Error, ErrorCode, Fate, Phase, Result, Run, RunId, Status, Usage};
+use researchx_core::{Digest, Error, ErrorCode, Fate, Labels, Result, Run, RunId, Status};
+use researchx_store::Intake;
 
 use crate::earlier::Earlier;
+use crate::engine::refusal;
 use crate::journal::{Entry, Journal};
-use crate::recorder::Recorder;
 use crate::spec::{Job, Overrule, Research, Spec};
-use crate::step::Output;
+use crate::step::{Amendments, Output};
 use crate::{Cast, Engine, machine};
 
 /// Who makes the new run, and under which id.
 #[derive(Debug)]
 pub struct Sequel<'a> {
     pub id: RunId,
-    pub user: &'a str,
+    pub intake: &'a Intake,
     pub cast: Cast,
     /// Whether its plan is approved unseen.
     pub approved: bool,
@@ -33,7 +34,7 @@ impl Engine {
         let (run, spec, research, journal) = self.finished(parent, "continued").await?;
         let earlier = Some(Earlier::of(&run, machine::pages(&spec, &journal)));
         let research = Research { earlier, repeated: None, searched_at: None, overrules: Vec::new(), ..research };
-        self.queue(question, &spec, research, new).await
+        self.queue(question, &spec, research, new, &amendments_of(&journal)).await
     }
 
     /// Queues the run again with its dials, options and approved plan. Everything is searched and read afresh.
@@ -49,12 +50,49 @@ impl Engine {
             &spec,
             Research { repeated, earlier, searched_at: None, overrules: Vec::new(), ..research },
             new,
+            &amendments_of(&journal),
         )
         .await
     }
 
+    /// Queues the next attempt at a run that did not complete. It starts with all that the run had paid for.
+    pub async fn retry(&self, parent: &RunId, id: RunId, mut intake: Intake) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        let stored = workspace.run(parent).await?;
+        if !stored.status.has_ended() || stored.status == Status::Completed {
+            return Err(refusal(&stored, "retried"));
+        }
+        let (root, attempt) = (stored.filing.root.unwrap_or(stored.id), stored.filing.attempt + 1);
+        if attempt > self.terms.attempts {
+            let message = format!("run {parent} has had all of its {} attempts (queue.attempts)", self.terms.attempts);
+            let hint = format!("`researchx runs rerun {parent}` starts afresh.");
+            return Err(Error::new(ErrorCode::RetryExhausted, message, hint));
+        }
+        if let Some(later) = workspace.last_retry(&root).await?.filter(|last| last != parent) {
+            let message = format!("run {parent} has been retried already, as run {later}");
+            return Err(Error::new(ErrorCode::InvalidTransition, message, format!("Go on with run {later}.")));
+        }
+        // Of two retries at the same moment, the key makes one run.
+        intake.key = Some((format!("retry/{parent}"), Digest::of("retry")));
+        (intake.retry, intake.labels) = (Some((attempt, root)), Labels { archived: false, ..stored.filing.labels });
+        self.redo(parent, id, &intake, None).await
+    }
+
+    /// Queues a copy of the ended run `parent`, which does again only what failed or what `change` bears on.
+    pub(crate) async fn redo(&self, parent: &RunId, id: RunId, intake: &Intake, change: Option<Entry>) -> Result<Run> {
+        let workspace = &self.services.workspace;
+        let Spec { question, dials, cast, mut job, .. } = workspace.spec(parent).await?;
+        if let Job::Research(research) = &mut job {
+            research.parent = Some(parent.clone());
+        }
+        let journal = Journal::load(workspace.journal(parent).await?)?;
+        let entries: Vec<_> =
+            journal.entries().iter().map(Entry::inherited).chain([Entry::retry()]).chain(change).collect();
+        self.create_from(&Spec::new(id, question, dials, cast, job), &entries, intake).await
+    }
+
     /// Queues a review with the searches, reading and screening of `parent`, but for `decisions`.
-    pub async fn overrule(&self, parent: &RunId, decisions: Vec<Ruled>, id: RunId, user: &str) -> Result<Run> {
+    pub async fn overrule(&self, parent: &RunId, decisions: Vec<Ruled>, id: RunId, intake: &Intake) -> Result<Run> {
         let (run, spec, mut research, journal) = self.finished(parent, "overruled").await?;
         let Some(review) = &run.review else {
             let hint = "Only a run with `--method systematic-review` has decisions to overrule.";
@@ -73,27 +111,22 @@ impl Engine {
             research.overrules.push(Overrule { record: known.id.clone(), fate, reason });
         }
         research.searched_at = Some(review.searched_at);
-        let new = Sequel { id, user, cast: spec.cast.clone(), approved: true };
-        let queued = self.queue(run.question, &spec, research, new).await?;
-
-        let (lease, stored) = self.hold(&queued.id, "overruled", |status| status == Status::Queued).await?;
-        let mut recorder = Recorder::open(&self.services.workspace, lease, &stored).await?;
-        for entry in journal.entries().iter().filter(|entry| is_groundwork(entry)) {
-            let mut entry = entry.clone();
-            (entry.done.usage, entry.elapsed_ms) = (Usage::default(), 0);
-            recorder.append(None, entry);
-        }
-        recorder.commit(Status::Queued, Phase::Extracting, None).await?;
-        Ok(queued)
+        let new = Sequel { id, intake, cast: spec.cast.clone(), approved: true };
+        let groundwork = journal.entries().iter().filter(|entry| is_groundwork(entry)).map(Entry::inherited);
+        self.queue(run.question, &spec, research, new, &groundwork.collect::<Vec<_>>()).await
     }
 
-    async fn queue(&self, question: String, parent: &Spec, research: Research, new: Sequel<'_>) -> Result<Run> {
+    async fn queue(
+        &self,
+        question: String,
+        parent: &Spec,
+        research: Research,
+        new: Sequel<'_>,
+        journal: &[Entry],
+    ) -> Result<Run> {
         let research = Research { parent: Some(parent.id.clone()), approved: new.approved, ..research };
-        self.create(
-            &Spec::new(new.id, question, parent.dials.clone(), new.cast, Job::Research(research.into())),
-            new.user,
-        )
-        .await
+        let spec = Spec::new(new.id, question, parent.dials.clone(), new.cast, Job::Research(research.into()));
+        self.create_from(&spec, journal, new.intake).await
     }
 
     async fn finished(&self, id: &RunId, done: &str) -> Result<(Run, Spec, Research, Journal)> {
@@ -109,6 +142,12 @@ impl Engine {
         };
         Err(Error::new(ErrorCode::InvalidTransition, format!("run {id} is {problem}, so it cannot be {done}"), hint))
     }
+}
+
+/// The sources that a person added or excluded stay so in a run that follows.
+fn amendments_of(journal: &Journal) -> Vec<Entry> {
+    let amendments = Some(journal.amendments().clone()).filter(|amendments| *amendments != Amendments::default());
+    amendments.map(Entry::amendments).into_iter().collect()
 }
 
 /// Whether the entry fixes which records there are, or what was made of them before a person's word.

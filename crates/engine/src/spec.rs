@@ -130,9 +130,7 @@ impl Spec {
         let models = cast.models();
         let prompts = if models.is_empty() { BTreeMap::new() } else { crate::prompts::hashes() };
         let provenance = Provenance { version: env!("CARGO_PKG_VERSION").into(), models, prompts };
-        // The database keeps microseconds.
-        let created_at = Timestamp::now().round(jiff::Unit::Microsecond).unwrap_or_default();
-        Self { id, created_at, question, dials, cast, job, provenance }
+        Self { id, created_at: researchx_store::now(), question, dials, cast, job, provenance }
     }
 
     pub(crate) fn research(&self) -> Option<&Research> {

@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use researchx_core::{
-    Digest, Document, Error, Format, Metadata, Phase, Plan, Quality, Retraction, SourceClass, Standing, SubQuestion,
-    Unread, Usage,
+    Digest, Document, Error, Format, Liveness, Metadata, Phase, Plan, Quality, Retraction, SourceClass, Standing,
+    SubQuestion, Unread, Usage,
 };
 use researchx_retrieve::Query;
 use researchx_sources::{Direction, Paper};
@@ -355,6 +355,28 @@ pub(crate) enum Output {
         conflicts: Vec<(Excerpt, Excerpt, String)>,
     },
     Halted(Halt),
+    /// Every failure before this entry is void, as is a halt with all that followed it.
+    Retried,
+    Amended(Amendments),
+}
+
+impl Output {
+    /// Whether a later attempt may fare better. The wait for slow pages counts, since it gave up on them.
+    pub(crate) fn is_setback(&self) -> bool {
+        match self {
+            Self::SearchFailed(_) | Self::Abandoned { .. } | Self::Refused(_) | Self::Lingered => true,
+            Self::Searched(found) => found.leads.is_empty() && !found.failures.is_empty(),
+            Self::Unread(page) => page.liveness == Liveness::Unknown,
+            _ => false,
+        }
+    }
+}
+
+/// The sources that a person has added to a run or ruled out of it, by their URLs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amendments {
+    pub added: Vec<String>,
+    pub excluded: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -369,7 +391,10 @@ pub(crate) enum Refusal {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Halt {
+    /// The run's own `budget.seconds` is spent.
     OutOfTime,
+    /// It has met the queue's time limit.
+    TimedOut,
     Cancelled,
 }
 

@@ -3,7 +3,7 @@
 use researchx_core::{EventKind, Run, SubQuestion};
 use researchx_sources::Direction;
 
-use crate::step::{Consultation, Done, Lookup, Output, Task};
+use crate::step::{Amendments, Consultation, Done, Lookup, Output, Task};
 
 /// What happened in one step. A decision has no task.
 pub(crate) fn of_step(task: Option<&Task>, done: &Done) -> Vec<EventKind> {
@@ -38,6 +38,9 @@ pub(crate) fn of_step(task: Option<&Task>, done: &Done) -> Vec<EventKind> {
                 .iter()
                 .map(|one| EventKind::Recalled { run: one.run.clone(), question: one.question.clone() })
                 .collect();
+        }
+        (_, Output::Amended(Amendments { added, excluded })) => {
+            Some(EventKind::Amended { added: added.clone(), excluded: excluded.clone() })
         }
         (_, Output::SearchFailed(error)) => Some(EventKind::Warning { message: format!("A search failed: {error}.") }),
         (_, Output::Read(page)) => {

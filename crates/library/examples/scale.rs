@@ -115,6 +115,7 @@ async fn open(folder: &Path) -> Outcome<Library> {
     let library = Library::new(Parts {
         workspace: Workspace::open(&folder.join("home")).await?,
         index_folder: folder.join("home/index"),
+        uploads: folder.join("home/uploads"),
         // Only a PDF needs the worker.
         extractor: Extractor::new(Worker { program: "unused".into(), args: Vec::new() }),
         fetcher: Fetcher::new(FetchSettings::default()),

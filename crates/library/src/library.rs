@@ -18,11 +18,13 @@ use crate::{Embedder, Holding, LibrarySettings, embed};
 /// How many documents of one title are given from each collection.
 const NAMESAKES: u32 = 8;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Parts {
     pub workspace: Workspace,
     /// Holds only what can be made again from the database.
     pub index_folder: PathBuf,
+    /// A file in this folder came from someone else, so it may bring in only the files beside it.
+    pub uploads: PathBuf,
     pub extractor: Extractor,
     pub fetcher: Fetcher,
     pub embedded: Models,
@@ -44,6 +46,16 @@ impl Library {
     pub fn new(parts: Parts) -> Result<Self> {
         let indexes = Arc::new(Indexes::new(parts.workspace.clone(), parts.index_folder.clone()));
         Ok(Self { embedder: embed::configured(&parts)?, parts: Arc::new(parts), indexes })
+    }
+
+    /// The library of another workspace, with the same services.
+    pub fn of(&self, workspace: Workspace) -> Self {
+        let indexes = Arc::new(Indexes::new(workspace.clone(), self.parts.index_folder.clone()));
+        Self {
+            parts: Arc::new(Parts { workspace, ..Parts::clone(&self.parts) }),
+            embedder: self.embedder.clone(),
+            indexes,
+        }
     }
 
     /// Uses `embedder` in place of the configured one.

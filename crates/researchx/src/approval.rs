@@ -40,7 +40,7 @@ pub(crate) fn next_step(Run { id, status, next_round, .. }: &Run) -> String {
             )
         }
         Status::AwaitingApproval => format!("Start it with `researchx runs approve {id}`."),
-        Status::Running => format!("Follow it with `researchx runs resume {id}`."),
+        _ if status.is_under_way() => format!("Follow it with `researchx runs resume {id}`."),
         _ => format!("Continue with `researchx runs resume {id}`."),
     }
 }

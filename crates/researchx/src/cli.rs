@@ -9,8 +9,12 @@ use researchx_core::{Digest, Language, RunId, Verification};
 
 use crate::commands::library::Library;
 use crate::commands::memory::Memory;
+use crate::commands::runs::Runs;
 use crate::commands::screen::Screen;
+use crate::commands::serving::Serving;
 use crate::commands::setup::Setup;
+use crate::commands::tasks::Tasks;
+use crate::commands::team::Team;
 
 /// The hidden command under which this program reads a PDF for itself.
 pub(crate) const READ_PDF: &str = "read-pdf";
@@ -22,6 +26,9 @@ pub(crate) struct Cli {
     /// Print only JSON on standard output
     #[arg(long, global = true)]
     pub(crate) json: bool,
+    /// Work in this workspace, by name or id [default: your first]
+    #[arg(long, global = true, value_name = "NAME", env = "RESEARCHX_WORKSPACE", hide_env = true)]
+    pub(crate) workspace: Option<String>,
     #[command(subcommand)]
     pub(crate) command: Command,
 }
@@ -29,7 +36,7 @@ pub(crate) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Research a question and write a cited report
-    Ask(Ask),
+    Ask(Box<Ask>),
     /// List, inspect and control runs
     #[command(subcommand)]
     Runs(Runs),
@@ -40,7 +47,7 @@ pub(crate) enum Command {
         #[arg(value_parser = run_id)]
         after: RunId,
     },
-    /// Write a run as a report, JSON, ledger, checklist, CSV or bundle
+    /// Write a run as Markdown, HTML, PDF, DOCX, references, data or a bundle
     Export(Export),
     /// Check a run again today, or prove a bundle offline
     Verify {
@@ -73,6 +80,20 @@ pub(crate) enum Command {
     /// See and clear what later runs may reuse
     #[command(subcommand)]
     Memory(Memory),
+    /// Find runs, claims and library documents by their words
+    Search {
+        query: String,
+        /// Show this many of each kind [default: 10]
+        #[arg(long, value_name = "N")]
+        limit: Option<u32>,
+    },
+    /// Turn findings into tasks, and work through them
+    #[command(subcommand)]
+    Tasks(Tasks),
+    #[command(flatten)]
+    Serving(Serving),
+    #[command(flatten)]
+    Team(Team),
     #[command(flatten)]
     Setup(Setup),
     #[command(name = READ_PDF, hide = true)]
@@ -113,6 +134,15 @@ pub(crate) struct Ask {
     /// Never read this domain (repeatable)
     #[arg(long = "deny-domain", value_name = "DOMAIN")]
     pub(crate) deny_domains: Vec<String>,
+    /// Name the run in lists
+    #[arg(long, value_name = "TEXT")]
+    pub(crate) topic: Option<String>,
+    /// Tag the run (repeatable)
+    #[arg(long = "tag", value_name = "TAG")]
+    pub(crate) tags: Vec<String>,
+    /// With the same key, the same command gives the same run and starts no second one
+    #[arg(long, value_name = "KEY")]
+    pub(crate) idempotency_key: Option<String>,
     #[command(flatten)]
     pub(crate) start: Start,
 }
@@ -125,79 +155,19 @@ pub(crate) struct Start {
     /// Approve the plan, and any later round, without seeing it
     #[arg(long, short)]
     pub(crate) yes: bool,
+    #[command(flatten)]
+    pub(crate) pace: Pace,
 }
 
-#[derive(Debug, Subcommand)]
-pub(crate) enum Runs {
-    /// List runs, newest first
-    List {
-        /// Show only this many
-        #[arg(long, value_name = "N")]
-        limit: Option<u32>,
-    },
-    /// Show a run's report, or where it stands
-    Show(Id),
-    /// Show what a run has done, step by step
-    Events {
-        #[command(flatten)]
-        run: Id,
-        /// Show only events numbered above this
-        #[arg(long, value_name = "N", default_value_t = 0)]
-        after: u64,
-    },
-    /// Answer a run's clarifying questions, and go on
-    Answer {
-        #[command(flatten)]
-        run: Id,
-        /// In order, each in quotes. For one that is empty or left out, the run goes by its assumption
-        answers: Vec<String>,
-    },
-    /// Approve a run's plan or next round, and take the run to its end
-    Approve {
-        #[command(flatten)]
-        run: Id,
-        /// Use the plan in this TOML or JSON file instead
-        #[arg(long, value_name = "FILE")]
-        plan: Option<PathBuf>,
-    },
-    /// Stop a run where it is, even in another terminal
-    Pause(Id),
-    /// Take a paused or interrupted run to its end
-    Resume(Id),
-    /// End a run with a report of what it has found
-    Cancel(Id),
-    /// Ask a follow-up question that builds on a run's evidence
-    Continue {
-        #[command(flatten)]
-        run: Id,
-        /// The follow-up, in quotes
-        question: String,
-        #[command(flatten)]
-        start: Start,
-    },
-    /// Do a run again today, with its dials and its plan
-    Rerun {
-        #[command(flatten)]
-        run: Id,
-        #[command(flatten)]
-        start: Start,
-    },
-    /// Redo a systematic review with your own decisions on some of its records
-    Overrule {
-        #[command(flatten)]
-        run: Id,
-        /// Include these records, such as r7,r12
-        #[arg(long, value_name = "RECORD", value_delimiter = ',')]
-        include: Vec<String>,
-        /// Exclude these records
-        #[arg(long, value_name = "RECORD", value_delimiter = ',')]
-        exclude: Vec<String>,
-        /// Why, as the report will give it
-        #[arg(long, value_name = "TEXT")]
-        reason: String,
-    },
-    /// Delete a run
-    Delete(Id),
+/// How long a command stays with its run.
+#[derive(Debug, Clone, Copy, Default, Args)]
+pub(crate) struct Pace {
+    /// Leave the run to `researchx serve`, and return at once
+    #[arg(long)]
+    pub(crate) detach: bool,
+    /// Return after this long. A run that has not ended is left to the server if there is one, and else paused
+    #[arg(long, value_name = "SECONDS")]
+    pub(crate) max_wait: Option<u32>,
 }
 
 #[derive(Debug, Args)]
@@ -214,8 +184,14 @@ pub(crate) struct Export {
     /// What to write [default: markdown, or json with --json]
     #[arg(long, value_parser = named(ExportFormat::ALL, ExportFormat::as_str))]
     pub(crate) format: Option<ExportFormat>,
-    /// Write to this file, or into this folder, or `-` for standard output. A bundle goes to the current folder by
-    /// default, and the others to standard output
+    /// The CSL style of the references in HTML, PDF and DOCX, such as apa or ieee
+    #[arg(long, value_name = "NAME")]
+    pub(crate) style: Option<String>,
+    /// Leave out the sources' images, so that nothing is fetched
+    #[arg(long)]
+    pub(crate) no_images: bool,
+    /// Write to this file, or into this folder, or `-` for standard output. A PDF, DOCX or bundle goes to the current
+    /// folder by default, and the others to standard output
     #[arg(long, short, value_name = "PATH")]
     pub(crate) output: Option<PathBuf>,
 }
@@ -265,7 +241,7 @@ pub(crate) enum Methods {
     Suggest { question: String },
 }
 
-fn run_id(text: &str) -> researchx_core::Result<RunId> {
+pub(crate) fn run_id(text: &str) -> researchx_core::Result<RunId> {
     RunId::try_from(text.to_owned())
 }
 

@@ -15,6 +15,7 @@ use clap::error::ErrorKind;
 use researchx_core::Error;
 
 use crate::cli::{Cli, Command};
+use crate::commands::serving::{Serving, openapi};
 use crate::commands::setup::{Setup, completions};
 use crate::output::{Exit, Output};
 use crate::session::Session;
@@ -31,9 +32,13 @@ fn main() -> ExitCode {
     if let Command::Setup(Setup::Completions { shell }) = cli.command {
         return completions(shell).unwrap_or_else(|error| output.failure(&error)).into();
     }
+    if matches!(cli.command, Command::Serving(Serving::Openapi)) {
+        return openapi().unwrap_or_else(|error| output.failure(&error)).into();
+    }
     let result = tokio::runtime::Runtime::new().map_err(Error::internal).and_then(|runtime| {
-        let result = runtime
-            .block_on(async { commands::dispatch(&Session::open(output, &cli.command).await?, cli.command).await });
+        let result = runtime.block_on(async {
+            commands::dispatch(&Session::open(output, cli.workspace, &cli.command).await?, cli.command).await
+        });
         // Work that a pause has called off may still be on a thread, and nothing waits for its result.
         runtime.shutdown_background();
         result

@@ -16,6 +16,8 @@ pub(crate) enum Exit {
     Misuse = 2,
     /// The command worked, and what it checked did not pass.
     Rejected = 3,
+    /// `--max-wait` was over before the run was.
+    Unfinished = 4,
     Paused = 130,
 }
 
@@ -95,4 +97,8 @@ pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> String {
         if place == 0 { format!("{}\n", style(line).bold()) } else { line + "\n" }
     };
     rows.iter().enumerate().map(line).collect()
+}
+
+pub(crate) fn headed<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    table(&std::iter::once(header.map(String::from)).chain(rows).collect::<Vec<_>>())
 }

@@ -2,47 +2,23 @@
 
 use std::sync::Arc;
 
-use researchx_app::{Action, Actor, App, Options, Worker};
-use researchx_core::{Error, Result};
+use researchx_app::{Action, Actor, App, Options, Via, Worker};
+use researchx_core::{Cursor, Error, Paging, Result};
 
-use crate::cli::{Command, Runs};
+use crate::cli::{Command, Pace};
+use crate::commands::runs::Runs;
 use crate::output::Output;
 use crate::progress::Screen;
 
 pub(crate) struct Session {
-    app: App,
+    pub(crate) app: Arc<App>,
+    pub(crate) actor: Actor,
     pub(crate) output: Output,
     pub(crate) screen: Arc<Screen>,
 }
 
 impl Session {
-    /// Keys are looked up, which may ask a keyring or a vault, only if `command` may search or embed.
-    pub(crate) async fn open(output: Output, command: &Command) -> Result<Self> {
-        use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot};
-        use Runs::{Delete, Events, List, Pause, Show};
-        let stays_in = match command {
-            Command::Runs(runs) => {
-                matches!(runs, List { .. } | Show { .. } | Events { .. } | Pause { .. } | Delete { .. })
-            }
-            other => matches!(
-                other,
-                Check { .. }
-                    | Export { .. }
-                    | Extract { .. }
-                    | Memory { .. }
-                    | Methods { .. }
-                    | Setup { .. }
-                    | Snapshot { .. }
-            ),
-        };
-        if stays_in { Self::open_without_keys(output).await } else { Self::with(output, App::open).await }
-    }
-
-    pub(crate) async fn open_without_keys(output: Output) -> Result<Self> {
-        Self::with(output, App::open_without_keys).await
-    }
-
-    async fn with(output: Output, open: impl AsyncFnOnce(Options) -> Result<App>) -> Result<Self> {
+    pub(crate) async fn open(output: Output, workspace: Option<String>, command: &Command) -> Result<Self> {
         let screen = Arc::new(Screen::default());
         let downloads = Arc::clone(&screen);
         let variables =
@@ -55,10 +31,64 @@ impl Session {
             },
             on_download: Arc::new(move |download| downloads.download(&download)),
         };
-        Ok(Self { app: open(options).await?, output, screen })
+        let app = if may_search(command) { App::open(options).await } else { App::open_without_keys(options).await };
+        let mut actor = Actor::local(Via::Cli);
+        actor.workspace = workspace.filter(|name| !name.is_empty());
+        Ok(Self { app: Arc::new(app?), actor, output, screen })
     }
 
     pub(crate) async fn call<A: Action>(&self, action: A) -> Result<A::Output> {
-        self.app.call(&Actor::local(), action).await
+        self.app.call(&self.actor, action).await
     }
+
+    /// Calls an action that sets a run going, here or in the server's queue.
+    pub(crate) async fn start<A: Action>(&self, action: A, pace: Pace) -> Result<A::Output> {
+        let mut actor = self.actor.clone();
+        actor.detaches = pace.detach;
+        self.app.call(&actor, action).await
+    }
+}
+
+/// Only a command that may search or embed has keys looked up, which may ask a keyring or a vault.
+fn may_search(command: &Command) -> bool {
+    use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot, Tasks, Team};
+    use Runs::{Archive, Delete, Edit, Events, Exports, List, Note, Pause, Show, Stats, Unarchive};
+    !matches!(
+        command,
+        Command::Runs(
+            List(_)
+                | Stats
+                | Show { .. }
+                | Events { .. }
+                | Exports(_)
+                | Pause(_)
+                | Delete(_)
+                | Edit { .. }
+                | Note { .. }
+                | Archive(_)
+                | Unarchive(_)
+        ) | Check(_)
+            | Export(_)
+            | Extract { .. }
+            | Memory(_)
+            | Methods(_)
+            | Snapshot { .. }
+            | Tasks(_)
+            | Team(_)
+    ) && !matches!(command, Setup(setup) if !setup.needs_keys())
+}
+
+/// The first `limit` items of a list, or all of them, from as many pages as that takes.
+pub(crate) async fn pages<T>(
+    limit: Option<u32>,
+    page: impl AsyncFn(Option<u32>, Option<Cursor>) -> Result<(Vec<T>, Option<Cursor>)>,
+) -> Result<Vec<T>> {
+    let (mut items, mut left, mut cursor) = (Vec::new(), limit.unwrap_or(u32::MAX), None);
+    while left > 0 {
+        let (more, next) = page(Some(left.min(Paging::MOST)), cursor).await?;
+        left = if next.is_some() { left.saturating_sub(Paging::MOST) } else { 0 };
+        items.extend(more);
+        cursor = next;
+    }
+    Ok(items)
 }

@@ -1,20 +1,71 @@
 //! Opening and migrating the database, and turning its failures into errors that a user can act on.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use researchx_core::{Error, ErrorCode, Result};
+use jiff::Timestamp;
+use researchx_core::{Error, ErrorCode, Result, RunId};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyPool, Executor};
 
+use crate::{FolderStorage, Storage, Workspace};
+
 /// Applied in order; a database's version is the number applied. A released migration is never edited.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../migrations/0001_runs.sql"), include_str!("../migrations/0002_library.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001_runs.sql"),
+    include_str!("../migrations/0002_library.sql"),
+    include_str!("../migrations/0003_server.sql"),
+];
+
+/// The whole data folder: its people, its queue, and the way to each [`Workspace`]. Clones share a connection pool.
+#[derive(Debug, Clone)]
+pub struct Database {
+    pub(crate) pool: AnyPool,
+    pub(crate) storage: Arc<dyn Storage>,
+    pub(crate) locks: PathBuf,
+}
+
+impl Database {
+    /// Opens the data folder `home`, creating it if need be.
+    pub async fn open(home: &Path) -> Result<Self> {
+        let locks = home.join("locks");
+        create_private_folder(&locks).map_err(|cause| Error::io("create the data folder", home, &cause))?;
+        // SQLite does not wait its turn when it first switches to WAL, so processes take turns to open it.
+        let path = locks.join("migrations.lock");
+        let turn = tokio::task::spawn_blocking(move || {
+            let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
+            file.map_err(|cause| Error::io("lock", &path, &cause))
+        });
+        let _turn = turn.await.map_err(Error::internal)??;
+        let pool = connect(&home.join("researchx.db")).await?;
+        Ok(Self { pool, storage: Arc::new(FolderStorage::new(home.join("snapshots"))), locks })
+    }
+
+    pub fn workspace(&self, id: &str) -> Workspace {
+        let Self { pool, storage, locks } = self.clone();
+        Workspace { id: id.into(), pool, storage, locks }
+    }
+
+    /// Fails unless the database answers.
+    pub async fn ping(&self) -> Result<()> {
+        self.pool.execute("SELECT 1 FROM migrations").await.map(drop).map_err(failure)
+    }
+}
+
+/// The folder holds copies of the user's documents, so nobody else may read it.
+fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
 
 /// Opens the SQLite file at `path` and brings it up to date. The caller keeps other processes from doing the same.
-pub(crate) async fn open(path: &Path) -> Result<AnyPool> {
+async fn connect(path: &Path) -> Result<AnyPool> {
     sqlx::any::install_default_drivers();
     let url = path.to_string_lossy().bytes().fold(String::from("sqlite:"), |mut url, byte| {
         let _ = write!(url, "%{byte:02x}");
@@ -68,6 +119,22 @@ pub(crate) fn failure(cause: sqlx::Error) -> Error {
     };
     let cause = database.map_or_else(|| cause.to_string(), |error| error.message().to_owned());
     Error::new(code, format!("the database failed: {cause}"), hint)
+}
+
+/// Whether a statement failed because a unique value was taken.
+pub(crate) fn is_taken(cause: &sqlx::Error) -> bool {
+    cause.as_database_error().is_some_and(sqlx::error::DatabaseError::is_unique_violation)
+}
+
+/// An id for a new row, in lower-case letters and digits.
+pub fn new_id() -> String {
+    let [first, second] = [(); 2].map(|()| RunId::from_random(fastrand::u64(..)));
+    format!("{first}{}", &second.as_str()[..4])
+}
+
+/// The present, as exactly as the database keeps it.
+pub fn now() -> Timestamp {
+    Timestamp::now().round(jiff::Unit::Microsecond).unwrap_or_default()
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<String> {

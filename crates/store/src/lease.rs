@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use researchx_core::{Error, ErrorCode, Event, EventKind, Phase, Result, Run, RunId, Status, Usage};
+use researchx_core::{Error, ErrorCode, Event, EventKind, Gist, Phase, Result, Run, RunId, Status, Usage};
 use serde::Serialize;
 
 use crate::Workspace;
 use crate::database::{encode, failure};
-use crate::runs::no_such_run;
+use crate::runs::{INSERT_ENTRY, INSERT_EVENT, no_such_run};
 
 /// Someone who only looks at a lock holds it for a moment, so a busy one is tried this many more times.
 const LOCK_RETRIES: u32 = 10;
@@ -35,6 +35,9 @@ pub struct Commit<'a, E> {
     pub status: Status,
     pub phase: Phase,
     pub usage: Usage,
+    pub elapsed_ms: u64,
+    /// The attempt that the run is to make next, and when.
+    pub retry: Option<(u32, Timestamp)>,
     /// The whole run, when it has ended.
     pub result: Option<&'a Run>,
 }
@@ -78,7 +81,8 @@ impl Lease {
         // Writing first makes SQLite wait for the write lock; a transaction that read first could not.
         let counts: Vec<(i64, i64)> = sqlx::query_as(
             "UPDATE runs SET status = $3, phase = $4, usage = $5, outcome = $6,
-                 entry_count = entry_count + $7, event_count = event_count + $8
+                 entry_count = entry_count + $7, event_count = event_count + $8, elapsed_ms = $9,
+                 attempt = COALESCE($10, attempt), retry_at = $11, gist = COALESCE($12, gist)
              WHERE id = $1 AND fence = $2 RETURNING entry_count - $7, event_count - $8",
         )
         .bind(run)
@@ -89,6 +93,10 @@ impl Lease {
         .bind(commit.result.and_then(|result| result.outcome).map(|outcome| outcome.to_string()))
         .bind(commit.entries.len() as i64)
         .bind(commit.events.len() as i64)
+        .bind(i64::try_from(commit.elapsed_ms).unwrap_or(i64::MAX))
+        .bind(commit.retry.map(|(attempt, _)| i64::from(attempt)))
+        .bind(commit.retry.map(|(_, at)| at.as_microsecond()))
+        .bind(commit.result.map(|result| encode(&Gist::of(result))).transpose()?)
         .fetch_all(&mut *transaction)
         .await
         .map_err(failure)?;
@@ -103,12 +111,10 @@ impl Lease {
 
         let mut rows = Vec::new();
         for (entry, seq) in commit.entries.iter().zip(entries_before + 1..) {
-            let sql = "INSERT INTO journal (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
-            rows.push((sql, seq, encode(entry)?));
+            rows.push((INSERT_ENTRY, seq, encode(entry)?));
         }
         for (kind, seq) in commit.events.into_iter().zip(events_before + 1..) {
-            let sql = "INSERT INTO events (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
-            rows.push((sql, seq, encode(&Event { seq: seq.unsigned_abs(), at: Timestamp::now(), kind })?));
+            rows.push((INSERT_EVENT, seq, encode(&Event { seq: seq.unsigned_abs(), at: Timestamp::now(), kind })?));
         }
         for (sql, seq, body) in rows {
             let query = sqlx::query(sql).bind(run).bind(workspace).bind(seq).bind(body);
@@ -118,6 +124,7 @@ impl Lease {
             let query =
                 sqlx::query("UPDATE run_bodies SET result = $2 WHERE run_id = $1").bind(run).bind(encode(result)?);
             query.execute(&mut *transaction).await.map_err(failure)?;
+            self.workspace.index_claims(&mut transaction, result).await?;
         }
         transaction.commit().await.map_err(failure)
     }

@@ -55,6 +55,12 @@ impl Workspace {
         self.storage.put_all(&self.id, blobs).await
     }
 
+    /// Stores `bytes` under their hash.
+    pub async fn save_blob(&self, bytes: Vec<u8>) -> Result<Digest> {
+        let digest = Digest::of(&bytes);
+        self.storage.put(&self.id, &digest, bytes).await.map(|()| digest)
+    }
+
     pub async fn document(&self, snapshot: &Snapshot) -> Result<Document> {
         let outline = decode(&self.text(&snapshot.outline).await?)?;
         Ok(Document { text: self.text(&snapshot.text).await?, ..outline })

@@ -1,34 +1,38 @@
 //! Turning someone else's report into a stored audit.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use researchx_core::text::shortened;
-use researchx_core::{Dials, Error, Result, Role, Run};
-use researchx_engine::{CitedSentence, Job, Spec, read_file};
+use researchx_core::{Dials, Error, Result, Run};
+use researchx_engine::{CitedSentence, Job, Spec};
 use researchx_extract::{Hints, MAX_BYTES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::create::{existing, new_id, turned};
-use crate::{Action, Context, Effects};
+use super::DialChanges;
+use super::create::new_id;
+use crate::{Access, Action, Content, Context, Effects, FileRef, Route};
 
 const MOST_SENTENCES: usize = 1_000;
 const MOST_SOURCES: usize = 500;
 const NOT_ALLOWED: &str = "is a hidden file or lies outside the report's folder (allow it with --docs)";
 
-/// Queues a check of each cited sentence of a report in PDF, DOCX, Markdown, HTML or text. `runs.resume` executes it.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+/// Checks each cited sentence of anyone's report against the source that it cites.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateAudit {
-    pub path: PathBuf,
+    /// The report in PDF, DOCX, Markdown, HTML or text.
+    pub path: Option<FileRef>,
+    /// The report itself, in place of `path`, as Markdown or plain text.
+    pub text: Option<String>,
     /// Where the local files that the report cites may be, besides its own folder.
     #[serde(default)]
-    pub documents: Vec<PathBuf>,
+    pub documents: Vec<FileRef>,
     /// `verification` and the budget's seconds, tokens and money apply to an audit.
     #[serde(default)]
-    pub dials: BTreeMap<String, String>,
+    pub dials: DialChanges,
     /// The judge model, or `none`.
     pub model: Option<String>,
 }
@@ -36,16 +40,23 @@ pub struct CreateAudit {
 impl Action for CreateAudit {
     type Output = Run;
     const NAME: &'static str = "audits.create";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/audits");
+    const TOOL: Option<&'static str> = Some("audit");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
-        let (bytes, name) = (read_file(&self.path, MAX_BYTES).await?, self.path.display().to_string());
+        let file = match (self.path, self.text) {
+            (Some(file), None) => file,
+            (None, Some(text)) => context.upload("report.md", Content(text.into())).await?,
+            _ => return Err(Error::invalid("an audit needs one report", "Give either `path` or `text`.")),
+        };
+        let (bytes, name) = (context.read(&file, MAX_BYTES).await?, file.name().into_owned());
         let hints = Hints { content_type: None, name: Some(name.clone()) };
-        let report = context.app.services.extractor.manuscript(bytes.into(), hints).await?;
+        let report = context.desk.services.extractor.manuscript(bytes.into(), hints).await?;
 
-        let path = existing(&[&self.path])?.remove(0);
-        let mut folders = existing(&self.documents)?;
+        let path = context.existing(&[file])?.remove(0);
+        let mut folders = context.existing(&self.documents)?;
         folders.extend(path.parent().map(Path::to_owned));
         let (mut sentences, mut uncited) = (Vec::new(), Vec::new());
         for sentence in report.sentences {
@@ -91,18 +102,18 @@ impl Action for CreateAudit {
             cast,
             Job::Audit { sentences, uncited },
         );
-        context.app.engine.create(&spec, &context.actor.user).await
+        context.desk.engine().create(&spec, &context.intake().await?).await
     }
 }
 
-fn checking_dials(changes: &BTreeMap<String, String>) -> Result<Dials> {
+fn checking_dials(changes: &DialChanges) -> Result<Dials> {
     const APPLY: [&str; 4] = ["verification", "budget.seconds", "budget.tokens", "budget.money"];
-    match changes.keys().find(|name| !APPLY.contains(&name.as_str())) {
+    match changes.names().find(|name| !APPLY.contains(name)) {
         Some(name) => Err(Error::invalid(
             format!("an audit has no dial `{name}`"),
             format!("Its dials are: {}.", APPLY.join(", ")),
         )),
-        None => turned(Dials::default(), changes),
+        None => changes.applied_to(Dials::default()),
     }
 }
 

@@ -1,16 +1,14 @@
 //! Checking what exists already: a run, a bundle, or pairs of a claim and a source.
 
-use std::path::PathBuf;
-
-use researchx_core::{Dials, Digest, Error, Result, Role, Run, RunId, Tally, Verification};
-use researchx_engine::{Job, Pair, PairVerdict, Spec, read_file};
+use researchx_core::{Dials, Digest, Error, Result, Run, RunId, Tally, Verification};
+use researchx_engine::{Job, Pair, PairVerdict, Spec};
 use researchx_report::bundle;
 use researchx_verify::{Evidence, Verifier};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::create::new_id;
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, FileRef, Route};
 
 const MOST_PAIR_BYTES: u64 = 256 << 20;
 
@@ -24,11 +22,12 @@ pub struct VerifyRun {
 impl Action for VerifyRun {
     type Output = Run;
     const NAME: &'static str = "runs.verify";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reaches_out();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/runs/{id}/verify");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
-        context.app.engine.recheck(&self.id).await
+        context.desk.engine().recheck(&self.id).await
     }
 }
 
@@ -36,7 +35,7 @@ impl Action for VerifyRun {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct VerifyBundle {
-    pub path: PathBuf,
+    pub path: FileRef,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -55,11 +54,12 @@ pub struct BundleProof {
 impl Action for VerifyBundle {
     type Output = BundleProof;
     const NAME: &'static str = "bundles.verify";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE.reads_paths();
+    const ROUTE: Route = Route::post("/bundles/verify");
 
-    async fn run(self, _: Context<'_>) -> Result<BundleProof> {
-        let bytes = read_file(&self.path, bundle::MAX_BYTES).await?;
+    async fn run(self, context: Context<'_>) -> Result<BundleProof> {
+        let bytes = context.read(&self.path, bundle::MAX_BYTES).await?;
         tokio::task::spawn_blocking(move || prove(&bytes)).await.map_err(Error::internal)?
     }
 }
@@ -98,11 +98,14 @@ fn prove(bytes: &[u8]) -> Result<BundleProof> {
     })
 }
 
-/// Gives a verdict on each line of a file of `{id, claim, source}` objects.
+/// Gives a verdict on whether each claim is backed by the source text that comes with it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckClaims {
-    pub path: PathBuf,
+    #[serde(default)]
+    pub pairs: Vec<Pair>,
+    /// A file with such a pair on each line, in place of `pairs`.
+    pub path: Option<FileRef>,
     /// The default is `entail`.
     pub verification: Option<Verification>,
     /// The judge model, or `none`.
@@ -112,19 +115,37 @@ pub struct CheckClaims {
 impl Action for CheckClaims {
     type Output = Vec<PairVerdict>;
     const NAME: &'static str = "claims.check";
-    const LEAST_ROLE: Role = Role::Editor;
+    const ACCESS: Access = Access::EDITOR;
     const EFFECTS: Effects = Effects::NONE.reads_paths().reaches_out();
+    const ROUTE: Route = Route::post("/checks");
+    const TOOL: Option<&'static str> = Some("check");
 
     async fn run(self, context: Context<'_>) -> Result<Vec<PairVerdict>> {
-        let text = researchx_extract::decode_text(&read_file(&self.path, MOST_PAIR_BYTES).await?)?;
-        let pairs = pairs(&text).map_err(|problem| {
-            let hint = r#"Give one object a line: {"id": 1, "claim": "...", "source": "..."}"#;
-            Error::invalid(format!("{}: {problem}", self.path.display()), hint)
-        })?;
+        let pairs = match (&self.path, self.pairs) {
+            (None, pairs) if !pairs.is_empty() => pairs,
+            (Some(file), none) if none.is_empty() => {
+                let text = researchx_extract::decode_text(&context.read(file, MOST_PAIR_BYTES).await?)?;
+                pairs(&text).map_err(|problem| {
+                    let hint = r#"Give one object a line: {"id": 1, "claim": "...", "source": "..."}"#;
+                    Error::invalid(format!("{}: {problem}", file.name()), hint)
+                })?
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "a check needs its claims from one place",
+                    "Give either `pairs` or `path`.",
+                ));
+            }
+        };
         let dials = Dials { verification: self.verification.unwrap_or(Verification::Entail), ..Dials::default() };
         let job = Job::Audit { sentences: Vec::new(), uncited: Vec::new() };
         let spec = Spec::new(new_id(), String::new(), dials, context.judge_only(self.model.as_deref()).await?, job);
-        context.app.engine.check_pairs(spec, pairs).await
+        context.desk.engine().check_pairs(spec, pairs).await
+    }
+
+    fn brief(verdicts: &Vec<PairVerdict>) -> Option<String> {
+        let line = |(pair, number): (&PairVerdict, usize)| format!("{number}. {}: {}\n", pair.verdict, pair.reason);
+        Some(verdicts.iter().zip(1..).map(line).collect())
     }
 }
 

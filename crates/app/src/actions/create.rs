@@ -1,34 +1,36 @@
 //! Turning a question and its options into a stored run.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
 use researchx_core::text::one_line;
-use researchx_core::{Dials, Error, Plan, ReportFormat, Result, Role, Run, RunId, RunOptions, SourceClass};
-use researchx_engine::{Job, Methodology, Research, Spec, read_file};
+use researchx_core::{
+    Dials, Digest, Error, ErrorCode, Labels, Plan, ReportFormat, Result, Run, RunId, RunOptions, SourceClass,
+};
+use researchx_engine::{Job, Methodology, Research, Spec};
 use researchx_extract::MAX_BYTES;
 use researchx_screen::Record;
 use researchx_sources::Filters;
+use researchx_store::Intake;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Context, Effects};
+use super::DialChanges;
+use crate::{Access, Action, Context, Effects, FileRef, Route};
 
 const MOST_RECORDS: usize = 10_000;
+const LONGEST_KEY: usize = 255;
 
-/// Queues research on a question. `runs.resume` executes it.
+/// Starts research on a question. It ends in a report in which each claim has a checked quote from a source.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateRun {
     pub question: String,
-    /// A methodology's id. The default is `rapid-answer`.
+    /// `rapid-answer` (the default), `deep-report`, `sota-survey`, `systematic-review`, `fact-check`,
+    /// `multi-perspective`, `competitive-landscape`, `corpus-interrogation`, or one of your own.
     pub method: Option<String>,
-    /// Changes to the methodology's dials, such as `"budget.pages": "20"`.
     #[serde(default)]
-    pub dials: BTreeMap<String, String>,
+    pub dials: DialChanges,
     /// Files and folders. With any, nothing else is searched unless the `sources` dial adds it.
     #[serde(default)]
-    pub documents: Vec<PathBuf>,
+    pub documents: Vec<FileRef>,
     /// Collections of the library, which limit the search as documents do.
     #[serde(default)]
     pub collections: Vec<String>,
@@ -37,7 +39,7 @@ pub struct CreateRun {
     pub each: bool,
     /// RIS, BibTeX, CSV or JSON Lines files of records, for a systematic review to screen.
     #[serde(default)]
-    pub records: Vec<PathBuf>,
+    pub records: Vec<FileRef>,
     #[serde(default)]
     pub options: RunOptions,
     /// A model for every role, or `none`.
@@ -45,16 +47,29 @@ pub struct CreateRun {
     /// Approves the plan without showing it.
     #[serde(default)]
     pub approve: bool,
+    /// A name for the run in lists.
+    pub topic: Option<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// The same request with the same key gives the same run, so it is safe to send again.
+    pub idempotency_key: Option<String>,
 }
 
 impl Action for CreateRun {
     type Output = Run;
     const NAME: &'static str = "runs.create";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs");
+    const TOOL: Option<&'static str> = Some("research_run");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
-        let question = tidy_question(&self.question)?;
+        let (question, key) = (tidy_question(&self.question)?, self.key(context)?);
+        if let Some(earlier) = context.workspace().run_of(&Intake { key: key.clone(), ..Intake::default() }).await? {
+            return context.desk.engine().get(&earlier).await;
+        }
+        let labels = Labels { topic: self.topic.clone(), tags: self.tags.clone(), ..Labels::default() }.tidied()?;
+        let intake = Intake { key, labels, ..context.intake().await? };
         let default = if self.each { Methodology::FOR_EACH } else { Methodology::DEFAULT };
         let methodology = context.catalogue().await?.named(self.method.as_deref().unwrap_or(default))?;
         let mut dials = methodology.dials.clone();
@@ -62,7 +77,7 @@ impl Action for CreateRun {
         if has_own {
             dials.sources.clear();
         }
-        let mut dials = turned(dials, &self.dials)?;
+        let mut dials = self.dials.applied_to(dials)?;
         if has_own && !dials.sources.contains(&SourceClass::Library) {
             dials.sources.push(SourceClass::Library);
         }
@@ -70,11 +85,11 @@ impl Action for CreateRun {
 
         let mut research = Research::new(methodology.in_format(dials.format)?);
         research.collections = self.chosen_collections(context, &dials).await?;
-        (research.documents, research.options) = (existing(&self.documents)?, self.options);
+        (research.documents, research.options) = (context.existing(&self.documents)?, self.options);
         (research.each, research.approved) = (self.each, self.approve);
         let mut imported = 0;
-        for path in existing(&self.records)? {
-            let records = read_records(path.clone()).await?;
+        for (file, path) in self.records.iter().zip(context.existing(&self.records)?) {
+            let records = read_records(context, file).await?;
             imported += records.len();
             if imported > MOST_RECORDS {
                 let hint = "Rank them with `researchx screen`, and import the most promising.";
@@ -84,11 +99,33 @@ impl Action for CreateRun {
         }
         let cast = context.research_cast(self.model.as_deref(), &dials).await?;
         let spec = Spec::new(new_id(), question, dials, cast, Job::Research(research.into()));
-        context.app.engine.create(&spec, &context.actor.user).await
+        context.desk.engine().create(&spec, &intake).await
+    }
+}
+
+impl Context<'_> {
+    /// The terms for a run that the actor starts now.
+    pub(super) async fn intake(self) -> Result<Intake> {
+        let (user, most) = (self.actor.user(), self.desk.settings.queue.most_queued);
+        if self.actor.detaches && self.app.database.queued_by(user).await? >= most {
+            let message = format!("you have reached the limit of {most} queued runs (queue.most_queued)");
+            return Err(Error::new(ErrorCode::RateLimited, message, "Wait for some to start, or cancel some."));
+        }
+        Ok(Intake { detached: self.actor.detaches, ..Intake::by(user) })
     }
 }
 
 impl CreateRun {
+    /// Each user has keys of their own.
+    fn key(&self, context: Context<'_>) -> Result<Option<(String, Digest)>> {
+        let Some(key) = &self.idempotency_key else { return Ok(None) };
+        if !(1..=LONGEST_KEY).contains(&key.len()) {
+            return Err(Error::invalid(format!("an idempotency key has 1 to {LONGEST_KEY} bytes"), "Use a UUID."));
+        }
+        let request = Digest::of(crate::app::as_json(self)?.to_string());
+        Ok(Some((format!("{}/{}", context.actor.user(), Digest::of(key)), request)))
+    }
+
     /// Refuses now what would fail, or be passed over, half way through.
     fn check_against(&self, dials: &Dials) -> Result<()> {
         if self.each && (dials.format != ReportFormat::Answer || !dials.sources.contains(&SourceClass::Library)) {
@@ -109,7 +146,7 @@ impl CreateRun {
 
     /// Those that were named, or the whole library if it is a source and nothing of the user's own was given.
     async fn chosen_collections(&self, context: Context<'_>, dials: &Dials) -> Result<Vec<String>> {
-        let services = &context.app.services;
+        let services = &context.desk.services;
         for name in &self.collections {
             services.library.require(name).await?;
         }
@@ -127,12 +164,10 @@ impl CreateRun {
     }
 }
 
-async fn read_records(path: PathBuf) -> Result<Vec<Record>> {
-    let bytes = read_file(&path, MAX_BYTES).await?;
-    let read = move || {
-        let name = path.to_string_lossy();
-        Record::read(&bytes, &name).map_err(|error| Error { message: format!("{name}: {error}"), ..error })
-    };
+async fn read_records(context: Context<'_>, file: &FileRef) -> Result<Vec<Record>> {
+    let (bytes, name) = (context.read(file, MAX_BYTES).await?, file.name().into_owned());
+    let read =
+        move || Record::read(&bytes, &name).map_err(|error| Error { message: format!("{name}: {error}"), ..error });
     tokio::task::spawn_blocking(read).await.map_err(Error::internal)?
 }
 
@@ -153,18 +188,4 @@ pub(super) fn tidy_question(question: &str) -> Result<String> {
 
 pub(super) fn new_id() -> RunId {
     RunId::from_random(fastrand::u64(..))
-}
-
-pub(super) fn turned(mut dials: Dials, changes: &BTreeMap<String, String>) -> Result<Dials> {
-    changes.iter().try_for_each(|(name, value)| dials.set(name, value))?;
-    Ok(dials)
-}
-
-/// The real, absolute form of each path, so that a run can be resumed from any folder.
-pub(super) fn existing(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
-    paths
-        .iter()
-        .map(AsRef::as_ref)
-        .map(|path| path.canonicalize().map_err(|cause| Error::io("read", path, &cause)))
-        .collect()
 }

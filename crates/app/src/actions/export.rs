@@ -1,31 +1,50 @@
-//! A finished run as a file.
+//! A finished run as a file, and the record of each such file.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-use researchx_core::{Error, ErrorCode, Result, Role, Run, RunId};
-use researchx_report::{bundle, checklist, file_name, ledger, spreadsheet};
-use researchx_store::Workspace;
+use futures::future::join_all;
+use researchx_core::{Cursor, Digest, Error, ErrorCode, Paging, Result, Run, RunId};
+use researchx_report::{bibtex, bundle, checklist, file_name, ledger, ris, spreadsheet};
+use researchx_store::{Stored, Workspace};
+use researchx_typeset::{CitationStyle, Picture, Presentation};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Content, Context, Effects, File, Route, Shape};
 
-/// Renders a run that has ended.
+const MOST_PICTURES: usize = 24;
+const PICTURE_TIME: Duration = Duration::from_secs(10);
+
+/// Renders a run that has ended, and keeps the file. `exports.get` gives it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExportRun {
     pub id: RunId,
     pub format: ExportFormat,
+    /// The CSL style of the references in HTML, PDF and DOCX, such as `apa` or `ieee`.
+    pub style: Option<String>,
+    /// Leaves out the sources' images, so that nothing is fetched.
+    #[serde(default)]
+    pub no_images: bool,
 }
 
 researchx_core::named_enum! {
     pub enum ExportFormat {
         Markdown = "markdown",
+        /// One file that needs no network.
+        Html = "html",
+        Pdf = "pdf",
+        Docx = "docx",
         Json = "json",
         /// Every claim with its quotes, and all that was rejected or unread, as JSON.
         Ledger = "ledger",
         /// Claims and quotes to tick off, as Markdown.
         Checklist = "checklist",
+        /// The cited sources.
+        Bibtex = "bibtex",
+        /// The cited sources.
+        Ris = "ris",
         /// The report's table, with each cell's sources.
         Csv = "csv",
         /// Every record of a systematic review with the decision on it, as CSV.
@@ -35,38 +54,130 @@ researchx_core::named_enum! {
     }
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+impl ExportFormat {
+    fn extension_and_type(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Markdown => ("md", "text/markdown; charset=utf-8"),
+            Self::Html => ("html", "text/html; charset=utf-8"),
+            Self::Pdf => ("pdf", "application/pdf"),
+            Self::Docx => ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+            Self::Json => ("json", "application/json"),
+            Self::Ledger => ("ledger.json", "application/json"),
+            Self::Checklist => ("checklist.md", "text/markdown; charset=utf-8"),
+            Self::Bibtex => ("bib", "application/x-bibtex"),
+            Self::Ris => ("ris", "application/x-research-info-systems"),
+            Self::Csv => ("csv", "text/csv; charset=utf-8"),
+            Self::Screening => ("screening.csv", "text/csv; charset=utf-8"),
+            Self::Bundle => ("zip", "application/zip"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Export {
+    pub format: ExportFormat,
+    pub style: Option<String>,
     /// A name that is safe on any file system.
     pub file_name: String,
-    pub content: Vec<u8>,
+    pub bytes: usize,
+    pub sha256: Digest,
+    /// What the file lacks, such as an image or a script's letters.
+    pub warnings: Vec<String>,
 }
 
 impl Action for ExportRun {
-    type Output = Export;
-    const NAME: &'static str = "runs.export";
-    const LEAST_ROLE: Role = Role::Viewer;
-    const EFFECTS: Effects = Effects::NONE;
+    type Output = Stored<Export>;
+    const NAME: &'static str = "exports.create";
+    const ACCESS: Access = Access::VIEWER;
+    // Its record, like the audit log's, says only that the run was read.
+    const EFFECTS: Effects = Effects::NONE.reaches_out();
+    const ROUTE: Route = Route::post("/runs/{id}/exports");
 
-    async fn run(self, context: Context<'_>) -> Result<Export> {
-        let run = context.ended(&self.id).await?;
-        let (extension, content) = match self.format {
-            ExportFormat::Markdown => ("md", run.report.clone().into()),
-            ExportFormat::Json => ("json", json(&run)?),
-            ExportFormat::Ledger => ("ledger.json", json(&ledger(&run))?),
-            ExportFormat::Checklist => ("checklist.md", checklist(&run).into()),
-            ExportFormat::Csv => ("csv", spreadsheet::table(&run)?),
-            ExportFormat::Screening => ("screening.csv", spreadsheet::screening(&run)?),
-            ExportFormat::Bundle => ("zip", bundled(&context.app.services.workspace, run.clone()).await?),
+    async fn run(self, context: Context<'_>) -> Result<Stored<Export>> {
+        let (run, workspace, mut warnings) = (context.ended(&self.id).await?, context.workspace(), Vec::new());
+        let style: CitationStyle = self.style.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let content = match self.format {
+            ExportFormat::Markdown => run.report.clone().into(),
+            ExportFormat::Json => json(&run)?,
+            ExportFormat::Ledger => json(&ledger(&run))?,
+            ExportFormat::Checklist => checklist(&run).into(),
+            ExportFormat::Csv => spreadsheet::table(&run)?,
+            ExportFormat::Screening => spreadsheet::screening(&run)?,
+            ExportFormat::Bundle => bundled(workspace, run.clone()).await?,
+            ExportFormat::Bibtex => bibtex(&run).into(),
+            ExportFormat::Ris => ris(&run).into(),
+            format @ (ExportFormat::Html | ExportFormat::Pdf | ExportFormat::Docx) => {
+                let pictures =
+                    if self.no_images { BTreeMap::new() } else { pictures(context, &run, &mut warnings).await? };
+                let (run, presentation) = (run.clone(), Presentation { style, pictures });
+                let (bytes, more) = researchx_engine::compute(move || typeset(format, &run, &presentation)).await??;
+                warnings.extend(more);
+                bytes
+            }
         };
-        Ok(Export { file_name: file_name(&run, extension), content })
+        let (Self { format, style, .. }, bytes) = (self, content.len());
+        let (file_name, sha256) = (file_name(&run, format.extension_and_type().0), workspace.save_blob(content).await?);
+        let export = Export { format, style, file_name, bytes, sha256, warnings };
+        workspace.export(&run.id, &workspace.record_export(&run.id, context.actor.user(), &export).await?).await
+    }
+}
+
+/// Lists the files that a run was exported as, newest first.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListExports {
+    pub id: RunId,
+    #[schemars(range(min = 1, max = Paging::MOST))]
+    pub limit: Option<u32>,
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ExportList {
+    pub exports: Vec<Stored<Export>>,
+    pub next: Option<Cursor>,
+}
+
+impl Action for ListExports {
+    type Output = ExportList;
+    const NAME: &'static str = "exports.list";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/runs/{id}/exports");
+
+    async fn run(self, context: Context<'_>) -> Result<ExportList> {
+        let (exports, next) = context.workspace().exports(&self.id, &Paging::new(self.limit, self.cursor)?).await?;
+        Ok(ExportList { exports, next })
+    }
+}
+
+/// Gives an exported file, byte for byte as it was made.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetExport {
+    pub id: RunId,
+    /// The export's id.
+    pub export: String,
+}
+
+impl Action for GetExport {
+    type Output = File;
+    const NAME: &'static str = "exports.get";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/runs/{id}/exports/{export}").shaped(Shape::Download);
+
+    async fn run(self, context: Context<'_>) -> Result<File> {
+        let Export { format, file_name, sha256, .. } = context.workspace().export(&self.id, &self.export).await?.body;
+        let content = Content(context.workspace().blob(&sha256).await?);
+        Ok(File { file_name, media_type: format.extension_and_type().1.into(), content })
     }
 }
 
 impl Context<'_> {
     /// A run that has its report.
     pub(super) async fn ended(self, id: &RunId) -> Result<Run> {
-        let run = self.app.engine.get(id).await?;
+        let run = self.desk.engine().get(id).await?;
         if !run.status.has_ended() {
             let message = format!("run {id} is {}, and has no report yet", run.status);
             let hint =
@@ -74,6 +185,32 @@ impl Context<'_> {
             return Err(Error::new(ErrorCode::InvalidTransition, message, hint));
         }
         Ok(run)
+    }
+}
+
+/// The images of the cited sources, but for those that were hidden. One that cannot be had is only a warning.
+async fn pictures(context: Context<'_>, run: &Run, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Picture>> {
+    let mut sources = run.cited_sources();
+    sources.retain(|source| source.picture().is_some() && !run.filing.labels.hidden_images.contains(&source.id));
+    sources.truncate(MOST_PICTURES);
+    let fetched =
+        join_all(sources.iter().map(|source| tokio::time::timeout(PICTURE_TIME, context.picture(source)))).await;
+    let mut pictures = BTreeMap::new();
+    for (source, fetched) in sources.iter().zip(fetched) {
+        match fetched.unwrap_or_else(|_| Ok(Err(format!("it took over {} seconds", PICTURE_TIME.as_secs()))))? {
+            Ok(picture) => drop(pictures.insert(source.id.clone(), picture)),
+            Err(why) => warnings.push(format!("The image of “{}” was left out: {why}.", source.title)),
+        }
+    }
+    Ok(pictures)
+}
+
+/// The file, and what it lacks.
+fn typeset(format: ExportFormat, run: &Run, presentation: &Presentation) -> Result<(Vec<u8>, Vec<String>)> {
+    match format {
+        ExportFormat::Pdf => researchx_typeset::pdf(run, presentation).map(|pdf| (pdf.bytes, pdf.warnings)),
+        ExportFormat::Docx => Ok((researchx_typeset::docx(run, presentation)?, Vec::new())),
+        _ => Ok((researchx_typeset::html(run, presentation).into(), Vec::new())),
     }
 }
 
@@ -88,6 +225,8 @@ async fn bundled(workspace: &Workspace, run: Run) -> Result<Vec<u8>> {
             blobs.insert(digest.clone(), workspace.blob(digest).await?);
         }
     }
-    let trace = workspace.events(&run.id, 0).await?;
+    let mut trace = workspace.events(&run.id, 0, u32::MAX).await?;
+    // A bundle is for outsiders, and notes are among colleagues.
+    trace.retain(|event| !matches!(event.kind, researchx_core::EventKind::Note { .. }));
     tokio::task::spawn_blocking(move || bundle::write(&run, &trace, blobs)).await.map_err(Error::internal)?
 }

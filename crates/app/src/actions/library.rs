@@ -1,8 +1,10 @@
 //! Filling, searching and tidying the library.
 
+use std::io::ErrorKind;
 use std::sync::Arc;
 
-use researchx_core::{Error, Result, Role};
+use researchx_core::text::shortened;
+use researchx_core::{Error, Result};
 use researchx_library::SearchRequest;
 pub use researchx_library::{
     Applied, CollectionDetail, CollectionSummary, DocumentDetail, EffortRequest, Failed, Hit, ImportOptions, Imported,
@@ -11,17 +13,20 @@ pub use researchx_library::{
 use researchx_llm::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
+use crate::files::{safe_name, store};
 use crate::registry::describe;
-use crate::{Action, Context, Descriptor, Effects};
+use crate::{Access, Action, Content, Context, Descriptor, Effects, FileRef, Route, Shape};
 
-const IMPORTS: Effects = Effects::NONE.writes().reaches_out().reads_paths();
+const IMPORTS: Effects = Effects::WRITES.reaches_out().reads_paths();
 const DEFAULT_HITS: usize = 10;
 const DEFAULT_DOCUMENTS: u32 = 100;
 
-pub(crate) fn descriptors() -> Vec<Descriptor> {
+pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![
         describe::<AddToLibrary>(),
+        describe::<UploadToLibrary>(),
         describe::<SyncCollection>(),
         describe::<ReindexCollection>(),
         describe::<RemoveFromLibrary>(),
@@ -38,7 +43,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
 #[serde(deny_unknown_fields)]
 pub struct AddToLibrary {
     pub collection: String,
-    /// Paths and web addresses.
+    /// Web addresses, uploads or paths.
     pub sources: Vec<String>,
     #[serde(default)]
     pub options: ImportOptions,
@@ -47,11 +52,57 @@ pub struct AddToLibrary {
 impl Action for AddToLibrary {
     type Output = Imported;
     const NAME: &'static str = "library.add";
-    const LEAST_ROLE: Role = Role::Editor;
+    const ACCESS: Access = Access::EDITOR;
     const EFFECTS: Effects = IMPORTS;
+    const ROUTE: Route = Route::post("/library/{collection}/sources");
 
     async fn run(self, context: Context<'_>) -> Result<Imported> {
-        context.app.services.library.add(&self.collection, &self.sources, &self.options).await
+        let locate = |source: &String| match Url::parse(source) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(source.clone()),
+            _ => Ok(context.path(&FileRef::from(source))?.to_string_lossy().into()),
+        };
+        let sources = self.sources.iter().map(locate).collect::<Result<Vec<_>>>()?;
+        if sources.is_empty() {
+            return Err(Error::invalid("there is nothing to add", "Give at least one source."));
+        }
+        context.desk.services.library.add(&self.collection, &sources, &self.options).await
+    }
+}
+
+/// Adds the file that is sent to a collection, which is created if need be. It replaces an upload of the same name.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UploadToLibrary {
+    pub collection: String,
+    /// The file's name, whose ending tells its format.
+    pub name: String,
+    pub content: Content,
+    /// Leaves the file to be found by keywords until `library.sync` embeds it.
+    #[serde(default)]
+    pub skip_embedding: bool,
+}
+
+impl Action for UploadToLibrary {
+    type Output = Imported;
+    const NAME: &'static str = "library.upload";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/library/{collection}/files").shaped(Shape::Upload);
+
+    async fn run(self, context: Context<'_>) -> Result<Imported> {
+        let path = context.uploads_to(&self.collection).join(safe_name(&self.name));
+        let earlier = tokio::fs::read(&path).await.ok();
+        store(path.clone(), self.content).await?;
+        let options = ImportOptions { skip_embedding: self.skip_embedding, on_progress: None };
+        let added =
+            context.desk.services.library.add(&self.collection, &[path.to_string_lossy().into()], &options).await;
+        let Err(error) = added else { return added };
+        match earlier {
+            Some(bytes) => store(path.clone(), Content(bytes)).await?,
+            None => tokio::fs::remove_file(&path).await.map_err(|cause| Error::io("remove", &path, &cause))?,
+        }
+        let path = path.canonicalize().unwrap_or(path);
+        Err(Error { message: error.message.replace(&*path.to_string_lossy(), &safe_name(&self.name)), ..error })
     }
 }
 
@@ -67,11 +118,12 @@ pub struct SyncCollection {
 impl Action for SyncCollection {
     type Output = Imported;
     const NAME: &'static str = "library.sync";
-    const LEAST_ROLE: Role = Role::Editor;
+    const ACCESS: Access = Access::EDITOR;
     const EFFECTS: Effects = IMPORTS;
+    const ROUTE: Route = Route::post("/library/{collection}/sync");
 
     async fn run(self, context: Context<'_>) -> Result<Imported> {
-        context.app.services.library.sync(&self.collection, &self.options).await
+        context.desk.services.library.sync(&self.collection, &self.options).await
     }
 }
 
@@ -89,11 +141,12 @@ pub struct ReindexCollection {
 impl Action for ReindexCollection {
     type Output = Imported;
     const NAME: &'static str = "library.reindex";
-    const LEAST_ROLE: Role = Role::Editor;
+    const ACCESS: Access = Access::EDITOR;
     const EFFECTS: Effects = IMPORTS;
+    const ROUTE: Route = Route::post("/library/{collection}/reindex");
 
     async fn run(self, context: Context<'_>) -> Result<Imported> {
-        context.app.services.library.reindex(&self.collection, self.document.as_deref(), &self.options).await
+        context.desk.services.library.reindex(&self.collection, self.document.as_deref(), &self.options).await
     }
 }
 
@@ -109,15 +162,16 @@ pub struct RemoveFromLibrary {
 impl Action for RemoveFromLibrary {
     type Output = Removed;
     const NAME: &'static str = "library.remove";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/library/{collection}/remove");
 
     async fn run(self, context: Context<'_>) -> Result<Removed> {
-        context.app.services.library.remove(&self.collection, &self.sources).await
+        context.desk.services.library.remove(&self.collection, &self.sources).await
     }
 }
 
-/// Deletes a collection. Its files are not touched, and reports keep their snapshots.
+/// Deletes a collection with what was uploaded to it. No other file is touched, and reports keep their snapshots.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DeleteCollection {
@@ -127,11 +181,17 @@ pub struct DeleteCollection {
 impl Action for DeleteCollection {
     type Output = Removed;
     const NAME: &'static str = "library.delete";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::delete("/library/{collection}");
 
     async fn run(self, context: Context<'_>) -> Result<Removed> {
-        context.app.services.library.remove_collection(&self.collection).await
+        let removed = context.desk.services.library.remove_collection(&self.collection).await?;
+        let folder = context.uploads_to(&self.collection);
+        match tokio::fs::remove_dir_all(&folder).await {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", &folder, &cause)),
+            _ => Ok(removed),
+        }
     }
 }
 
@@ -148,11 +208,12 @@ pub struct CollectionList {
 impl Action for ListCollections {
     type Output = CollectionList;
     const NAME: &'static str = "library.list";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/library");
 
     async fn run(self, context: Context<'_>) -> Result<CollectionList> {
-        Ok(CollectionList { collections: context.app.services.library.list().await? })
+        Ok(CollectionList { collections: context.desk.services.library.list().await? })
     }
 }
 
@@ -171,11 +232,12 @@ pub struct GetCollection {
 impl Action for GetCollection {
     type Output = CollectionDetail;
     const NAME: &'static str = "library.get";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/library/{collection}");
 
     async fn run(self, context: Context<'_>) -> Result<CollectionDetail> {
-        context.app.services.library.show(&self.collection, self.after, self.limit.unwrap_or(DEFAULT_DOCUMENTS)).await
+        context.desk.services.library.show(&self.collection, self.after, self.limit.unwrap_or(DEFAULT_DOCUMENTS)).await
     }
 }
 
@@ -191,11 +253,12 @@ pub struct GetDocument {
 impl Action for GetDocument {
     type Output = DocumentDetail;
     const NAME: &'static str = "library.document";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/library/{collection}/document");
 
     async fn run(self, context: Context<'_>) -> Result<DocumentDetail> {
-        context.app.services.library.show_document(&self.collection, &self.document).await
+        context.desk.services.library.show_document(&self.collection, &self.document).await
     }
 }
 
@@ -216,11 +279,13 @@ pub struct SearchLibrary {
 impl Action for SearchLibrary {
     type Output = Searched;
     const NAME: &'static str = "library.search";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::post("/search/library");
+    const TOOL: Option<&'static str> = Some("library_search");
 
     async fn run(self, context: Context<'_>) -> Result<Searched> {
-        let services = &context.app.services;
+        let services = &context.desk.services;
         if self.collections.is_empty() && services.workspace.collections().await?.is_empty() {
             let hint = "Fill it with `researchx library add PATH --collection NAME`.";
             return Err(Error::not_found("the library is empty", hint));
@@ -238,11 +303,20 @@ impl Action for SearchLibrary {
         searched.warnings.extend(model.err().map(|error| format!("The chat model was not used, because {error}.")));
         Ok(searched)
     }
+
+    fn brief(searched: &Searched) -> Option<String> {
+        let line = |hit: &Hit| format!("{} ({})\n{}\n\n", hit.title, hit.url, shortened(&hit.passage.text, 500));
+        Some(if searched.hits.is_empty() {
+            "Nothing was found.".into()
+        } else {
+            searched.hits.iter().map(line).collect()
+        })
+    }
 }
 
 async fn planner(context: Context<'_>) -> Result<Option<Arc<dyn Model>>> {
     match context.cast(None).await?.planner {
-        Some(agent) => context.app.services.chat.get(&agent).await.map(Some),
+        Some(agent) => context.desk.services.chat.get(&agent).await.map(Some),
         None => Ok(None),
     }
 }

@@ -1,14 +1,14 @@
 //! Seeing and clearing what is remembered of earlier runs.
 
-use researchx_core::{Error, Result, Role, RunId};
+use researchx_core::{Error, Result, RunId};
 pub use researchx_library::{MemoryScope, Remembered};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::registry::describe;
-use crate::{Action, Context, Descriptor, Effects};
+use crate::{Access, Action, Context, Descriptor, Effects, Route};
 
-pub(crate) fn descriptors() -> Vec<Descriptor> {
+pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![describe::<ListMemories>(), describe::<Forget>()]
 }
 
@@ -27,11 +27,15 @@ pub struct MemoryList {
 impl Action for ListMemories {
     type Output = MemoryList;
     const NAME: &'static str = "memory.list";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/memory");
 
     async fn run(self, context: Context<'_>) -> Result<MemoryList> {
-        Ok(MemoryList { scope: context.app.settings.memory.scope, memories: context.app.services.memory.list().await? })
+        Ok(MemoryList {
+            scope: context.desk.settings.memory.scope,
+            memories: context.desk.services.memory.list().await?,
+        })
     }
 }
 
@@ -51,11 +55,12 @@ pub struct Forgotten {
 impl Action for Forget {
     type Output = Forgotten;
     const NAME: &'static str = "memory.forget";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/memory/forget");
 
     async fn run(self, context: Context<'_>) -> Result<Forgotten> {
-        match (context.app.services.memory.forget(self.id.as_ref()).await?, self.id) {
+        match (context.desk.services.memory.forget(self.id.as_ref()).await?, self.id) {
             (0, Some(id)) => Err(Error::not_found(
                 format!("run `{id}` is not remembered"),
                 "`researchx memory list` shows those that are.",

@@ -1,15 +1,15 @@
 //! The methodologies that this installation has.
 
-use researchx_core::{Dials, Error, Result, Role};
+use researchx_core::{Dials, Error, Result};
 use researchx_engine::{Card, Catalogue, Methodology};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, Route};
 
 impl Context<'_> {
     pub(crate) async fn catalogue(self) -> Result<Catalogue> {
-        Catalogue::load(&self.app.folders.home.join("methodologies")).await
+        Catalogue::load(&self.desk.folders.home.join("methodologies")).await
     }
 }
 
@@ -42,8 +42,9 @@ impl From<Methodology> for Method {
 impl Action for ListMethods {
     type Output = MethodList;
     const NAME: &'static str = "methods.list";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/methodologies");
 
     async fn run(self, context: Context<'_>) -> Result<MethodList> {
         let Catalogue { methodologies, broken } = context.catalogue().await?;
@@ -70,8 +71,9 @@ pub struct MethodDetail {
 impl Action for GetMethod {
     type Output = MethodDetail;
     const NAME: &'static str = "methods.get";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/methodologies/{id}");
 
     async fn run(self, context: Context<'_>) -> Result<MethodDetail> {
         let methodology = context.catalogue().await?.named(&self.id)?;
@@ -97,8 +99,9 @@ pub struct Suggestion {
 impl Action for SuggestMethod {
     type Output = Suggestion;
     const NAME: &'static str = "methods.suggest";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::post("/suggestions");
 
     async fn run(self, context: Context<'_>) -> Result<Suggestion> {
         let (methodology, because) = context.catalogue().await?.suggest(&self.question)?;

@@ -1,28 +1,91 @@
-//! The actions, a file for each subject. Each must also be listed in [`registry`](crate::registry).
+//! The actions, a file for each subject. Each must also be listed in [`descriptors`].
 
+pub mod accounts;
 mod audit;
+mod audit_log;
+mod browsing;
 mod check;
+mod control;
 mod create;
+mod dials;
+mod events;
 mod export;
 pub mod library;
 pub mod memory;
 mod methods;
 mod reading;
-mod runs;
 mod screen;
+mod search;
 mod sequels;
 pub mod setup;
+mod sources;
+pub mod tasks;
 
 pub use audit::CreateAudit;
+pub use audit_log::{AuditLog, ReadAuditLog, ReadInstallationLog, Undo, Undone};
+pub use browsing::{GetRun, GetStats, ListRuns, RunList, Stats, Typical, UpdateRun};
 pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};
+pub use control::{AnswerRun, ApproveRun, CancelRun, DeleteRun, Deleted, PauseRun, ResumeRun};
 pub use create::CreateRun;
-pub use export::{Export, ExportFormat, ExportRun};
+pub use dials::DialChanges;
+pub use events::{AddNote, EventList, ListEvents};
+pub use export::{Export, ExportFormat, ExportList, ExportRun, GetExport, ListExports};
 pub use methods::{GetMethod, ListMethods, Method, MethodDetail, MethodList, SuggestMethod, Suggestion};
-pub use reading::{ExtractFile, Extracted, GetSnapshot};
-pub use researchx_engine::{Diff, PairVerdict};
-pub use runs::{
-    AnswerRun, ApproveRun, CancelRun, DeleteRun, Deleted, EventList, GetRun, ListEvents, ListRuns, PauseRun, ResumeRun,
-    RunList,
-};
+pub use reading::{ExtractFile, Extracted, GetSnapshot, Upload, Uploaded};
+pub use researchx_engine::{Diff, Pair, PairVerdict};
+pub use researchx_store::{AuditRecord, RunMatch, Stored};
 pub use screen::{ScreenRecords, ScreenedRecord, Screening};
-pub use sequels::{ContinueRun, DiffRuns, OverruleRun, RepeatRun};
+pub use search::{Matches, SearchAll};
+pub use sequels::{AmendRun, ContinueRun, DiffRuns, OverruleRun, RepeatRun, RetryRun};
+pub use sources::{GetOriginal, GetPicture, GetSource, SourceText};
+
+use crate::Descriptor;
+use crate::registry::describe;
+
+pub(crate) fn descriptors() -> Vec<Descriptor> {
+    let own = vec![
+        describe::<CreateRun>(),
+        describe::<ListRuns>(),
+        describe::<GetRun>(),
+        describe::<UpdateRun>(),
+        describe::<GetStats>(),
+        describe::<ListEvents>(),
+        describe::<AddNote>(),
+        describe::<AnswerRun>(),
+        describe::<ApproveRun>(),
+        describe::<PauseRun>(),
+        describe::<ResumeRun>(),
+        describe::<CancelRun>(),
+        describe::<DeleteRun>(),
+        describe::<RetryRun>(),
+        describe::<AmendRun>(),
+        describe::<ContinueRun>(),
+        describe::<RepeatRun>(),
+        describe::<OverruleRun>(),
+        describe::<DiffRuns>(),
+        describe::<VerifyRun>(),
+        describe::<GetSource>(),
+        describe::<GetOriginal>(),
+        describe::<GetPicture>(),
+        describe::<ExportRun>(),
+        describe::<ListExports>(),
+        describe::<GetExport>(),
+        describe::<CreateAudit>(),
+        describe::<VerifyBundle>(),
+        describe::<CheckClaims>(),
+        describe::<GetSnapshot>(),
+        describe::<Upload>(),
+        describe::<ExtractFile>(),
+        describe::<ScreenRecords>(),
+        describe::<SearchAll>(),
+        describe::<ListMethods>(),
+        describe::<GetMethod>(),
+        describe::<SuggestMethod>(),
+        describe::<ReadAuditLog>(),
+        describe::<ReadInstallationLog>(),
+        describe::<Undo>(),
+    ];
+    let groups =
+        [library::descriptors, memory::descriptors, tasks::descriptors, accounts::descriptors, setup::descriptors];
+    own.into_iter().chain(groups.into_iter().flat_map(|group| group())).collect()
+}

@@ -1,30 +1,33 @@
 //! Putting the records of a literature search in the order in which to screen them.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
 
 use researchx_core::text::shortened;
-use researchx_core::{Error, Result, Role};
-use researchx_engine::read_file;
+use researchx_core::{Error, Result};
 use researchx_extract::{MAX_BYTES, decode_text};
 use researchx_screen::{Record, duplicates, rank};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, FileRef, Route};
+
+const OTHER_RECORDS: &str = "Check that the decisions were made on this file of records.";
 
 /// Ranks the records of a literature search, likeliest to be included first. Nothing is stored.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScreenRecords {
     /// RIS, BibTeX, PubMed, CSV, XLSX, or lines of `{id, title, abstract}`.
-    pub path: PathBuf,
+    pub path: FileRef,
     pub question: String,
     /// What a record must be about to be included.
     pub criteria: Option<String>,
     /// The decisions so far, as lines of `{id, included}`. The last one about a record stands.
-    pub decisions: Option<PathBuf>,
+    pub decisions: Option<FileRef>,
+    /// Later decisions, by the id of the record: whether it is included.
+    #[serde(default)]
+    pub decided: BTreeMap<String, bool>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -50,16 +53,17 @@ pub struct ScreenedRecord {
 impl Action for ScreenRecords {
     type Output = Screening;
     const NAME: &'static str = "records.screen";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE.reads_paths();
+    const ROUTE: Route = Route::post("/screenings");
 
-    async fn run(self, _: Context<'_>) -> Result<Screening> {
+    async fn run(self, context: Context<'_>) -> Result<Screening> {
         if !self.question.contains(char::is_alphanumeric) {
             return Err(Error::invalid("the question is empty", "Give the review's question or title."));
         }
-        let records = read_file(&self.path, MAX_BYTES).await?;
+        let records = context.read(&self.path, MAX_BYTES).await?;
         let decisions = match &self.decisions {
-            Some(path) => read_file(path, MAX_BYTES).await?,
+            Some(path) => context.read(path, MAX_BYTES).await?,
             None => Vec::new(),
         };
         tokio::task::spawn_blocking(move || self.screen(&records, &decisions)).await.map_err(Error::internal)?
@@ -68,12 +72,18 @@ impl Action for ScreenRecords {
 
 impl ScreenRecords {
     fn screen(&self, records: &[u8], decisions: &[u8]) -> Result<Screening> {
-        let within = |path: &Path, error: Error| Error { message: format!("{}: {error}", path.display()), ..error };
-        let records = Record::read(records, &self.path.to_string_lossy()).map_err(|error| within(&self.path, error))?;
-        let decisions = match &self.decisions {
-            Some(path) => read_decisions(decisions, &records).map_err(|error| within(path, error))?,
+        let within = |file: &FileRef, error: Error| Error { message: format!("{}: {error}", file.name()), ..error };
+        let records = Record::read(records, &self.path.name()).map_err(|error| within(&self.path, error))?;
+        let places: HashMap<_, _> =
+            records.iter().enumerate().map(|(index, record)| (record.id.as_str(), index)).collect();
+        let mut decisions = match &self.decisions {
+            Some(file) => read_decisions(decisions, &places).map_err(|error| within(file, error))?,
             None => Vec::new(),
         };
+        for (id, &included) in &self.decided {
+            let unknown = || Error::invalid(format!("no record has the id {:?}", shortened(id, 80)), OTHER_RECORDS);
+            decisions.push((*places.get(id.as_str()).ok_or_else(unknown)?, included));
+        }
         let scores = rank(&self.question, self.criteria.as_deref().unwrap_or_default(), &records, &decisions);
         let firsts: Vec<_> = duplicates(&records).into_iter().map(|first| Some(records[first?].id.clone())).collect();
         let decided: HashMap<_, _> = decisions.into_iter().collect();
@@ -87,8 +97,7 @@ impl ScreenRecords {
     }
 }
 
-fn read_decisions(bytes: &[u8], records: &[Record]) -> Result<Vec<(usize, bool)>> {
-    let places: HashMap<_, _> = records.iter().enumerate().map(|(index, record)| (record.id.as_str(), index)).collect();
+fn read_decisions(bytes: &[u8], places: &HashMap<&str, usize>) -> Result<Vec<(usize, bool)>> {
     let decision = |(number, line): (usize, &str)| {
         let malformed = |problem: &str| {
             let hint = r#"Write one decision on each line, as in {"id": "a7", "included": true}."#;
@@ -105,7 +114,7 @@ fn read_decisions(bytes: &[u8], records: &[Record]) -> Result<Vec<(usize, bool)>
         let included = included.ok_or_else(|| malformed("has no `included` that is true or false"))?;
         let index = places.get(id.as_str()).ok_or_else(|| {
             let message = format!("line {number} decides {:?}, which is the id of no record", shortened(&id, 80));
-            Error::invalid(message, "Check that the decisions were made on this file of records.")
+            Error::invalid(message, OTHER_RECORDS)
         })?;
         Ok((*index, included))
     };

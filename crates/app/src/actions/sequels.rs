@@ -1,13 +1,14 @@
 //! Runs that start from an earlier one, and the difference between two.
 
 use researchx_core::text::{one_line, shortened};
-use researchx_core::{Error, Plan, Result, Role, Run, RunId};
-use researchx_engine::{Cast, Diff, Ruled, Sequel};
+use researchx_core::{Error, Plan, Result, Run, RunId};
+use researchx_engine::{Amendments, Cast, Diff, Ruled, Sequel};
+use researchx_sources::canonical;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::create::{new_id, tidy_question};
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, Route};
 
 /// Queues a follow-up question that builds on a finished run's evidence, with its methodology and dials.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -25,14 +26,15 @@ pub struct ContinueRun {
 impl Action for ContinueRun {
     type Output = Run;
     const NAME: &'static str = "runs.continue";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs/{id}/continue");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let (question, cast) =
             (tidy_question(&self.question)?, cast_after(context, &self.id, self.model.as_deref()).await?);
-        let new = Sequel { id: new_id(), user: &context.actor.user, cast, approved: self.approve };
-        context.app.engine.follow_up(&self.id, question, new).await
+        let new = Sequel { id: new_id(), intake: &context.intake().await?, cast, approved: self.approve };
+        context.desk.engine().follow_up(&self.id, question, new).await
     }
 }
 
@@ -48,17 +50,87 @@ pub struct RepeatRun {
 impl Action for RepeatRun {
     type Output = Run;
     const NAME: &'static str = "runs.rerun";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs/{id}/rerun");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let cast = cast_after(context, &self.id, self.model.as_deref()).await?;
         context
-            .app
-            .engine
-            .repeat(&self.id, Sequel { id: new_id(), user: &context.actor.user, cast, approved: true })
+            .desk
+            .engine()
+            .repeat(&self.id, Sequel { id: new_id(), intake: &context.intake().await?, cast, approved: true })
             .await
     }
+}
+
+/// Queues the next attempt at a run that failed, timed out or was cancelled. Nothing that it paid for is done again.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RetryRun {
+    pub id: RunId,
+}
+
+impl Action for RetryRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.retry";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs/{id}/retry");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.desk.check_research_is_on()?;
+        context.desk.engine().retry(&self.id, new_id(), context.intake().await?).await
+    }
+}
+
+/// Adds sources to a run, or rules some out. For a run that has ended it queues a new one, which redoes only what changes.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AmendRun {
+    pub id: RunId,
+    /// Web addresses, uploads or paths.
+    #[serde(default)]
+    pub add: Vec<String>,
+    /// Sources by their id, such as `s3`, or their address.
+    #[serde(default)]
+    pub exclude: Vec<String>,
+}
+
+impl Action for AmendRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.amend";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs/{id}/sources");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        let (engine, mut change) = (context.desk.engine(), Amendments::default());
+        let run = engine.get(&self.id).await?;
+        for source in &self.add {
+            change.added.push(canonical(source).map_or_else(|| file_url(context, source), Ok)?);
+        }
+        for source in &self.exclude {
+            let known = run.sources.iter().find(|known| known.id == *source || known.url == *source);
+            change.excluded.push(known.map(|known| known.url.clone()).or_else(|| canonical(source)).ok_or_else(
+                || {
+                    let message = format!("run {} has no source `{}`", self.id, shortened(source, 200));
+                    Error::not_found(message, "Give the id of one of its sources, or a web address.")
+                },
+            )?);
+        }
+        if change == Amendments::default() || change.added.iter().any(|url| change.excluded.contains(url)) {
+            return Err(Error::invalid("no source is given, or one is both added and excluded", "Name each once."));
+        }
+        context.desk.check_research_is_on()?;
+        engine.amend(&self.id, change, new_id(), &context.intake().await?).await
+    }
+}
+
+fn file_url(context: Context<'_>, source: &str) -> Result<String> {
+    let path = context.existing(&[source.into()])?.remove(0);
+    let url = url::Url::from_file_path(&path).ok().filter(|_| path.is_file());
+    url.map(String::from).ok_or_else(|| Error::invalid(format!("{source} is not a file"), "Add its files one by one."))
 }
 
 /// Queues a systematic review again from the same records, with a person's decisions on some of them.
@@ -78,8 +150,9 @@ pub struct OverruleRun {
 impl Action for OverruleRun {
     type Output = Run;
     const NAME: &'static str = "runs.overrule";
-    const LEAST_ROLE: Role = Role::Editor;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().reads_paths();
+    const ROUTE: Route = Route::post("/runs/{id}/overrule");
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let reason = shortened(&one_line(&self.reason), Plan::MAX_QUERY_CHARS);
@@ -97,7 +170,7 @@ impl Action for OverruleRun {
         let ruled = |records: Vec<String>, include| records.into_iter().map(move |record| (record, include));
         let decisions = ruled(self.include, true).chain(ruled(self.exclude, false));
         let decisions = decisions.map(|(record, include)| Ruled { record, include, reason: reason.clone() }).collect();
-        context.app.engine.overrule(&self.id, decisions, new_id(), &context.actor.user).await
+        context.desk.engine().overrule(&self.id, decisions, new_id(), &context.intake().await?).await
     }
 }
 
@@ -112,8 +185,9 @@ pub struct DiffRuns {
 impl Action for DiffRuns {
     type Output = Diff;
     const NAME: &'static str = "runs.diff";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::VIEWER;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/diff");
 
     async fn run(self, context: Context<'_>) -> Result<Diff> {
         Ok(Diff::between(&context.ended(&self.before).await?, &context.ended(&self.after).await?))
@@ -122,5 +196,5 @@ impl Action for DiffRuns {
 
 /// The cast for a run with the dials of `parent`.
 async fn cast_after(context: Context<'_>, parent: &RunId, model: Option<&str>) -> Result<Cast> {
-    context.research_cast(model, &context.app.engine.get(parent).await?.dials).await
+    context.research_cast(model, &context.desk.engine().get(parent).await?.dials).await
 }

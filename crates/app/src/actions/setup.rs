@@ -6,20 +6,25 @@ mod doctor;
 mod embedded;
 mod providers;
 mod secrets;
+mod status;
 
 pub use self::agents::{AgentList, ListAgents, ListedAgent};
 pub use self::config::{Configuration, Edit, GetConfig, Service, SetConfig, Setting, SettingList, ShowConfig};
 pub use self::doctor::{Check, Diagnose, Diagnosis, Health, ProbedModel};
 pub use self::embedded::{EmbeddedModel, ListModels, ModelList, PullModels};
 pub use self::providers::{FindProviders, FoundProvider, ProviderList};
+pub(crate) use self::secrets::name_only;
 pub use self::secrets::{DeleteSecret, ListSecrets, SecretList, SecretState, SetSecret, Store, Typed};
+pub use self::status::{
+    Availability, ChatModels, GetHealth, GetMetrics, GetStatus, ListChatModels, Liveliness, Offers, SlotStatus,
+};
 use crate::Descriptor;
 pub use crate::agents::Recipe;
 pub use crate::chat::Basis;
 use crate::registry::describe;
 pub use crate::settings::Origin;
 
-pub(crate) fn descriptors() -> Vec<Descriptor> {
+pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![
         describe::<ListModels>(),
         describe::<PullModels>(),
@@ -32,5 +37,9 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         describe::<ListAgents>(),
         describe::<FindProviders>(),
         describe::<Diagnose>(),
+        describe::<GetStatus>(),
+        describe::<ListChatModels>(),
+        describe::<GetHealth>(),
+        describe::<GetMetrics>(),
     ]
 }

@@ -4,20 +4,21 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use researchx_core::{Error, Result};
+use researchx_core::{Error, ErrorCode, Result};
 use tempfile::NamedTempFile;
 use toml::Table;
 use toml_edit::{DocumentMut, Item, Key, TableLike};
 
 use super::secrets::refuse_key;
 use super::{Settings, keys, mistakes, overrides, read_text};
-use crate::App;
+use crate::Context;
 
 /// Sets each key, or with `None` removes it. Either all changes are made, or none, and never so that the app would
-/// not open. It gives the settings that the next process will have.
-pub(crate) async fn edit(app: &App, changes: &[(&str, Option<&str>)]) -> Result<Settings> {
-    let (file, environment) = (app.folders.config_file(), &app.options.environment);
-    let lock = app.folders.home.join("locks/config.lock");
+/// not open. It gives the settings that are then in force.
+pub(crate) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)]) -> Result<Settings> {
+    let desk = context.desk;
+    let (file, environment) = (desk.folders.config_file(), &desk.options.environment);
+    let lock = desk.folders.home.join("locks/config.lock");
     let turn = tokio::task::spawn_blocking(move || {
         File::create(&lock)
             .and_then(|file| file.lock().map(|()| file))
@@ -41,9 +42,18 @@ pub(crate) async fn edit(app: &App, changes: &[(&str, Option<&str>)]) -> Result<
     let text = document.to_string();
     // A value must be sound even while the environment hides it.
     let others = overrides(environment).filter(|set| changes.iter().all(|(key, _)| *key != set.key));
-    app.try_settings(Settings::parse(&text, &file, others)?)?;
+    let changed = Settings::parse(&text, &file, others)?;
+    let paths = |settings: &Settings| {
+        (settings.secrets.file(&desk.folders.home).path().to_owned(), settings.embedded.folder.clone())
+    };
+    if !context.actor.is_local() && paths(&changed) != paths(&current) {
+        let message = "only the person at the server's machine may change a setting that names a path";
+        return Err(Error::new(ErrorCode::Forbidden, message, "Use `researchx config set` there."));
+    }
+    desk.try_settings(changed)?;
     let settings = Settings::parse(&text, &file, overrides(environment))?;
     replace(&file, &text).map_err(|cause| Error::io("write", &file, &cause))?;
+    context.app.desks.outdate().await;
     Ok(settings)
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use researchx_core::{Error, Result};
+use researchx_store::EnvFile;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Folders {
@@ -27,5 +28,14 @@ impl Folders {
 
     pub(crate) fn config_file(&self) -> PathBuf {
         self.home.join("config.toml")
+    }
+
+    pub(crate) fn uploads(&self) -> PathBuf {
+        self.home.join("uploads")
+    }
+
+    /// A user's own keys, by the user's id.
+    pub(crate) fn keys_of(&self, user: &str) -> EnvFile {
+        EnvFile::new(self.home.join(format!("keys-{user}.env")))
     }
 }

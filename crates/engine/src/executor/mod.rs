@@ -127,7 +127,7 @@ pub(crate) fn cores() -> usize {
 }
 
 /// Runs `work` off the async threads, with no more such work under way in this process than there are cores.
-pub(crate) async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     static CORES: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(cores()));
     let core = CORES.acquire().await.map_err(Error::internal)?;
     let task = tokio::task::spawn_blocking(move || {

@@ -171,6 +171,13 @@ fn conclude(replay: &mut Replay, run: &mut Run) {
                 "The budget (budget.seconds = {most}) ran out; this is what had been found by then."
             ));
         }
+        Some(Halt::TimedOut) => {
+            run.status = Status::TimedOut;
+            let hint =
+                format!("`researchx runs retry {}` goes on from here. Or raise `queue.time_limit_seconds`.", run.id);
+            run.error = Some(Error::limit("the run met the queue's time limit", hint));
+            notes.falls_short("The run met the queue's time limit, and reports what it had found by then.".into());
+        }
         None => {}
     }
     // With a provider down, finding nothing proves nothing.

@@ -3,7 +3,7 @@
 use researchx_core::{QualityFloor, QualityLevel, SourceClass, SourceKind, Unread, WorkerState};
 
 use super::budget;
-use super::replay::Replay;
+use super::replay::{Replay, all};
 use crate::journal::Entry;
 use crate::spec::Spec;
 use crate::step::{Found, Lookup, Origin, Output, Page, Place, Target, Task, fingerprint};
@@ -65,7 +65,10 @@ pub(super) fn gather(
         pick(replay, id, lookups, allowance, known, &mut gathered);
         (!gathered.is_waiting).then_some(())
     });
-    gathered.pool = replay.working(id, question, WorkerState::Reading, |replay| read(replay, id, &gathered));
+    gathered.pool = replay.working(id, question, WorkerState::Reading, |replay| {
+        let (found, added) = (read(replay, id, &gathered), added(replay));
+        Some(merged(found?, added?))
+    });
     gathered
 }
 
@@ -80,7 +83,8 @@ fn pick(replay: &mut Replay, id: &str, lookups: &[Lookup], allowance: usize, kno
         };
         picks.has_searched = true;
         let leads = found.into_iter().flat_map(|found| &found.leads);
-        let hits: Vec<&Target> = leads.map(|lead| &lead.target).filter(|target| !is_among(known, target)).collect();
+        let hits = leads.map(|lead| &lead.target).filter(|target| !is_among(known, target));
+        let hits: Vec<&Target> = hits.filter(|target| !is_excluded(replay, &target.url)).collect();
         let share = hits.len().min((allowance / lookups.len()).max(1));
         firsts.push(picks.reserve(replay, &format!("pick/{id}/{number}"), &hits[..share]));
         lists.push(hits);
@@ -204,7 +208,27 @@ pub(super) fn note_read<'a>(replay: &mut Replay<'a>, output: &'a Output) -> Opti
     None
 }
 
+/// Whether a person has ruled the source out, which is then noted.
+fn is_excluded(replay: &mut Replay, url: &str) -> bool {
+    let is_excluded = replay.journal.amendments().excluded.iter().any(|excluded| excluded == url);
+    replay.notes.unread.extend(is_excluded.then(|| Unread::new(url, "left out: a person excluded it")));
+    is_excluded
+}
+
+/// The sources that a person has added, once they are read. Every branch has them at hand.
+fn added(replay: &mut Replay) -> Option<Vec<Origin>> {
+    let pages = all(replay.journal.amendments().added.iter().map(|url| {
+        let target = Target::address(url);
+        let output = replay.want(&target.step_id(), || Task::Read(target.clone()))?;
+        Some(output.and_then(|output| note_read(replay, output)).cloned())
+    }));
+    Some(pages?.into_iter().flatten().collect())
+}
+
 pub(super) fn note_page<'a>(replay: &mut Replay<'a>, page: &'a Page) -> Option<&'a Origin> {
+    if is_excluded(replay, &page.origin.url) {
+        return None;
+    }
     if let Some(reason) = exclusion(replay.spec, page) {
         replay.notes.unread.push(Unread::new(&page.origin.url, format!("left out: {reason}")));
         return None;

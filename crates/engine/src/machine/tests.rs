@@ -62,6 +62,7 @@ impl Bench {
         let parts = Parts {
             workspace: Workspace::open(home.path()).await.unwrap(),
             index_folder: home.path().join("index"),
+            uploads: home.path().join("uploads"),
             extractor: Extractor::new(Worker { program: "no-pdf-here".into(), args: Vec::new() }),
             fetcher: Fetcher::new(config["fetch"].clone().try_into().unwrap()),
             embedded: Models::new(home.path().into(), offline, Arc::new(|_| {})),

@@ -99,6 +99,7 @@ impl Library {
             documents: Vec::new(),
             snapshots: SnapshotBatch::default(),
         };
+        let uploads = self.parts.uploads.clone();
         blocking(move || {
             let mut fragments = HashMap::new();
             for mut record in records {
@@ -114,6 +115,10 @@ impl Library {
                 if rules.allow(&own_url) {
                     reading.add(own_url, &key, record, &bytes)?;
                 }
+            }
+            if places::url_of(&uploads).is_some_and(|uploads| places::is_within(&url, &uploads)) {
+                let folder = url.rsplit_once('/').unwrap_or_default().0;
+                reading.note.attachments.retain(|attached| places::is_within(&attached.url, folder));
             }
             Ok(Some(reading))
         })

@@ -61,6 +61,7 @@ impl Desk {
         let library = Library::new(Parts {
             workspace: workspace.clone(),
             index_folder: folder.path().join("home/index"),
+            uploads: folder.path().join("home/uploads"),
             extractor: Extractor::new(Worker { program: std::env::current_exe().unwrap(), args }),
             fetcher: Fetcher::new(FetchSettings { allow_private, interval_ms: 0, ..FetchSettings::default() }),
             embedded: models.clone(),
@@ -95,7 +96,7 @@ impl Desk {
 
     /// Another workspace of the same data folder.
     pub(crate) async fn sibling(&self, name: &str) -> Self {
-        let workspace = self.workspace.sibling(name).await.unwrap();
+        let workspace = self.workspace.database().create_workspace(name, LOCAL_USER).await.unwrap();
         Self::in_workspace(workspace, self.settings.clone(), self.models.clone(), Arc::clone(&self.folder))
     }
 
@@ -153,7 +154,7 @@ impl Desk {
     pub(crate) async fn run(&self, number: u64) -> Run {
         let id = RunId::from_random(number);
         let run = Run::queued(id, "Why?".into(), "rapid-answer".into(), Dials::default(), Timestamp::now());
-        self.workspace.create_run(&run, &"spec", LOCAL_USER).await.unwrap();
+        self.workspace.create_run(&run, &"spec", &[(); 0], &researchx_store::Intake::by(LOCAL_USER)).await.unwrap();
         run
     }
 }

@@ -48,7 +48,7 @@ fn standings(run: &Run) -> String {
 }
 
 async fn verify_bundle(session: &Session, path: PathBuf) -> Result<Exit> {
-    let proof = session.call(VerifyBundle { path }).await?;
+    let proof = session.call(VerifyBundle { path: path.into() }).await?;
     let heading = format!("{}\nRun {}, bundle SHA-256 {}\n\n", one_line(&proof.question), proof.run, proof.sha256);
     if proof.intact {
         let (quotes, snapshots) = (counted(proof.quotes, "quote"), counted(proof.snapshots, "snapshot"));
@@ -62,8 +62,8 @@ async fn verify_bundle(session: &Session, path: PathBuf) -> Result<Exit> {
 }
 
 pub(super) async fn audit(session: &Session, Audit { file, fail_under, docs, dials, model }: Audit) -> Result<Exit> {
-    let queued =
-        session.call(CreateAudit { path: file, documents: docs, dials: dials.into_iter().collect(), model }).await?;
+    let (documents, dials) = (docs.into_iter().map(Into::into).collect(), dials.into_iter().collect());
+    let queued = session.call(CreateAudit { path: Some(file.into()), text: None, documents, dials, model }).await?;
     let run = execute::to_end(session, &queued.id, false).await?;
     // A report that cites nothing has nothing supported.
     let (supported, cited) = (run.tally.supported, run.claims.len());
@@ -82,7 +82,8 @@ pub(super) async fn audit(session: &Session, Audit { file, fail_under, docs, dia
 
 pub(super) async fn check(session: &Session, Check { file, verification, model }: Check) -> Result<Exit> {
     let spinner = session.screen.spinner("Checking");
-    let verdicts = session.call(CheckClaims { path: file, verification, model }).await?;
+    let verdicts =
+        session.call(CheckClaims { pairs: Vec::new(), path: Some(file.into()), verification, model }).await?;
     drop(spinner);
     for verdict in &verdicts {
         session.output.show(verdict, || verdict_lines(verdict))?;

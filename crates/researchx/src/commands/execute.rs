@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use console::style;
-use researchx_app::actions::{AnswerRun, ApproveRun, CancelRun, ListEvents, PauseRun, ResumeRun};
+use researchx_app::actions::setup::GetStatus;
+use researchx_app::actions::{AnswerRun, ApproveRun, CancelRun, GetRun, ListEvents, PauseRun, ResumeRun};
 use researchx_core::text::counted;
 use researchx_core::{Error, ErrorCode, Result, Run, RunId, Status};
 use tokio::signal::ctrl_c;
 
 use crate::approval::{self, Answer};
+use crate::cli::Pace;
 use crate::output::{Exit, markdown, note};
 use crate::progress::{Progress, spend};
 use crate::session::Session;
@@ -16,8 +18,61 @@ use crate::session::Session;
 const REFRESH: Duration = Duration::from_millis(100);
 
 /// Takes the run as far as it can go, and prints what became of it. With `yes`, every round is approved unseen.
-pub(super) async fn finish(session: &Session, id: &RunId, yes: bool) -> Result<Exit> {
-    report(session, &to_end(session, id, yes).await?)
+pub(super) async fn finish(session: &Session, run: Run, yes: bool, pace: Pace) -> Result<Exit> {
+    let id = &run.id;
+    let run = match pace {
+        Pace { detach: false, max_wait: None } => return report(session, &to_end(session, id, yes).await?),
+        Pace { detach: false, max_wait: Some(seconds) } => {
+            match tokio::time::timeout(Duration::from_secs(seconds.into()), to_end(session, id, yes)).await {
+                Ok(run) => return report(session, &run?),
+                Err(_) => leave(session, id).await?,
+            }
+        }
+        Pace { detach: true, max_wait } => {
+            if run.status.is_under_way() && !session.call(GetStatus {}).await?.has_server {
+                note(format!(
+                    "No server is running. The run waits for `researchx serve`, or `researchx runs resume {id}`."
+                ));
+            }
+            let Some(seconds) = max_wait else {
+                let text =
+                    || format!("Run {id} is {}. Follow it with `researchx runs events {id} --follow`.\n", run.status);
+                return session.output.show(&run, text);
+            };
+            wait(session, id, seconds).await?
+        }
+    };
+    if !run.status.is_under_way() && run.status != Status::Paused {
+        return report(session, &run);
+    }
+    let message = format!("run {id} did not end within --max-wait, and is {}", run.status);
+    let error = Error::limit(message, approval::next_step(&run));
+    session.output.show_with(&run, String::new, &error).map(|()| Exit::Unfinished)
+}
+
+/// Hands a run that this process has stopped executing to the server, or pauses it if there is none.
+async fn leave(session: &Session, id: &RunId) -> Result<Run> {
+    let run = wait(session, id, 0).await?;
+    match run.status {
+        Status::Paused | Status::Queued if session.call(GetStatus {}).await?.has_server => {
+            session.start(ResumeRun { id: id.clone() }, Pace { detach: true, max_wait: None }).await
+        }
+        Status::Paused | Status::Queued => session.call(PauseRun { id: id.clone() }).await,
+        _ => Ok(run),
+    }
+}
+
+/// The run once it has stopped, or as it stands after `seconds`.
+pub(super) async fn wait(session: &Session, id: &RunId, seconds: u32) -> Result<Run> {
+    let mut left = seconds;
+    loop {
+        let now = left.min(30);
+        let run = session.call(GetRun { id: id.clone(), wait_ms: now * 1000 }).await?;
+        left -= now;
+        if left == 0 || !run.status.is_under_way() {
+            return Ok(run);
+        }
+    }
 }
 
 /// The run once it has ended, been paused, or been left to await a person.
@@ -49,11 +104,16 @@ pub(super) async fn to_end(session: &Session, id: &RunId, yes: bool) -> Result<R
 async fn watch(session: &Session, id: &RunId) -> Result<Run> {
     let (mut progress, mut after) = (Progress::new(&session.screen), 0);
     let mut catch_up = async |is_news| -> Result<()> {
-        for event in session.call(ListEvents { id: id.clone(), after }).await?.events {
-            progress.observe(&event.kind, is_news);
-            after = event.seq;
+        loop {
+            let page = session.call(ListEvents { id: id.clone(), after, wait_ms: 0 }).await?;
+            for event in page.events {
+                progress.observe(&event.kind, is_news);
+                after = event.seq;
+            }
+            if !page.has_more {
+                return Ok(());
+            }
         }
-        Ok(())
     };
     catch_up(false).await?;
     let follow = async {

@@ -7,10 +7,15 @@ mod files;
 pub(crate) mod library;
 pub(crate) mod memory;
 mod methods;
-mod runs;
+pub(crate) mod runs;
 pub(crate) mod screen;
+mod search;
+pub(crate) mod serving;
 pub(crate) mod setup;
+pub(crate) mod tasks;
+pub(crate) mod team;
 
+use researchx_app::FileRef;
 use researchx_app::actions::{CreateRun, GetSnapshot};
 use researchx_core::{Error, Result, RunOptions};
 
@@ -20,7 +25,7 @@ use crate::session::Session;
 
 pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit> {
     match command {
-        Command::Ask(arguments) => ask(session, arguments).await,
+        Command::Ask(arguments) => ask(session, *arguments).await,
         Command::Runs(command) => runs::dispatch(session, command).await,
         Command::Diff { before, after } => diff::diff(session, before, after).await,
         Command::Export(arguments) => files::export(session, arguments).await,
@@ -33,6 +38,10 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Methods(command) => methods::dispatch(session, command).await,
         Command::Library(command) => library::dispatch(session, command).await,
         Command::Memory(command) => memory::dispatch(session, command).await,
+        Command::Search { query, limit } => search::search(session, query, limit).await,
+        Command::Tasks(command) => tasks::dispatch(session, command).await,
+        Command::Serving(command) => serving::dispatch(session, command).await,
+        Command::Team(command) => team::dispatch(session, command).await,
         Command::Setup(command) => setup::dispatch(session, command).await,
         Command::ReadPdf => Err(Error::internal("the PDF reader runs without a session")),
     }
@@ -45,17 +54,20 @@ async fn ask(session: &Session, ask: Ask) -> Result<Exit> {
         question: ask.question,
         method: ask.method,
         dials: ask.dials.into_iter().collect(),
-        documents: ask.docs,
+        documents: ask.docs.into_iter().map(FileRef::from).collect(),
         collections: ask.collections,
         each: ask.each,
-        records: ask.records,
+        records: ask.records.into_iter().map(FileRef::from).collect(),
         options: RunOptions { language, search_language, allow_domains, deny_domains },
         approve: start.yes || !crate::approval::is_possible(),
         model: start.model,
+        topic: ask.topic,
+        tags: ask.tags,
+        idempotency_key: ask.idempotency_key,
     };
-    let run = session.call(create).await?;
+    let run = session.start(create, start.pace).await?;
     if wants_advice {
         methods::suggest(session, &run.question).await?;
     }
-    execute::finish(session, &run.id, start.yes).await
+    execute::finish(session, run, start.yes, start.pace).await
 }

@@ -43,8 +43,9 @@ pub(crate) struct Screen {
 
 pub(super) async fn screen(session: &Session, arguments: Screen) -> Result<Exit> {
     let Screen { file, question, criteria, decisions, limit, interactive } = arguments;
-    let action = ScreenRecords { path: file, question, criteria, decisions };
-    if let Some(path) = action.decisions.as_ref().filter(|_| interactive) {
+    let (path, decided) = (file.into(), Default::default());
+    let action = ScreenRecords { path, question, criteria, decisions: decisions.as_ref().map(Into::into), decided };
+    if let Some(path) = decisions.as_ref().filter(|_| interactive) {
         return decide(session, &action, path).await;
     }
     let records = session.call(action).await?.records;
@@ -102,7 +103,7 @@ async fn decide(session: &Session, action: &ScreenRecords, path: &Path) -> Resul
     let mut skipped = HashSet::new();
     let mut has_stopped = false;
     loop {
-        let decisions = path.exists().then(|| path.to_owned());
+        let decisions = path.exists().then(|| path.into());
         let records = session.call(ScreenRecords { decisions, ..action.clone() }).await?.records;
         note(format!("\n{}", style(progress(&records)).for_stderr().dim()));
         let open = records.iter().filter(|record| is_open(record) && !skipped.contains(&record.id));

@@ -3,7 +3,7 @@
 mod config;
 mod doctor;
 mod init;
-mod secrets;
+pub(super) mod secrets;
 
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
@@ -12,7 +12,7 @@ use researchx_app::actions::setup::{EmbeddedModel, ListAgents, ListModels, Liste
 use researchx_core::Result;
 
 use crate::cli::Cli;
-use crate::output::{Exit, print, table};
+use crate::output::{Exit, headed, print};
 use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
@@ -49,6 +49,13 @@ pub(crate) enum Models {
     List,
     /// Download them all now, for use offline
     Pull,
+}
+
+impl Setup {
+    /// The others look keys up themselves, and must work when a store of them does not.
+    pub(crate) fn needs_keys(&self) -> bool {
+        matches!(self, Self::Config(config::Config::Status))
+    }
 }
 
 pub(super) async fn dispatch(session: &Session, command: Setup) -> Result<Exit> {
@@ -94,8 +101,4 @@ fn models(session: &Session, list: &ModelList) -> Result<Exit> {
         [model.role.clone(), model.name.clone(), HumanBytes(model.bytes).to_string(), state.into()]
     };
     session.output.show(list, || headed(["ROLE", "MODEL", "SIZE", "STATE"], list.models.iter().map(row)))
-}
-
-fn headed<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
-    table(&std::iter::once(header.map(String::from)).chain(rows).collect::<Vec<_>>())
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use researchx_core::{Dials, ErrorCode, EventKind, Phase, Run, RunId, Status, Usage};
-use researchx_store::{Commit, LOCAL_USER, Request, Workspace};
+use researchx_store::{Commit, Intake, LOCAL_USER, Request, Workspace};
 use serde::Serialize;
 use sqlx::Executor;
 
@@ -10,14 +10,23 @@ async fn with_run(home: &Path) -> (Workspace, RunId) {
     let workspace = Workspace::open(home).await.unwrap();
     let id = RunId::from_random(7);
     let run = Run::queued(id.clone(), "'); DROP TABLE runs; --".into(), "m".into(), Dials::default(), Timestamp::now());
-    workspace.create_run(&run, &"spec", LOCAL_USER).await.unwrap();
+    workspace.create_run(&run, &"spec", &[(); 0], &Intake::by(LOCAL_USER)).await.unwrap();
     (workspace, id)
 }
 
 fn running<E: Serialize>(entries: &[E]) -> Commit<'_, E> {
     let events = entries.iter().map(|_| EventKind::Phase { phase: Phase::Searching }).collect();
     let usage = Usage { searches: 1, ..Usage::default() };
-    Commit { entries, events, status: Status::Running, phase: Phase::Searching, usage, result: None }
+    Commit {
+        entries,
+        events,
+        status: Status::Running,
+        phase: Phase::Searching,
+        usage,
+        elapsed_ms: 0,
+        retry: None,
+        result: None,
+    }
 }
 
 #[tokio::test]
@@ -32,8 +41,8 @@ async fn commits_survive_reopening_and_number_their_events() {
     let reopened = Workspace::open(&home).await.unwrap();
     assert!(home.join("researchx.db").exists());
     assert_eq!(reopened.journal::<String>(&id).await.unwrap(), ["a", "b", "c"]);
-    assert_eq!(reopened.events(&id, 1).await.unwrap().iter().map(|event| event.seq).collect::<Vec<_>>(), [2, 3]);
-    let listed = &reopened.runs(10).await.unwrap()[0];
+    assert_eq!(reopened.events(&id, 1, 100).await.unwrap().iter().map(|event| event.seq).collect::<Vec<_>>(), [2, 3]);
+    let listed = &reopened.run(&id).await.unwrap();
     assert_eq!((listed.status, listed.usage.searches), (Status::Running, 1));
     assert_eq!(listed.question, "'); DROP TABLE runs; --");
 }
@@ -47,7 +56,7 @@ async fn a_commit_that_fails_half_way_leaves_nothing() {
     lease.commit(running(&[unwritable])).await.unwrap_err();
     assert_eq!(workspace.run(&id).await.unwrap().status, Status::Queued);
     lease.commit(running(&["a"])).await.unwrap();
-    assert_eq!(workspace.events(&id, 0).await.unwrap()[0].seq, 1);
+    assert_eq!(workspace.events(&id, 0, 100).await.unwrap()[0].seq, 1);
 }
 
 #[tokio::test]
@@ -97,7 +106,7 @@ async fn deleting_a_run_takes_its_journal_and_events() {
     lease.delete().await.unwrap();
     assert_eq!(workspace.run(&id).await.unwrap_err().code, ErrorCode::NotFound);
     assert!(workspace.journal::<String>(&id).await.unwrap().is_empty());
-    assert!(workspace.events(&id, 0).await.unwrap().is_empty());
+    assert!(workspace.events(&id, 0, 100).await.unwrap().is_empty());
 }
 
 #[tokio::test]
@@ -105,8 +114,6 @@ async fn many_can_create_one_data_folder_at_once() {
     let home = tempfile::tempdir().unwrap();
     let open = || Workspace::open(home.path());
     let (first, ..) = tokio::try_join!(open(), open(), open(), open()).unwrap();
-    assert!(first.role_of(LOCAL_USER).await.unwrap().is_some());
-    assert!(first.role_of("stranger").await.unwrap().is_none());
 }
 
 #[tokio::test]

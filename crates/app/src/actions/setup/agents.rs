@@ -1,11 +1,11 @@
 //! The registry of agents.
 
-use researchx_core::{Result, Role};
+use researchx_core::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Recipe;
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, Route};
 
 /// Lists the agents of every purpose, with their presets applied.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -28,11 +28,12 @@ pub struct ListedAgent {
 impl Action for ListAgents {
     type Output = AgentList;
     const NAME: &'static str = "agents.list";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::User;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/agents");
 
     async fn run(self, context: Context<'_>) -> Result<AgentList> {
-        let agents = context.app.agents.purposes().flat_map(|(purpose, listed)| {
+        let agents = context.desk.agents.purposes().flat_map(|(purpose, listed)| {
             listed.iter().map(|recipe| ListedAgent { purpose: purpose.into(), recipe: recipe.clone() })
         });
         Ok(AgentList { agents: agents.collect() })

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use researchx_core::{Result, Role};
+use researchx_core::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::Typed;
 use super::providers::local_providers;
 use crate::settings::{Origin, Provider, Settings, edit, is_no_model, leaves, public_url};
-use crate::{Action, App, Context, Effects};
+use crate::{Access, Action, Context, Desk, Effects, Route};
 
 const PROXY_VARIABLES: [&str; 3] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY"];
 
@@ -47,49 +47,50 @@ pub struct Service {
 impl Action for ShowConfig {
     type Output = Configuration;
     const NAME: &'static str = "config.show";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/config");
 
     async fn run(self, context: Context<'_>) -> Result<Configuration> {
-        let app = context.app;
-        let keyed = async { Ok((app.with_keys().await?, app.model_providers().await?)) };
+        let desk = context.desk;
+        let keyed = async { Ok((desk.with_keys().await?, desk.model_providers().await?)) };
         let (services, warnings) = match keyed.await {
             Ok((keyed, models)) => (services(&keyed, &models), Vec::new()),
             Err::<_, researchx_core::Error>(error) => {
                 let warning = format!("Services that need a key may be missing from the list: {error}.");
-                (services(app, &app.configured_providers()?), vec![warning])
+                (services(desk, &desk.configured_providers()?), vec![warning])
             }
         };
-        let settings = app.settings.shown()?;
-        let local = local_providers(app)?.into_iter();
+        let settings = desk.settings.shown()?;
+        let local = local_providers(desk)?.into_iter();
         Ok(Configuration {
-            home: app.folders.home.clone(),
-            cache: app.folders.cache.clone(),
-            file: app.folders.config_file(),
-            origins: leaves(&settings).into_iter().map(|(key, _)| (key.clone(), app.settings.origin(&key))).collect(),
+            home: desk.folders.home.clone(),
+            cache: desk.folders.cache.clone(),
+            file: desk.folders.config_file(),
+            origins: leaves(&settings).into_iter().map(|(key, _)| (key.clone(), desk.settings.origin(&key))).collect(),
             settings,
             services,
             local_servers: local.map(|provider| Service { url: provider.public_url(), name: provider.name }).collect(),
-            proxies: proxies(&app.options.environment),
+            proxies: proxies(&desk.options.environment),
             warnings,
         })
     }
 }
 
-fn services(app: &App, models: &[Provider]) -> Vec<Service> {
-    let settings = &app.settings;
+fn services(desk: &Desk, models: &[Provider]) -> Vec<Service> {
+    let settings = &desk.settings;
     let chat = models.iter().map(|provider| Service {
         name: if provider.is_unnamed() { "model".into() } else { format!("model ({})", provider.name) },
         url: provider.public_url(),
     });
-    let search = app.services.search.providers().iter().map(|provider| (provider.name(), provider.endpoint()));
+    let search = desk.services.search.providers().iter().map(|provider| (provider.name(), provider.endpoint()));
     let optional = [
         ("embedder", settings.library.endpoint()),
         ("openbao", settings.secrets.openbao.url.as_deref()),
         ("model hub", settings.embedded.download.then_some(&*settings.embedded.endpoint)),
     ];
     let optional = optional.into_iter().filter_map(|(name, url)| Some((name, public_url(url?))));
-    let others = search.chain(app.services.registries.endpoints()).chain(optional);
+    let others = search.chain(desk.services.registries.endpoints()).chain(optional);
     let mut seen = BTreeSet::new();
     let others = others.filter(|service| seen.insert(service.clone()));
     chat.chain(others.map(|(name, url)| Service { name: name.into(), url })).collect()
@@ -104,9 +105,9 @@ fn proxies(environment: &BTreeMap<String, String>) -> Vec<Service> {
     PROXY_VARIABLES.into_iter().filter_map(proxy).collect()
 }
 
-impl App {
+impl Desk {
     /// Every provider of models that may be contacted.
-    async fn model_providers(&self) -> Result<Vec<Provider>> {
+    pub(super) async fn model_providers(&self) -> Result<Vec<Provider>> {
         let mut providers = self.configured_providers()?;
         if self.settings.model.main_provider().is_none() {
             let mut defaults = self.chat.default_providers().await?;
@@ -154,11 +155,12 @@ pub struct Setting {
 impl Action for GetConfig {
     type Output = SettingList;
     const NAME: &'static str = "config.get";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/config/settings/{key}");
 
     async fn run(self, context: Context<'_>) -> Result<SettingList> {
-        Ok(SettingList { settings: under(&context.app.settings, &self.key)? })
+        Ok(SettingList { settings: under(&context.desk.settings, &self.key)? })
     }
 }
 
@@ -167,7 +169,7 @@ fn under(settings: &Settings, key: &str) -> Result<Vec<Setting>> {
     Ok(found.map(|(key, value)| Setting { origin: settings.origin(&key), key, value }).collect())
 }
 
-/// Changes `config.toml`, wholly or not at all, and gives what a process started from now on will have.
+/// Changes `config.toml`, wholly or not at all, and gives the settings that are then in force.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetConfig {
@@ -185,14 +187,15 @@ pub struct Edit {
 impl Action for SetConfig {
     type Output = SettingList;
     const NAME: &'static str = "config.set";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     // The settings say what is contacted and which files are read, so a model may not change them.
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const ROUTE: Route = Route::patch("/config");
 
     async fn run(self, context: Context<'_>) -> Result<SettingList> {
         let changes: Vec<_> =
             self.edits.iter().map(|edit| (edit.key.as_str(), edit.value.as_ref().map(Typed::text))).collect();
-        let settings = edit(context.app, &changes).await?;
+        let settings = edit(context, &changes).await?;
         // A table that has been removed leaves nothing to show.
         let shown = self.edits.iter().flat_map(|edit| under(&settings, &edit.key).unwrap_or_default());
         Ok(SettingList { settings: shown.collect() })

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use researchx_core::text::counted;
-use researchx_core::{Document, Result, Role, SourceClass, named_enum};
+use researchx_core::{Document, Result, SourceClass, named_enum};
 use researchx_llm::StructuredOutput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::agents::Recipe;
 use crate::chat::{Basis, Examined, Scrutiny};
 use crate::settings::{Provider, public_url};
-use crate::{Action, App, Context, Effects};
+use crate::{Access, Action, Context, Desk, Effects, Route};
 
 /// A word that every kind of index has something on.
 const TEST_QUERY: &str = "water";
@@ -67,17 +67,18 @@ pub struct ProbedModel {
 impl Action for Diagnose {
     type Output = Diagnosis;
     const NAME: &'static str = "doctor.run";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE.reaches_out();
+    const ROUTE: Route = Route::post("/diagnostics");
 
     async fn run(self, context: Context<'_>) -> Result<Diagnosis> {
-        let app = context.app;
+        let desk = context.desk;
         if self.models_only {
-            return Ok(models(app).await);
+            return Ok(models(desk).await);
         }
-        let (secrets, models, services) = tokio::join!(secrets(app), models(app), keyed_services(app));
-        let (storage, memory) = (vec![storage(app).await], vec![memory(app).await]);
-        let checks = [features(app), storage, secrets, models.checks, services, embedded(app), memory].concat();
+        let (secrets, models, services) = tokio::join!(secrets(desk), models(desk), keyed_services(desk));
+        let (storage, memory) = (vec![storage(desk).await], vec![memory(desk).await]);
+        let checks = [features(desk), storage, secrets, models.checks, services, embedded(desk), memory].concat();
         Ok(Diagnosis { checks, models: models.models })
     }
 }
@@ -99,8 +100,8 @@ impl Check {
     }
 }
 
-fn features(app: &App) -> Vec<Check> {
-    let switches = [("research", app.settings.features.research), ("synthesis", app.settings.features.synthesis)];
+fn features(desk: &Desk) -> Vec<Check> {
+    let switches = [("research", desk.settings.features.research), ("synthesis", desk.settings.features.synthesis)];
     let off = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(name, _)| {
         Check::new("features", name, Health::Off, "switched off")
             .hint(format!("Switch it on with `researchx config set features.{name} true`."))
@@ -108,27 +109,27 @@ fn features(app: &App) -> Vec<Check> {
     off.collect()
 }
 
-async fn storage(app: &App) -> Check {
+async fn storage(desk: &Desk) -> Check {
     let round_trip = async {
-        let workspace = &app.services.workspace;
+        let workspace = &desk.services.workspace;
         workspace.cache(&[("doctor".to_owned(), true)]).await?;
         let document = Document { text: "A test of storage.".into(), ..Document::default() };
         workspace.document(&workspace.save_snapshot(document.text.as_bytes(), &document).await?).await?;
-        Ok(format!("{} can be written and read", app.folders.home.display()))
+        Ok(format!("{} can be written and read", desk.folders.home.display()))
     };
     Check::of("storage", "data folder", round_trip.await)
 }
 
-async fn secrets(app: &App) -> Vec<Check> {
+async fn secrets(desk: &Desk) -> Vec<Check> {
     let mut checks = Vec::new();
-    for store in &app.secrets.0 {
+    for store in &desk.secrets.0 {
         let answer = store.get("RESEARCHX_API_KEY").await;
         checks.push(Check::of("secrets", store.name(), answer.map(|_| "can be read".into())));
     }
     #[cfg(unix)]
     {
         use std::os::unix::fs::MetadataExt;
-        let file = app.settings.secrets.file(&app.folders.home);
+        let file = desk.settings.secrets.file(&desk.folders.home);
         if file.path().metadata().is_ok_and(|metadata| metadata.mode() & 0o077 != 0) {
             let check = Check::new("secrets", "file", Health::Note, "other users may read it");
             checks.push(check.hint(format!("Run `chmod 600` on {}.", file.path().display())));
@@ -138,9 +139,9 @@ async fn secrets(app: &App) -> Vec<Check> {
 }
 
 /// Models are tried one at a time, since a small machine can hold only one.
-async fn models(app: &App) -> Diagnosis {
+async fn models(desk: &Desk) -> Diagnosis {
     let mut groups: Vec<(&Recipe, Vec<&str>)> = Vec::new();
-    for (purpose, listed) in app.agents.purposes() {
+    for (purpose, listed) in desk.agents.purposes() {
         for agent in listed {
             let what = |recipe: &Recipe| (recipe.provider.clone(), recipe.model.clone(), recipe.context_tokens);
             match groups.iter_mut().find(|(other, _)| what(other) == what(agent)) {
@@ -153,15 +154,15 @@ async fn models(app: &App) -> Diagnosis {
     let mut diagnosis = Diagnosis::default();
     for (recipe, purposes) in groups {
         let name = purposes.join(", ");
-        if let Err(error) = model(app, recipe, &name, &mut diagnosis).await {
+        if let Err(error) = model(desk, recipe, &name, &mut diagnosis).await {
             diagnosis.checks.push(Check::of("model", &name, Err(error)));
         }
     }
     diagnosis
 }
 
-async fn model(app: &App, recipe: &Recipe, name: &str, diagnosis: &mut Diagnosis) -> Result<()> {
-    let found = app.place(recipe, false).await?;
+async fn model(desk: &Desk, recipe: &Recipe, name: &str, diagnosis: &mut Diagnosis) -> Result<()> {
+    let found = desk.place(recipe, false).await?;
     let note = |note: &String| Check::new("model", name, Health::Note, note);
     let Some((provider, model)) = found.choice else {
         diagnosis.checks.extend(found.notes.iter().rev().skip(1).map(note));
@@ -169,7 +170,7 @@ async fn model(app: &App, recipe: &Recipe, name: &str, diagnosis: &mut Diagnosis
         diagnosis.checks.push(check.hint("Run `researchx init` to add one."));
         return Ok(());
     };
-    let examined = app.chat.examine(&provider, &model, Scrutiny::Afresh).await?;
+    let examined = desk.chat.examine(&provider, &model, Scrutiny::Afresh).await?;
     diagnosis.checks.push(Check::new("model", name, Health::Ok, abilities(&provider, &model, &examined)));
     diagnosis.checks.extend(found.notes.iter().chain(&examined.warnings).map(note));
     let Examined { context_tokens, context_basis, concurrency, parameters, trial, .. } = examined;
@@ -201,23 +202,23 @@ fn abilities(provider: &Provider, model: &str, examined: &Examined) -> String {
     format!("{model} at {url}: {tokens} tokens of context ({basis}){form}, {calls} at a time")
 }
 
-async fn keyed_services(app: &App) -> Vec<Check> {
-    match app.with_keys().await {
-        Ok(app) => search(&app).await.into_iter().chain(embedder(&app).await).collect(),
+async fn keyed_services(desk: &Desk) -> Vec<Check> {
+    match desk.with_keys().await {
+        Ok(desk) => search(&desk).await.into_iter().chain(embedder(&desk).await).collect(),
         Err(error) => vec![Check::of("search", "keys", Err(error))],
     }
 }
 
 /// Only an endpoint is tried, since the embedded model might have to be downloaded.
-async fn embedder(app: &App) -> Option<Check> {
-    let url = public_url(app.settings.library.endpoint()?);
-    let vectors = app.services.library.embedder()?.embed(vec![TEST_QUERY.into()]).await;
+async fn embedder(desk: &Desk) -> Option<Check> {
+    let url = public_url(desk.settings.library.endpoint()?);
+    let vectors = desk.services.library.embedder()?.embed(vec![TEST_QUERY.into()]).await;
     let answer = vectors.map(|vectors| format!("{url} gives vectors of {} numbers", vectors.concat().len()));
     Some(Check::of("library", "embedder", answer))
 }
 
-async fn search(app: &App) -> Vec<Check> {
-    let search = &app.services.search;
+async fn search(desk: &Desk) -> Vec<Check> {
+    let search = &desk.services.search;
     let off = SourceClass::ALL.iter().filter_map(|&class| {
         let error = search.check_enabled(class).err()?;
         Some(Check::new("search", class.as_str(), Health::Off, error.message).hint(error.hint))
@@ -233,9 +234,9 @@ async fn search(app: &App) -> Vec<Check> {
     tried.await.into_iter().chain(off).collect()
 }
 
-fn embedded(app: &App) -> Vec<Check> {
+fn embedded(desk: &Desk) -> Vec<Check> {
     let check = |model: researchx_neural::ModelInfo| {
-        let (health, state) = match (model.present, app.settings.embedded.download) {
+        let (health, state) = match (model.present, desk.settings.embedded.download) {
             (true, _) => (Health::Ok, "is on this machine"),
             (false, true) => (Health::Note, "will be downloaded when it is first needed"),
             (false, false) => (Health::Off, "is not on this machine, and downloads are off"),
@@ -247,13 +248,13 @@ fn embedded(app: &App) -> Vec<Check> {
             _ => check,
         }
     };
-    app.services.embedded.list().into_iter().map(check).collect()
+    desk.services.embedded.list().into_iter().map(check).collect()
 }
 
-async fn memory(app: &App) -> Check {
-    if !app.settings.memory.is_on() {
+async fn memory(desk: &Desk) -> Check {
+    if !desk.settings.memory.is_on() {
         return Check::new("memory", "runs", Health::Off, "no run reuses another's work");
     }
-    let listed = app.services.memory.list().await;
+    let listed = desk.services.memory.list().await;
     Check::of("memory", "runs", listed.map(|runs| format!("{} remembered", counted(runs.len(), "run"))))
 }

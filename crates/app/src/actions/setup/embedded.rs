@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use researchx_core::{Result, Role};
+use researchx_core::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Context, Effects};
+use crate::{Access, Action, Context, Effects, Route};
 
 /// Lists the embedded models, and whether each is on this machine.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -31,11 +31,12 @@ pub struct EmbeddedModel {
 impl Action for ListModels {
     type Output = ModelList;
     const NAME: &'static str = "models.list";
-    const LEAST_ROLE: Role = Role::Viewer;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/models/embedded");
 
     async fn run(self, context: Context<'_>) -> Result<ModelList> {
-        let models = context.app.services.embedded.list().into_iter().map(|info| {
+        let models = context.desk.services.embedded.list().into_iter().map(|info| {
             let researchx_neural::ModelInfo { role, name, sha256, bytes, path, present } = info;
             EmbeddedModel { role: role.to_string(), name, sha256, bytes, path, present }
         });
@@ -51,11 +52,12 @@ pub struct PullModels {}
 impl Action for PullModels {
     type Output = ModelList;
     const NAME: &'static str = "models.pull";
-    const LEAST_ROLE: Role = Role::Owner;
-    const EFFECTS: Effects = Effects::NONE.writes().reaches_out();
+    const ACCESS: Access = Access::Admin;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/models/embedded/pull");
 
     async fn run(self, context: Context<'_>) -> Result<ModelList> {
-        let embedded = &context.app.services.embedded;
+        let embedded = &context.desk.services.embedded;
         for model in embedded.list() {
             embedded.pull(model.role).await?;
         }

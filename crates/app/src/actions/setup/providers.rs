@@ -1,13 +1,13 @@
 //! Looking for model servers, and the models that they have.
 
 use futures::future::join_all;
-use researchx_core::{Error, Result, Role};
+use researchx_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Typed;
 use crate::settings::Provider;
-use crate::{Action, App, Context, Effects};
+use crate::{Access, Action, Context, Desk, Effects, Route};
 
 /// Lists the providers of models, asking those on this machine what they have. Hosted ones are not contacted.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -42,46 +42,47 @@ pub struct FoundProvider {
 impl Action for FindProviders {
     type Output = ProviderList;
     const NAME: &'static str = "providers.find";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE.reaches_out();
+    const ROUTE: Route = Route::post("/providers/find");
 
     async fn run(self, context: Context<'_>) -> Result<ProviderList> {
-        let app = context.app;
+        let desk = context.desk;
         let base_url = self.base_url.as_ref().map(Typed::text);
         if self.provider.is_some() || base_url.is_some() {
-            let provider = app.settings.model.candidate(self.provider.as_deref(), base_url)?;
-            return Ok(ProviderList { providers: vec![ask(app, provider).await?] });
+            let provider = desk.settings.model.candidate(self.provider.as_deref(), base_url)?;
+            return Ok(ProviderList { providers: vec![ask(desk, provider).await?] });
         }
-        let local = join_all(local_providers(app)?.into_iter().map(|provider| ask(app, provider))).await;
-        let hosted = all(app)?.into_iter().filter(|provider| provider.profile.is_hosted);
-        let hosted = hosted.map(|provider| describe(app, provider));
+        let local = join_all(local_providers(desk)?.into_iter().map(|provider| ask(desk, provider))).await;
+        let hosted = all(desk)?.into_iter().filter(|provider| provider.profile.is_hosted);
+        let hosted = hosted.map(|provider| describe(desk, provider));
         Ok(ProviderList { providers: local.into_iter().chain(hosted).collect::<Result<_>>()? })
     }
 }
 
 /// Those that are switched on, at their own addresses whatever `[model]` now says.
-fn all(app: &App) -> Result<Vec<Provider>> {
-    let model = &app.settings.model;
+fn all(desk: &Desk) -> Result<Vec<Provider>> {
+    let model = &desk.settings.model;
     let providers: Result<Vec<_>> = model.provider_names().map(|name| model.candidate(Some(name), None)).collect();
     Ok(providers?.into_iter().filter(|provider| provider.is_enabled).collect())
 }
 
-pub(super) fn local_providers(app: &App) -> Result<Vec<Provider>> {
-    let local = all(app)?.into_iter().filter(|provider| !provider.profile.is_hosted);
+pub(super) fn local_providers(desk: &Desk) -> Result<Vec<Provider>> {
+    let local = all(desk)?.into_iter().filter(|provider| !provider.profile.is_hosted);
     Ok(local.flat_map(|provider| [Some(provider.clone()), provider.former()]).flatten().collect())
 }
 
-async fn ask(app: &App, provider: Provider) -> Result<FoundProvider> {
-    let (models, error) = match app.chat.survey(&provider).await {
+async fn ask(desk: &Desk, provider: Provider) -> Result<FoundProvider> {
+    let (models, error) = match desk.chat.survey(&provider).await {
         Ok(survey) => (survey.chat_models().into_iter().map(|offer| offer.name.clone()).collect(), None),
         Err(error) => (Vec::new(), Some(error)),
     };
-    Ok(FoundProvider { models, error, ..describe(app, provider)? })
+    Ok(FoundProvider { models, error, ..describe(desk, provider)? })
 }
 
-fn describe(app: &App, provider: Provider) -> Result<FoundProvider> {
+fn describe(desk: &Desk, provider: Provider) -> Result<FoundProvider> {
     let name = Some(provider.name.clone()).filter(|_| !provider.is_unnamed());
-    let usual = name.as_deref().map(|name| app.settings.model.candidate(Some(name), None)).transpose()?;
+    let usual = name.as_deref().map(|name| desk.settings.model.candidate(Some(name), None)).transpose()?;
     let is_own = name.is_some() && provider.name != provider.profile.name;
     Ok(FoundProvider {
         title: if is_own { provider.name.clone() } else { provider.profile.title.into() },

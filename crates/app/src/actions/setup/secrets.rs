@@ -1,13 +1,13 @@
 //! Storing keys, and seeing which are set. No action gives one back.
 
-use researchx_core::{Error, Result, Role, named_enum};
+use researchx_core::{Error, Result, named_enum};
 use researchx_store::Keyring;
 use schemars::JsonSchema;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::settings::{Provider, edit, is_variable};
-use crate::{Action, App, Context, Effects};
+use crate::settings::{edit, is_variable};
+use crate::{Access, Action, Context, Effects, Route};
 
 const MOST_SECRET_BYTES: usize = 8 << 10;
 
@@ -16,8 +16,20 @@ const MOST_SECRET_BYTES: usize = 8 << 10;
 pub struct Typed(#[schemars(with = "String")] SecretString);
 
 impl Typed {
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         self.0.expose_secret()
+    }
+
+    pub(crate) fn as_key(&self) -> Result<SecretString> {
+        let value = self.text().trim_start_matches('\u{feff}').trim();
+        if value.len() > MOST_SECRET_BYTES {
+            let message = format!("the secret is over the limit of {MOST_SECRET_BYTES} bytes");
+            return Err(Error::limit(message, "Give the key alone."));
+        }
+        if value.is_empty() || value.contains(char::is_control) {
+            return Err(Error::invalid("the secret is empty, or is not one line of text", "Give the key alone."));
+        }
+        Ok(value.into())
     }
 }
 
@@ -67,19 +79,15 @@ pub struct SecretState {
 impl Action for ListSecrets {
     type Output = SecretList;
     const NAME: &'static str = "secrets.list";
-    const LEAST_ROLE: Role = Role::Owner;
+    const ACCESS: Access = Access::Admin;
     const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/secrets");
 
     async fn run(self, context: Context<'_>) -> Result<SecretList> {
-        let (app, mut secrets) = (context.app, Vec::<SecretState>::new());
-        let model = &app.settings.model;
-        let providers =
-            model.main_provider().into_iter().chain(model.provider_names()).map(|name| model.provider(name));
-        let providers: Vec<Provider> = providers.collect::<Result<_>>()?;
-        let names: Vec<_> = providers.into_iter().filter_map(|provider| provider.key_name).collect();
-        for name in [names, app.settings.service_key_names()].concat() {
+        let (desk, mut secrets) = (context.desk, Vec::<SecretState>::new());
+        for name in [desk.settings.provider_key_names()?, desk.settings.service_key_names()].concat() {
             if secrets.iter().all(|known| known.name != name) {
-                let found_in = app.secrets.find(&name).await?.map(|(_, store)| store.into());
+                let found_in = desk.secrets.find(&name).await?.map(|(_, store)| store.into());
                 secrets.push(SecretState { name, found_in });
             }
         }
@@ -102,19 +110,12 @@ pub struct SetSecret {
 impl Action for SetSecret {
     type Output = SecretState;
     const NAME: &'static str = "secrets.set";
-    const LEAST_ROLE: Role = Role::Owner;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::Admin;
+    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const ROUTE: Route = Route::put("/secrets/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<SecretState> {
-        let value = self.value.text().trim_start_matches('\u{feff}').trim();
-        if value.len() > MOST_SECRET_BYTES {
-            let message = format!("the secret is over the limit of {MOST_SECRET_BYTES} bytes");
-            return Err(Error::limit(message, "Give the key alone."));
-        }
-        if value.is_empty() || value.contains(char::is_control) {
-            return Err(Error::invalid("the secret is empty, or is not one line of text", "Give the key alone."));
-        }
-        put(context.app, self.name, Some(value.into()), self.store).await
+        put(context, self.name, Some(self.value.as_key()?), self.store).await
     }
 }
 
@@ -131,40 +132,48 @@ pub struct DeleteSecret {
 impl Action for DeleteSecret {
     type Output = SecretState;
     const NAME: &'static str = "secrets.delete";
-    const LEAST_ROLE: Role = Role::Owner;
-    const EFFECTS: Effects = Effects::NONE.writes().reads_paths();
+    const ACCESS: Access = Access::Admin;
+    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const ROUTE: Route = Route::delete("/secrets/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<SecretState> {
-        put(context.app, self.name, None, self.store).await
+        put(context, self.name, None, self.store).await
     }
 }
 
-async fn put(app: &App, name: String, secret: Option<SecretString>, store: Option<Store>) -> Result<SecretState> {
+async fn put(
+    context: Context<'_>,
+    name: String,
+    secret: Option<SecretString>,
+    store: Option<Store>,
+) -> Result<SecretState> {
+    let desk = context.desk;
     if !is_variable(&name) {
         return Err(Error::invalid(
             "a secret's name has only capitals, digits and underscores",
             "Give the name alone, as in `researchx secrets set OPENAI_API_KEY`. The key itself is asked for.",
         ));
     }
-    let mut settings = app.settings.secrets.clone();
+    let mut settings = desk.settings.secrets.clone();
     match store.unwrap_or(if settings.keyring { Store::Keyring } else { Store::File }) {
         Store::File => {
-            let (file, name) = (settings.file(&app.folders.home), name.clone());
+            let (file, name) = (settings.file(&desk.folders.home), name.clone());
             tokio::task::spawn_blocking(move || file.put(&name, secret.as_ref())).await.map_err(Error::internal)??;
         }
         Store::Keyring => {
             Keyring.put(&name, secret.as_ref()).await?;
             if secret.is_some() && !settings.keyring {
-                settings = edit(app, &[("secrets.keyring", Some("true"))]).await?.secrets;
+                settings = edit(context, &[("secrets.keyring", Some("true"))]).await?.secrets;
             }
         }
     }
+    context.app.desks.outdate().await;
     // The change is made, so a later store that cannot be asked does not make this a failure.
-    let found = settings.open(&app.folders.home, &app.options.environment)?.find(&name).await.unwrap_or_default();
+    let found = settings.open(&desk.folders.home, &desk.options.environment)?.find(&name).await.unwrap_or_default();
     Ok(SecretState { name, found_in: found.map(|(_, store)| store.into()) })
 }
 
 /// A key given by mistake in place of its name must not reach the audit log.
-fn name_only<S: Serializer>(name: &str, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn name_only<S: Serializer>(name: &str, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(if is_variable(name) { name } else { "[not recorded]" })
 }

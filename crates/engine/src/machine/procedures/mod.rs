@@ -50,7 +50,9 @@ pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<
 fn recall<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<()> {
     replay.earlier.extend(&study.research.earlier);
     // A review must account for every source by its own searches, and a run that is repeated is meant to read afresh.
-    let stands_alone = replay.spec.dials.format == ReportFormat::Review || study.research.parent.is_some();
+    // A retry keeps what its parent had recalled.
+    let is_sequel = study.research.parent.is_some() && !replay.journal.has("recall");
+    let stands_alone = replay.spec.dials.format == ReportFormat::Review || is_sequel;
     if !stands_alone
         && places(replay.spec).iter().any(|place| matches!(place, Place::Online(_)))
         && let Some(Output::Recalled(recalled)) = replay.want("recall", || Task::Recall)?

@@ -1,11 +1,11 @@
 //! `researchx config`.
 
 use clap::Subcommand;
-use researchx_app::actions::setup::{Edit, GetConfig, Origin, Service, SetConfig, Setting, ShowConfig};
+use researchx_app::actions::setup::{Edit, GetConfig, GetStatus, Origin, Service, SetConfig, Setting, ShowConfig};
 use researchx_core::{Error, Result};
 use serde_json::Value;
 
-use super::headed;
+use crate::output::headed;
 use crate::output::{Exit, note};
 use crate::session::Session;
 
@@ -13,6 +13,8 @@ use crate::session::Session;
 pub(crate) enum Config {
     /// Show the settings in force with their origins, and every service that may be contacted
     Show,
+    /// Say whether research can be done now, and what setting up would add
+    Status,
     /// Print a setting, or all those of a table
     Get {
         /// Such as model.name, or model
@@ -34,6 +36,7 @@ pub(crate) enum Config {
 pub(super) async fn dispatch(session: &Session, command: Config) -> Result<Exit> {
     match command {
         Config::Show => show(session).await,
+        Config::Status => status(session).await,
         Config::Get { key } => {
             let found = session.call(GetConfig { key: key.clone() }).await?;
             session.output.show(&found, || match &found.settings[..] {
@@ -115,4 +118,15 @@ fn flatten(key: &str, value: &Value, visit: &mut impl FnMut(&str, &Value)) {
             .for_each(|(name, value)| flatten(format!("{key}.{name}").trim_start_matches('.'), value, visit)),
         value => visit(key, value),
     }
+}
+
+async fn status(session: &Session) -> Result<Exit> {
+    let status = session.call(GetStatus {}).await?;
+    let verdict = status.reason.as_ref().map_or("Ready for research.".into(), |why| format!("Not ready: {why}."));
+    let rows = status
+        .slots
+        .iter()
+        .map(|slot| [slot.name.clone(), if slot.available { "yes" } else { "no" }.into(), slot.detail.clone()]);
+    let advice: String = status.warnings.iter().chain(&status.instructions).map(|line| format!("\n{line}")).collect();
+    session.output.show(&status, || format!("{verdict}\n\n{}{advice}\n", headed(["SLOT", "READY", ""], rows)))
 }

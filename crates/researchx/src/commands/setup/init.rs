@@ -57,7 +57,7 @@ pub(super) async fn run(session: &Session, Init { provider, base_url, model, yes
     edits.extend(outdated.map(|key| edit(key, None)));
     config::note_overrides(&session.call(SetConfig { edits }).await?.settings);
     note("Saved, in place of any earlier roles, context size and prices. `researchx config show` lists all settings.");
-    doctor::run(&Session::open_without_keys(session.output).await?, true).await
+    doctor::run(session, true).await
 }
 
 async fn find(session: &Session) -> Result<(Vec<FoundProvider>, Vec<FoundProvider>)> {

@@ -7,9 +7,9 @@ use console::Term;
 use researchx_app::actions::setup::{DeleteSecret, ListSecrets, SecretState, SetSecret, Store};
 use researchx_core::{Error, Result};
 
-use super::headed;
 use crate::cli::named;
 use crate::output::Exit;
+use crate::output::headed;
 use crate::session::Session;
 
 /// More than any key, so that the action's own limit is what refuses a longer input.
@@ -63,7 +63,7 @@ pub(super) async fn dispatch(session: &Session, command: Secrets) -> Result<Exit
 }
 
 /// From the terminal without echo, or else all of standard input.
-pub(super) fn read(prompt: &str) -> Result<String> {
+pub(crate) fn read(prompt: &str) -> Result<String> {
     let mut text = String::new();
     let read = if std::io::stdin().is_terminal() {
         let terminal = Term::stderr();

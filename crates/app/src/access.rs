@@ -1,0 +1,179 @@
+//! Who is calling, and whether they may.
+
+use std::net::IpAddr;
+
+use researchx_core::{Digest, Error, ErrorCode, Membership, Result, Role, RunId, Scope, Token, User, named_enum};
+use researchx_store::{Credential, LOCAL_USER, no_such_run};
+
+use crate::{App, Descriptor, Effects};
+
+/// Who may perform an action.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Anyone,
+    /// Any user. The action concerns them alone, and no workspace.
+    User,
+    /// A member of the workspace with at least this role.
+    Member(Role),
+    Admin,
+}
+
+impl Access {
+    pub const VIEWER: Self = Self::Member(Role::Viewer);
+    pub const EDITOR: Self = Self::Member(Role::Editor);
+    pub const OWNER: Self = Self::Member(Role::Owner);
+}
+
+named_enum! {
+    /// The surface through which an action is called.
+    pub enum Via {
+        Cli = "cli",
+        Http = "http",
+        Mcp = "mcp",
+    }
+}
+
+/// Who performs an action. A user comes only from being at this machine, or from [`App::authenticate`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Actor {
+    identity: Identity,
+    pub via: Via,
+    /// By id or name. The default is the one that holds the run in question, or else the user's first.
+    pub workspace: Option<String>,
+    /// Whether runs are left to the queue, and not executed by the caller.
+    pub detaches: bool,
+    /// The model that acts for the user, if it is not the user in person.
+    pub model: Option<String>,
+    pub address: Option<IpAddr>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Identity {
+    Stranger,
+    Local,
+    Holder(Credential),
+}
+
+impl Actor {
+    /// The person at this machine.
+    pub fn local(via: Via) -> Self {
+        Self { identity: Identity::Local, ..Self::stranger(via) }
+    }
+
+    pub fn stranger(via: Via) -> Self {
+        let detaches = via != Via::Cli;
+        Self { identity: Identity::Stranger, via, workspace: None, detaches, model: None, address: None }
+    }
+
+    /// The user's id, which is empty for a stranger.
+    pub(crate) fn user(&self) -> &str {
+        match &self.identity {
+            Identity::Stranger => "",
+            Identity::Local => LOCAL_USER,
+            Identity::Holder(credential) => &credential.user,
+        }
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.identity == Identity::Local
+    }
+
+    pub fn is_stranger(&self) -> bool {
+        self.identity == Identity::Stranger
+    }
+
+    pub(crate) fn credential(&self) -> Option<&Credential> {
+        match &self.identity {
+            Identity::Holder(credential) => Some(credential),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn token(&self) -> Option<&Token> {
+        self.credential()?.token.as_ref()
+    }
+
+    /// How the audit log tells of the way that the call took.
+    pub(crate) fn way(&self) -> String {
+        let token = self.token().map(|token| format!(", token {}", token.name));
+        let model = self.model.as_ref().map(|model| format!(", model {model}"));
+        format!("{}{}{}", self.via, token.unwrap_or_default(), model.unwrap_or_default())
+    }
+}
+
+impl App {
+    /// The holder of a session's or token's secret.
+    pub async fn authenticate(&self, secret: &str, via: Via) -> Result<Actor> {
+        let credential = self.database.credential(&Digest::of(secret)).await?.ok_or_else(|| {
+            let hint = "Log in again, or make a new token with `researchx tokens create`.";
+            Error::new(ErrorCode::Unauthorized, "the session or token is not valid, or has expired", hint)
+        })?;
+        Ok(Actor { identity: Identity::Holder(credential), ..Actor::stranger(via) })
+    }
+
+    /// The actor's user, who must be able to log in.
+    pub(crate) async fn user_of(&self, actor: &Actor) -> Result<User> {
+        self.database.user(actor.user()).await?.filter(|user| !user.is_disabled).ok_or_else(|| {
+            let hint = "Log in, or send a token as `Authorization: Bearer TOKEN`.";
+            Error::new(ErrorCode::Unauthorized, "this needs an account", hint)
+        })
+    }
+
+    /// The workspaces that the actor can open.
+    pub(crate) async fn memberships(&self, actor: &Actor) -> Result<Vec<Membership>> {
+        let mut memberships = self.database.memberships(actor.user()).await?;
+        let only = actor.token().and_then(|token| token.workspace.as_ref());
+        memberships.retain(|membership| only.is_none_or(|only| *only == membership.id));
+        Ok(memberships)
+    }
+
+    /// The workspace in which the actor means to act on `run`. Whatever they are no member of does not exist.
+    pub(crate) async fn place(&self, actor: &Actor, run: Option<&RunId>) -> Result<Membership> {
+        let all = self.memberships(actor).await?;
+        let missing = || Error::not_found("there is no such workspace", "`researchx workspaces list` shows yours.");
+        let chosen = match &actor.workspace {
+            Some(wanted) => {
+                let named: Vec<_> = all.iter().filter(|one| one.name.eq_ignore_ascii_case(wanted)).collect();
+                match (all.iter().find(|one| one.id == *wanted), named.as_slice()) {
+                    (Some(one), _) | (None, &[one]) => Some(one),
+                    (None, []) => return Err(missing()),
+                    _ => return Err(Error::invalid("several workspaces have that name", "Give its id.")),
+                }
+            }
+            None => None,
+        };
+        let Some(run) = run else { return chosen.or(all.first()).cloned().ok_or_else(missing) };
+        let holder = self.database.workspace_of(run).await?;
+        let holder = all.iter().find(|one| Some(&one.id) == holder.as_ref());
+        holder.filter(|holder| chosen.is_none_or(|chosen| chosen == *holder)).cloned().ok_or_else(|| no_such_run(run))
+    }
+}
+
+/// Fails unless `user`, whose role in the workspace is `role`, may perform the action by way of `actor`.
+pub(crate) fn authorise(action: &Descriptor, actor: &Actor, user: &User, role: Option<Role>) -> Result<()> {
+    let (name, effects) = (action.name, action.effects);
+    let least_scope = match action.access {
+        Access::Anyone | Access::VIEWER => Scope::Read,
+        Access::EDITOR => Scope::Write,
+        Access::User | Access::Admin if !effects.writes && !effects.reaches_out => Scope::Read,
+        _ => Scope::Full,
+    };
+    let is_confined = actor.token().is_some_and(|token| token.workspace.is_some());
+    let (message, hint) = match action.access {
+        Access::Member(least) if role < Some(least) => {
+            (format!("{name} needs the role {least} in this workspace"), "Ask one of its owners.")
+        }
+        Access::Admin if !user.is_admin => (format!("{name} is for administrators"), "Ask one of them."),
+        _ if actor.token().is_some_and(|token| token.scope < least_scope) => {
+            (format!("{name} needs a token with the scope {least_scope}"), "Make one with `researchx tokens create`.")
+        }
+        Access::Admin | Access::User if is_confined && (action.access == Access::Admin || effects != Effects::NONE) => {
+            (format!("{name} reaches beyond the token's workspace"), "Use a token that is not limited to one.")
+        }
+        _ if actor.model.is_some() && (effects.reaches_out || effects.reads_paths) => {
+            (format!("a model may not call {name}, which reaches outside the workspace"), "Ask the person to do it.")
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(ErrorCode::Forbidden, message, hint))
+}

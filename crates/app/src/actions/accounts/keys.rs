@@ -1,0 +1,95 @@
+//! A user's own keys for the endpoints that an administrator has set. They serve that user's runs alone.
+
+use researchx_core::{Error, Result};
+use researchx_store::Secrets;
+use schemars::JsonSchema;
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+
+use crate::actions::setup::{Typed, name_only};
+use crate::{Access, Action, Context, Effects, Route};
+
+/// Lists the keys that the configured providers can use, and which of them the caller has.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListOwnKeys {}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct OwnKeyList {
+    pub keys: Vec<OwnKey>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct OwnKey {
+    pub name: String,
+    pub is_set: bool,
+}
+
+impl Action for ListOwnKeys {
+    type Output = OwnKeyList;
+    const NAME: &'static str = "keys.list";
+    const ACCESS: Access = Access::User;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/me/keys");
+
+    async fn run(self, context: Context<'_>) -> Result<OwnKeyList> {
+        let (file, mut keys) = (context.desk.folders.keys_of(context.actor.user()), Vec::new());
+        for name in context.desk.settings.provider_key_names()? {
+            keys.push(OwnKey { is_set: file.get(&name).await?.is_some(), name });
+        }
+        Ok(OwnKeyList { keys })
+    }
+}
+
+/// Stores a key of the caller's own, which comes before the installation's. No action gives it back.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetOwnKey {
+    /// One of the names that `keys.list` gives.
+    #[serde(serialize_with = "name_only")]
+    pub name: String,
+    pub value: Typed,
+}
+
+impl Action for SetOwnKey {
+    type Output = OwnKey;
+    const NAME: &'static str = "keys.set";
+    const ACCESS: Access = Access::User;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::put("/me/keys/{name}");
+
+    async fn run(self, context: Context<'_>) -> Result<OwnKey> {
+        let known = context.desk.settings.provider_key_names()?;
+        if !known.contains(&self.name) {
+            let hint = format!("Use one of these: {}.", known.join(", "));
+            return Err(Error::not_found("no configured provider uses a key of that name", hint));
+        }
+        put(context, self.name, Some(self.value.as_key()?)).await
+    }
+}
+
+/// Removes a key of the caller's own.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteOwnKey {
+    #[serde(serialize_with = "name_only")]
+    pub name: String,
+}
+
+impl Action for DeleteOwnKey {
+    type Output = OwnKey;
+    const NAME: &'static str = "keys.delete";
+    const ACCESS: Access = Access::User;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::delete("/me/keys/{name}");
+
+    async fn run(self, context: Context<'_>) -> Result<OwnKey> {
+        put(context, self.name, None).await
+    }
+}
+
+async fn put(context: Context<'_>, name: String, key: Option<SecretString>) -> Result<OwnKey> {
+    let file = context.desk.folders.keys_of(context.actor.user());
+    let write = move || file.put(&name, key.as_ref()).map(|()| OwnKey { name, is_set: key.is_some() });
+    tokio::task::spawn_blocking(write).await.map_err(Error::internal)?
+}

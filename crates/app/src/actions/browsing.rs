@@ -1,0 +1,208 @@
+//! Finding runs, looking at them, and labelling them.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use researchx_core::text::shortened;
+use researchx_core::{Cursor, Error, Labels, Paging, Result, Run, RunId, RunSummary, Status};
+use researchx_store::RunFilter;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::{Access, Action, Context, Effects, Route};
+
+const POLL: Duration = Duration::from_millis(150);
+const LONGEST_WAIT_MS: u32 = 60_000;
+/// What is typical is taken from this many of the latest completed runs.
+const SAMPLE: u32 = 500;
+
+/// Lists runs, newest first.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ListRuns {
+    /// Only runs with one of these statuses.
+    pub status: Vec<Status>,
+    pub tag: Option<String>,
+    /// A methodology's id, or `audit`.
+    pub method: Option<String>,
+    /// Words of the question, topic or tags, or of one claim.
+    pub text: Option<String>,
+    /// Lists the archived runs, in place of the others.
+    pub archived: bool,
+    /// The default is 100.
+    #[schemars(range(min = 1, max = Paging::MOST))]
+    pub limit: Option<u32>,
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct RunList {
+    pub runs: Vec<RunSummary>,
+    pub next: Option<Cursor>,
+}
+
+impl Action for ListRuns {
+    type Output = RunList;
+    const NAME: &'static str = "runs.list";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/runs");
+    const TOOL: Option<&'static str> = Some("research_list");
+
+    async fn run(self, context: Context<'_>) -> Result<RunList> {
+        let [tag, method, text] = [self.tag, self.method, self.text].map(Option::unwrap_or_default);
+        let filter = RunFilter { statuses: self.status, tag, method, text, archived: self.archived };
+        let (runs, next) = context.workspace().runs(&filter, &Paging::new(self.limit, self.cursor)?).await?;
+        Ok(RunList { runs, next })
+    }
+
+    fn brief(list: &RunList) -> Option<String> {
+        let line = |run: &RunSummary| format!("{} {}: {}\n", run.id, run.status, shortened(&run.question, 120));
+        Some(if list.runs.is_empty() { "There are no such runs.".into() } else { list.runs.iter().map(line).collect() })
+    }
+}
+
+/// Gives a run as it stands: its status and, once it has ended, its report, claims, quotes and sources.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetRun {
+    pub id: RunId,
+    /// Waits up to this long for the run to end or to need a person.
+    #[serde(default)]
+    #[schemars(range(max = LONGEST_WAIT_MS))]
+    pub wait_ms: u32,
+}
+
+impl Action for GetRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.get";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/runs/{id}");
+    const TOOL: Option<&'static str> = Some("research_get");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        let patience = Patience::of(self.wait_ms)?;
+        while context.workspace().run(&self.id).await?.status.is_under_way() && patience.lasts().await {}
+        context.desk.engine().get(&self.id).await
+    }
+}
+
+/// How long a reader will wait for news. Another process may bring it, so the database is asked at intervals.
+pub(super) struct Patience(Instant);
+
+impl Patience {
+    pub(super) fn of(milliseconds: u32) -> Result<Self> {
+        if milliseconds > LONGEST_WAIT_MS {
+            return Err(Error::limit(
+                format!("wait_ms is over the limit of {LONGEST_WAIT_MS}"),
+                "Ask again and again.",
+            ));
+        }
+        Ok(Self(Instant::now() + Duration::from_millis(milliseconds.into())))
+    }
+
+    /// Waits a moment, if there is time left.
+    pub(super) async fn lasts(&self) -> bool {
+        let left = self.0.saturating_duration_since(Instant::now());
+        if !left.is_zero() {
+            tokio::time::sleep(left.min(POLL)).await;
+        }
+        !left.is_zero()
+    }
+}
+
+/// Changes a run's topic, tags or hidden images, or archives it. What is left out stays as it is.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UpdateRun {
+    pub id: RunId,
+    /// A name for it in lists. An empty one removes it.
+    pub topic: Option<String>,
+    pub tags: Option<Vec<String>>,
+    /// An archived run is left out of lists and counts, and is still found by searching.
+    pub archived: Option<bool>,
+    /// The ids of the sources whose images are not shown or exported.
+    pub hidden_images: Option<Vec<String>>,
+}
+
+impl Action for UpdateRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.update";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::patch("/runs/{id}");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        let mut run = context.desk.engine().get(&self.id).await?;
+        let old = run.filing.labels.clone();
+        if self.hidden_images.iter().flatten().any(|id| run.source(id).is_none()) {
+            return Err(Error::invalid("`hidden_images` names a source that the run lacks", "Give ids such as s1."));
+        }
+        context.undone_by(&Self {
+            id: self.id.clone(),
+            topic: self.topic.as_ref().map(|_| old.topic.clone().unwrap_or_default()),
+            tags: self.tags.as_ref().map(|_| old.tags.clone()),
+            archived: self.archived.map(|_| old.archived),
+            hidden_images: self.hidden_images.as_ref().map(|_| old.hidden_images.clone()),
+        })?;
+        let mut hidden_images = self.hidden_images.unwrap_or(old.hidden_images);
+        hidden_images.sort();
+        hidden_images.dedup();
+        let (topic, tags) = (self.topic.or(old.topic), self.tags.unwrap_or(old.tags));
+        run.filing.labels =
+            Labels { topic, tags, archived: self.archived.unwrap_or(old.archived), hidden_images }.tidied()?;
+        context.workspace().set_labels(&self.id, &run.filing.labels).await?;
+        Ok(run)
+    }
+}
+
+/// Counts the runs by status, and gives what each methodology has typically taken in this workspace.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetStats {}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Stats {
+    /// Without archived runs.
+    pub counts: BTreeMap<Status, u64>,
+    /// By the id of each methodology that has a completed run.
+    pub typical: BTreeMap<String, Typical>,
+}
+
+/// Medians over the latest completed runs.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Typical {
+    pub runs: usize,
+    pub seconds: f64,
+    pub tokens: f64,
+    pub money: f64,
+}
+
+impl Action for GetStats {
+    type Output = Stats;
+    const NAME: &'static str = "runs.stats";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/stats");
+
+    async fn run(self, context: Context<'_>) -> Result<Stats> {
+        let completed = RunFilter { statuses: vec![Status::Completed], ..RunFilter::default() };
+        let mut by_method: BTreeMap<String, Vec<RunSummary>> = BTreeMap::new();
+        for run in context.workspace().runs(&completed, &Paging::new(Some(SAMPLE), None)?).await?.0 {
+            by_method.entry(run.method.clone()).or_default().push(run);
+        }
+        let typical = by_method.into_iter().map(|(method, runs)| {
+            let median = |measure: fn(&RunSummary) -> f64| {
+                let mut values: Vec<_> = runs.iter().map(measure).collect();
+                values.sort_by(f64::total_cmp);
+                values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+            };
+            let seconds = median(|run| run.filing.elapsed_ms as f64 / 1e3);
+            let (tokens, money) = (median(|run| run.usage.tokens() as f64), median(|run| run.usage.money));
+            (method, Typical { runs: runs.len(), seconds, tokens, money })
+        });
+        Ok(Stats { counts: context.workspace().run_counts().await?, typical: typical.collect() })
+    }
+}

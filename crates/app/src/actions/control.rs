@@ -1,0 +1,154 @@
+//! Moving runs from one state to another. No action sets a status: each asks for a change that the engine may refuse.
+
+use researchx_core::{Plan, Result, Run, RunId, Status};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Access, Action, Context, Effects, Route};
+
+/// Answers a run's clarifying questions and queues it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AnswerRun {
+    pub id: RunId,
+    /// In the order of the questions. For one that is blank or missing, the run goes by its assumption.
+    #[serde(default)]
+    pub answers: Vec<String>,
+}
+
+impl Action for AnswerRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.answer";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/runs/{id}/answer");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.hand_over(&self.id, Status::AwaitingInput).await?;
+        context.desk.engine().answer(&self.id, self.answers).await
+    }
+}
+
+/// Approves a run's plan, or its next round, and queues it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ApproveRun {
+    pub id: RunId,
+    /// An edited plan, to take the place of the proposed one.
+    pub plan: Option<Plan>,
+}
+
+impl Action for ApproveRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.approve";
+    const ACCESS: Access = Access::EDITOR;
+    // Approval is what lets the plan's queries leave the machine.
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/runs/{id}/approve");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.hand_over(&self.id, Status::AwaitingApproval).await?;
+        context.desk.engine().approve(&self.id, self.plan).await
+    }
+}
+
+/// Stops a run where it is, in whichever process executes it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PauseRun {
+    pub id: RunId,
+}
+
+impl Action for PauseRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.pause";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::post("/runs/{id}/pause");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.undone_by(&ResumeRun { id: self.id.clone() })?;
+        context.desk.engine().pause(&self.id).await
+    }
+}
+
+/// Lets a paused run go on from where it stands. A server queues it, and the command line executes it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ResumeRun {
+    pub id: RunId,
+}
+
+impl Action for ResumeRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.resume";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out().undoable();
+    const ROUTE: Route = Route::post("/runs/{id}/resume");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        let engine = context.desk.engine();
+        if !engine.get(&self.id).await?.status.has_ended() {
+            context.desk.check_research_is_on()?;
+        }
+        if !context.actor.detaches {
+            return engine.resume(&self.id).await;
+        }
+        context.undone_by(&PauseRun { id: self.id.clone() })?;
+        engine.enqueue(&self.id).await
+    }
+}
+
+/// Ends a run with a report of what it has found.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CancelRun {
+    pub id: RunId,
+}
+
+impl Action for CancelRun {
+    type Output = Run;
+    const NAME: &'static str = "runs.cancel";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/runs/{id}/cancel");
+    const TOOL: Option<&'static str> = Some("research_cancel");
+
+    async fn run(self, context: Context<'_>) -> Result<Run> {
+        context.desk.engine().cancel(&self.id).await
+    }
+}
+
+/// Deletes a run with its journal and events. Its snapshots stay.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteRun {
+    pub id: RunId,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Deleted {
+    pub deleted: RunId,
+}
+
+impl Action for DeleteRun {
+    type Output = Deleted;
+    const NAME: &'static str = "runs.delete";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::delete("/runs/{id}");
+
+    async fn run(self, context: Context<'_>) -> Result<Deleted> {
+        context.desk.engine().delete(&self.id).await.map(|()| Deleted { deleted: self.id })
+    }
+}
+
+impl Context<'_> {
+    /// Leaves a run that has the status `awaited` to the queue, if that is where the actor's runs go.
+    async fn hand_over(self, id: &RunId, awaited: Status) -> Result<()> {
+        if self.actor.detaches && self.workspace().run(id).await?.status == awaited {
+            self.workspace().detach(id).await?;
+        }
+        Ok(())
+    }
+}

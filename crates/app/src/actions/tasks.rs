@@ -1,0 +1,321 @@
+//! Turning findings into things to do. A task's evidence is copied from a stored run, never supplied by the caller.
+
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_core::{
+    AttachedClaim, AttachedQuote, Attachment, Citation, Cursor, Error, Paging, Priority, Result, RunId, Task,
+    TaskStatus,
+};
+use researchx_store::{TaskFilter, new_id, now};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::registry::describe;
+use crate::{Access, Action, Context, Descriptor, Effects, Route};
+
+const LONGEST_TITLE: usize = 300;
+const LONGEST_DESCRIPTION: usize = 20_000;
+const MOST_ATTACHMENTS: usize = 50;
+
+pub(super) fn descriptors() -> Vec<Descriptor> {
+    vec![
+        describe::<CreateTask>(),
+        describe::<ListTasks>(),
+        describe::<GetTask>(),
+        describe::<UpdateTask>(),
+        describe::<AttachToTask>(),
+        describe::<DeleteTask>(),
+    ]
+}
+
+/// A part of a finished run. With neither `finding` nor `claims` it is the report's first section.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Evidence {
+    pub run: RunId,
+    /// Such as `f2`.
+    pub finding: Option<String>,
+    /// Such as `c4`. They take the place of the finding's.
+    #[serde(default)]
+    pub claims: Vec<String>,
+    /// Attaches the whole report as Markdown too.
+    #[serde(default)]
+    pub with_report: bool,
+}
+
+/// Makes a task, from a finding of a run or from nothing.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateTask {
+    /// The default is the finding's heading with the run's question.
+    pub title: Option<String>,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default)]
+    pub priority: Priority,
+    pub evidence: Option<Evidence>,
+}
+
+impl Action for CreateTask {
+    type Output = Task;
+    const NAME: &'static str = "tasks.create";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::post("/tasks");
+    const TOOL: Option<&'static str> = Some("tasks_create");
+
+    async fn run(self, context: Context<'_>) -> Result<Task> {
+        let evidence = match self.evidence {
+            Some(evidence) => vec![evidence.copied(context).await?],
+            None => Vec::new(),
+        };
+        let named = |from: &Attachment| shortened(&format!("{}: {}", from.heading, from.question), LONGEST_TITLE);
+        let at = now();
+        let mut task = Task {
+            id: new_id(),
+            title: self.title.or_else(|| evidence.first().map(named)).unwrap_or_default(),
+            description: self.description,
+            priority: self.priority,
+            status: TaskStatus::Open,
+            owner: String::new(),
+            created_at: at,
+            updated_at: at,
+            evidence,
+        };
+        tidy(&mut task)?;
+        context.workspace().create_task(&task, context.actor.user()).await?;
+        context.undone_by(&DeleteTask { task: task.id.clone() })?;
+        context.workspace().task(&task.id).await
+    }
+
+    fn brief(task: &Task) -> Option<String> {
+        Some(line(task))
+    }
+}
+
+/// Lists tasks, newest first. Attached reports are left out.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListTasks {
+    pub status: Option<TaskStatus>,
+    pub priority: Option<Priority>,
+    #[schemars(range(min = 1, max = Paging::MOST))]
+    pub limit: Option<u32>,
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct TaskList {
+    pub tasks: Vec<Task>,
+    pub next: Option<Cursor>,
+}
+
+impl Action for ListTasks {
+    type Output = TaskList;
+    const NAME: &'static str = "tasks.list";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/tasks");
+    const TOOL: Option<&'static str> = Some("tasks_list");
+
+    async fn run(self, context: Context<'_>) -> Result<TaskList> {
+        let filter = TaskFilter { status: self.status, priority: self.priority };
+        let (mut tasks, next) = context.workspace().tasks(filter, &Paging::new(self.limit, self.cursor)?).await?;
+        tasks.iter_mut().flat_map(|task| &mut task.evidence).for_each(|attachment| attachment.report = None);
+        Ok(TaskList { tasks, next })
+    }
+
+    fn brief(list: &TaskList) -> Option<String> {
+        Some(if list.tasks.is_empty() {
+            "There are no such tasks.".into()
+        } else {
+            list.tasks.iter().map(line).collect()
+        })
+    }
+}
+
+/// Gives a task with all of its evidence.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetTask {
+    pub task: String,
+}
+
+impl Action for GetTask {
+    type Output = Task;
+    const NAME: &'static str = "tasks.get";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/tasks/{task}");
+    const TOOL: Option<&'static str> = Some("tasks_get");
+
+    async fn run(self, context: Context<'_>) -> Result<Task> {
+        context.workspace().task(&self.task).await
+    }
+
+    fn brief(task: &Task) -> Option<String> {
+        let claims = task.evidence.iter().flat_map(|attachment| &attachment.claims);
+        let claims: String = claims.map(|claim| format!("- {} ({})\n", claim.text, claim.verdict)).collect();
+        Some(format!("{}{}\n{claims}", line(task), task.description))
+    }
+}
+
+/// Edits, closes or reopens a task. What is left out stays as it is.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UpdateTask {
+    pub task: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub priority: Option<Priority>,
+    pub status: Option<TaskStatus>,
+}
+
+impl Action for UpdateTask {
+    type Output = Task;
+    const NAME: &'static str = "tasks.update";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::patch("/tasks/{task}");
+    const TOOL: Option<&'static str> = Some("tasks_update");
+
+    async fn run(mut self, context: Context<'_>) -> Result<Task> {
+        fn exchange<T>(new: &mut Option<T>, field: &mut T) {
+            new.iter_mut().for_each(|new| std::mem::swap(new, field));
+        }
+        let id = self.task.clone();
+        let change = |task: &mut Task| {
+            exchange(&mut self.title, &mut task.title);
+            exchange(&mut self.description, &mut task.description);
+            exchange(&mut self.priority, &mut task.priority);
+            exchange(&mut self.status, &mut task.status);
+            tidy(task)
+        };
+        let task = context.workspace().change_task(&id, change).await?;
+        // It now holds the old values, and so is its own inverse.
+        context.undone_by(&self)?;
+        Ok(task)
+    }
+
+    fn brief(task: &Task) -> Option<String> {
+        Some(line(task))
+    }
+}
+
+/// Attaches a finding to a task that exists. The same evidence is attached only once.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AttachToTask {
+    pub task: String,
+    pub evidence: Evidence,
+}
+
+impl Action for AttachToTask {
+    type Output = Task;
+    const NAME: &'static str = "tasks.attach";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/tasks/{task}/evidence");
+    const TOOL: Option<&'static str> = Some("tasks_attach");
+
+    async fn run(self, context: Context<'_>) -> Result<Task> {
+        let new = self.evidence.copied(context).await?;
+        let attach = |task: &mut Task| {
+            match task.evidence.iter_mut().find(|old| old.run == new.run && old.claims == new.claims) {
+                Some(old) => old.report = new.report.or(old.report.take()),
+                None => task.evidence.push(new),
+            }
+            tidy(task)
+        };
+        context.workspace().change_task(&self.task, attach).await
+    }
+
+    fn brief(task: &Task) -> Option<String> {
+        Some(line(task))
+    }
+}
+
+/// Deletes a task for good.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteTask {
+    pub task: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct DeletedTask {
+    pub deleted: String,
+}
+
+impl Action for DeleteTask {
+    type Output = DeletedTask;
+    const NAME: &'static str = "tasks.delete";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::delete("/tasks/{task}");
+
+    async fn run(self, context: Context<'_>) -> Result<DeletedTask> {
+        context.workspace().delete_task(&self.task).await.map(|()| DeletedTask { deleted: self.task })
+    }
+}
+
+impl Evidence {
+    async fn copied(self, context: Context<'_>) -> Result<Attachment> {
+        let run = context.ended(&self.run).await?;
+        let missing = |kind: &str, id: &str| {
+            let hint = format!("`researchx runs show {} --json` gives the ids.", run.id);
+            Error::not_found(format!("run {} has no {kind} `{}`", run.id, shortened(id, 40)), hint)
+        };
+        let finding = match (&self.finding, self.claims.first()) {
+            (Some(id), _) => Some(run.findings.iter().find(|it| it.id == *id).ok_or_else(|| missing("finding", id))?),
+            (None, Some(claim)) => run.findings.iter().find(|finding| finding.claims.contains(claim)),
+            (None, None) => run.findings.first(),
+        };
+        let mut ids =
+            if self.claims.is_empty() { finding.map(|it| it.claims.clone()).unwrap_or_default() } else { self.claims };
+        let mut seen = std::collections::HashSet::new();
+        ids.retain(|id| seen.insert(id.clone()));
+        let quote = |citation: &Citation| {
+            let source = run.source(&citation.source)?.clone();
+            Some(AttachedQuote {
+                citation: citation.clone(),
+                title: source.title,
+                url: source.url,
+                sha256: source.sha256,
+            })
+        };
+        let claims = ids.into_iter().map(|id| {
+            let claim = run.claim(&id).ok_or_else(|| missing("claim", &id))?;
+            let quotes = claim.citations.iter().filter_map(quote).collect();
+            Ok(AttachedClaim { id, text: claim.text.clone(), verdict: claim.verdict, quotes })
+        });
+        Ok(Attachment {
+            claims: claims.collect::<Result<_>>()?,
+            finding: finding.map(|finding| finding.id.clone()),
+            heading: finding.map_or("Report".into(), |finding| finding.heading.clone()),
+            report: self.with_report.then_some(run.report),
+            run: run.id,
+            question: run.question,
+        })
+    }
+}
+
+fn tidy(task: &mut Task) -> Result<()> {
+    task.title = one_line(&task.title);
+    if task.title.is_empty() {
+        return Err(Error::invalid("a task needs a title", "Give one, or a finding to take it from."));
+    }
+    let sizes = [
+        ("characters in its title", task.title.chars().count(), LONGEST_TITLE),
+        ("characters in its description", task.description.chars().count(), LONGEST_DESCRIPTION),
+        ("attachments", task.evidence.len(), MOST_ATTACHMENTS),
+    ];
+    match sizes.into_iter().find(|(_, size, most)| size > most) {
+        Some((what, _, most)) => Err(Error::limit(format!("a task has a limit of {most} {what}"), "Split it in two.")),
+        None => Ok(()),
+    }
+}
+
+fn line(task: &Task) -> String {
+    let evidence = counted(task.evidence.len(), "attachment");
+    format!("{} ({}, {} priority, {evidence}): {}\n", task.id, task.status, task.priority, task.title)
+}

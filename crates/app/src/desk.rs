@@ -1,0 +1,233 @@
+//! The settings and services with which one person works in one workspace, kept in step with the configuration.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use researchx_core::{Error, Result};
+use researchx_engine::{Engine, Services, Terms};
+use researchx_extract::Extractor;
+use researchx_library::{Library, Parts};
+use researchx_neural::Models;
+use researchx_sources::{Fetcher, Registries, Search};
+use researchx_store::{EnvFile, Layered, PERSONAL, Workspace};
+use secrecy::SecretString;
+use tokio::sync::Mutex;
+
+use crate::Options;
+use crate::agents::Agents;
+use crate::chat::Chat;
+use crate::settings::{Folders, Settings};
+
+type Keys = BTreeMap<String, SecretString>;
+
+/// Desks share what must be one in a process: the fetcher's manners, the loaded models, the limits on model calls.
+#[derive(Debug, Clone)]
+pub(crate) struct Desk {
+    pub(crate) options: Arc<Options>,
+    pub(crate) folders: Folders,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) secrets: Layered,
+    pub(crate) agents: Arc<Agents>,
+    pub(crate) chat: Arc<Chat>,
+    pub(crate) services: Services,
+    /// Those that services take when they are built. A model's key is looked up when it is used.
+    keys: Keys,
+}
+
+impl Desk {
+    pub(crate) fn engine(&self) -> Engine {
+        let queue = &self.settings.queue;
+        let terms = Terms {
+            time_limit: Some(Duration::from_secs(queue.time_limit_seconds.get())),
+            attempts: queue.attempts.get(),
+            retry_wait: Some(Duration::from_secs(queue.retry_wait_seconds.into())),
+        };
+        Engine::new(self.services.clone(), terms)
+    }
+
+    /// This desk with the keys for search and embedding.
+    pub(crate) async fn with_keys(&self) -> Result<Self> {
+        self.rebuilt(Settings::clone(&self.settings), self.look_up_keys().await?)
+    }
+
+    /// Fails if the app could not be opened with `settings`.
+    pub(crate) fn try_settings(&self, settings: Settings) -> Result<()> {
+        self.rebuilt(settings, Keys::new()).map(drop)
+    }
+
+    async fn look_up_keys(&self) -> Result<Keys> {
+        let mut keys = Keys::new();
+        for name in self.settings.service_key_names() {
+            keys.extend(self.secrets.get(&name).await?.map(|key| (name, key)));
+        }
+        Ok(keys)
+    }
+
+    fn rebuilt(&self, settings: Settings, keys: Keys) -> Result<Self> {
+        let loaded = Some(self.services.embedded.clone()).filter(|_| settings.embedded == self.settings.embedded);
+        let (options, workspace) = (Arc::clone(&self.options), self.services.workspace.clone());
+        Self::assemble(options, self.folders.clone(), workspace, settings, keys, loaded)
+    }
+
+    /// Builds the services, without any I/O.
+    fn assemble(
+        options: Arc<Options>,
+        folders: Folders,
+        workspace: Workspace,
+        settings: Settings,
+        keys: Keys,
+        loaded: Option<Models>,
+    ) -> Result<Self> {
+        let secrets = settings.secrets.open(&folders.home, &options.environment)?;
+        let embedded = loaded.unwrap_or_else(|| {
+            Models::new(folders.cache.clone(), settings.embedded.clone(), Arc::clone(&options.on_download))
+        });
+        let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker.clone()));
+        let chat = Arc::new(Chat::new(settings.model.clone(), secrets.clone(), workspace.clone()));
+        let library = Library::new(Parts {
+            workspace: workspace.clone(),
+            index_folder: folders.home.join("index"),
+            uploads: folders.uploads(),
+            extractor: extractor.clone(),
+            fetcher: fetcher.clone(),
+            embedded: embedded.clone(),
+            settings: settings.library.clone(),
+            api_key: keys.get(settings.library.api_key_env()).cloned(),
+        })?;
+        let services = Services {
+            search: Search::with_keys(&settings.search, &keys)?,
+            registries: Registries::new(settings.liveness.clone()),
+            chat: chat.clone(),
+            memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),
+            library,
+            fetcher,
+            extractor,
+            embedded,
+            workspace,
+        };
+        let agents = Arc::new(Agents::new(&settings.agents, &settings.model)?);
+        Ok(Self { options, folders, settings: Arc::new(settings), secrets, agents, chat, services, keys })
+    }
+
+    fn in_workspace(&self, id: &str) -> Self {
+        let mut desk = self.clone();
+        let services = &mut desk.services;
+        services.workspace = services.workspace.database().workspace(id);
+        services.library = services.library.of(services.workspace.clone());
+        services.memory =
+            researchx_library::memory(&self.settings.memory, services.workspace.clone(), services.embedded.clone());
+        desk
+    }
+
+    /// A user's own keys come before the installation's, for models and search. The library is shared, so its embedder
+    /// keeps the installation's.
+    async fn with_own_keys(&self, file: EnvFile) -> Result<Self> {
+        let mut desk = self.clone();
+        for name in self.settings.search.secret_names() {
+            desk.keys.extend(researchx_store::Secrets::get(&file, &name).await?.map(|key| (name, key)));
+        }
+        desk.secrets.0.insert(0, Arc::new(file));
+        desk.chat =
+            Arc::new(Chat::new(self.settings.model.clone(), desk.secrets.clone(), self.services.workspace.clone()));
+        desk.services.chat = desk.chat.clone();
+        desk.services.search = Search::with_keys(&self.settings.search, &desk.keys)?;
+        Ok(desk)
+    }
+}
+
+/// Every desk of a process. A change to the configuration or to a file of keys takes effect with the next action.
+#[derive(Debug)]
+pub(crate) struct Desks {
+    wants_keys: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    main: Arc<Desk>,
+    stamps: [Stamp; 2],
+    /// Why the configuration as it now stands is not the one in force.
+    problem: Option<Error>,
+    /// By workspace, and by the user if they have keys of their own.
+    others: HashMap<(String, Option<String>), (Stamp, Arc<Desk>)>,
+}
+
+/// A file's size and the time of its last change, if it exists.
+type Stamp = Option<(u64, SystemTime)>;
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?))).ok()
+}
+
+fn stamps(folders: &Folders, settings: &Settings) -> [Stamp; 2] {
+    [stamp(&folders.config_file()), stamp(settings.secrets.file(&folders.home).path())]
+}
+
+impl Desks {
+    pub(crate) async fn open(options: Options, folders: Folders, wants_keys: bool) -> Result<Self> {
+        let settings = Settings::load(&folders.config_file(), &options.environment).await?;
+        let (stamps, workspace) = (stamps(&folders, &settings), Workspace::open(&folders.home).await?);
+        let desk = Desk::assemble(Arc::new(options), folders, workspace, settings, Keys::new(), None)?;
+        let main = Arc::new(if wants_keys { desk.with_keys().await? } else { desk });
+        Ok(Self { wants_keys, state: Mutex::new(State { main, stamps, problem: None, others: HashMap::new() }) })
+    }
+
+    /// That of the personal workspace, with the installation's keys.
+    pub(crate) async fn main(&self) -> Arc<Desk> {
+        Arc::clone(&self.current().await.main)
+    }
+
+    pub(crate) async fn problem(&self) -> Option<Error> {
+        self.current().await.problem.clone()
+    }
+
+    /// Has the settings read again, for a change that leaves no trace in a file.
+    pub(crate) async fn outdate(&self) {
+        self.state.lock().await.stamps[0] = Some((u64::MAX, SystemTime::UNIX_EPOCH));
+    }
+
+    pub(crate) async fn get(&self, workspace: &str, user: Option<&str>) -> Result<Arc<Desk>> {
+        let mut state = self.current().await;
+        let main = Arc::clone(&state.main);
+        let shared = if workspace == PERSONAL {
+            main
+        } else {
+            let entry = state.others.entry((workspace.into(), None));
+            Arc::clone(&entry.or_insert_with(|| (None, Arc::new(main.in_workspace(workspace)))).1)
+        };
+        let Some(user) = user else { return Ok(shared) };
+        let file = shared.folders.keys_of(user);
+        let (key, now) = ((workspace.to_owned(), Some(user.to_owned())), stamp(file.path()));
+        match state.others.get(&key) {
+            _ if now.is_none_or(|(bytes, _)| bytes == 0) => Ok(shared),
+            Some((then, desk)) if *then == now => Ok(Arc::clone(desk)),
+            _ => {
+                let desk = Arc::new(shared.with_own_keys(file).await?);
+                state.others.insert(key, (now, Arc::clone(&desk)));
+                Ok(desk)
+            }
+        }
+    }
+
+    /// A configuration that is broken while someone edits it leaves the last good one in force.
+    async fn current(&self) -> tokio::sync::MutexGuard<'_, State> {
+        let mut state = self.state.lock().await;
+        let now = stamps(&state.main.folders, &state.main.settings);
+        if now != state.stamps {
+            state.stamps = now;
+            match self.reload(&state.main).await {
+                Ok(main) => (state.main, state.problem, state.others) = (Arc::new(main), None, HashMap::new()),
+                Err(problem) => state.problem = Some(problem),
+            }
+        }
+        state
+    }
+
+    async fn reload(&self, old: &Desk) -> Result<Desk> {
+        let settings = Settings::load(&old.folders.config_file(), &old.options.environment).await?;
+        let desk = old.rebuilt(settings, Keys::new())?;
+        if self.wants_keys { desk.with_keys().await } else { Ok(desk) }
+    }
+}

@@ -1,0 +1,163 @@
+//! Files going in and out. Only the person at this machine may name a path: anyone else uploads first.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use researchx_core::{Digest, Error, ErrorCode, Result};
+use researchx_extract::MAX_BYTES;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Context;
+
+const UPLOAD: &str = "upload:";
+const LONGEST_NAME: usize = 150;
+
+/// The `file` that `uploads.create` gave or, for the person at this machine, a path.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FileRef(PathBuf);
+
+impl<T: Into<PathBuf>> From<T> for FileRef {
+    fn from(path: T) -> Self {
+        Self(path.into())
+    }
+}
+
+impl FileRef {
+    /// What its caller knows it as.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.upload().map_or_else(|| self.0.to_string_lossy(), |(_, name)| name.into())
+    }
+
+    fn upload(&self) -> Option<(&str, &str)> {
+        self.0.to_str()?.strip_prefix(UPLOAD)?.split_once('/')
+    }
+}
+
+/// Bytes, which JSON carries as Base64.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Content(pub Vec<u8>);
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct File {
+    /// A name that is safe on any file system.
+    pub file_name: String,
+    pub media_type: String,
+    pub content: Content,
+}
+
+impl Context<'_> {
+    /// The only way from an action's input to a path.
+    pub(crate) fn path(self, file: &FileRef) -> Result<PathBuf> {
+        match file.upload() {
+            Some((folder, name)) => {
+                let is_plain = folder.bytes().all(|byte| byte.is_ascii_hexdigit()) && safe_name(name) == name;
+                let path = Some(self.uploads().join(folder).join(name)).filter(|path| is_plain && path.is_file());
+                path.ok_or_else(|| Error::not_found("there is no such upload in this workspace", "Upload it again."))
+            }
+            None if self.actor.is_local() => Ok(file.0.clone()),
+            None => Err(Error::new(
+                ErrorCode::Forbidden,
+                "only the person at the server's machine may name a path",
+                "Send the file to POST /api/uploads, and give the `file` of the reply.",
+            )),
+        }
+    }
+
+    /// The real, absolute path of each file, so that a run can be resumed from any folder.
+    pub(crate) fn existing(self, files: &[FileRef]) -> Result<Vec<PathBuf>> {
+        let real = |path: PathBuf| path.canonicalize().map_err(|cause| Error::io("read", &path, &cause));
+        files.iter().map(|file| real(self.path(file)?)).collect()
+    }
+
+    pub(crate) async fn read(self, file: &FileRef, most_bytes: u64) -> Result<Vec<u8>> {
+        researchx_engine::read_file(&self.path(file)?, most_bytes).await
+    }
+
+    /// Keeps a file in a folder of its own, named by its content.
+    pub(crate) async fn upload(self, name: &str, content: Content) -> Result<FileRef> {
+        let (folder, name) = (Digest::of(&content.0).short().to_owned(), safe_name(name));
+        store(self.uploads().join(&folder).join(&name), content).await?;
+        Ok(format!("{UPLOAD}{folder}/{name}").into())
+    }
+
+    /// Where the files that were uploaded to a collection are, side by side so that one may attach another.
+    pub(crate) fn uploads_to(self, collection: &str) -> PathBuf {
+        self.uploads().join("library").join(Digest::of(collection).short())
+    }
+
+    fn uploads(self) -> PathBuf {
+        self.desk.folders.uploads().join(self.workspace().id())
+    }
+}
+
+pub(crate) async fn store(path: PathBuf, Content(bytes): Content) -> Result<()> {
+    if bytes.len() as u64 > MAX_BYTES {
+        let message = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(Error::limit(message, "Split it into smaller files."));
+    }
+    if bytes.is_empty() {
+        return Err(Error::invalid("the file is empty", "Send its bytes as the body of the request."));
+    }
+    let write = move || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let written = std::fs::create_dir_all(folder).and_then(|()| {
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(&bytes).and_then(|()| file.as_file().sync_data())?;
+            file.persist(&path).map_err(|failure| failure.error)
+        });
+        written.map(drop).map_err(|cause| Error::io("write", &path, &cause))
+    };
+    tokio::task::spawn_blocking(write).await.map_err(Error::internal)?
+}
+
+/// The last part of `name`, without anything that a file system could take amiss. Its end says what kind of file it
+/// is, so a long one loses its start.
+pub(crate) fn safe_name(name: &str) -> String {
+    let last = name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let plain: String = last.chars().map(|c| if c.is_control() || "<>:\"|?*".contains(c) { '_' } else { c }).collect();
+    let kept = plain[plain.ceil_char_boundary(plain.len().saturating_sub(LONGEST_NAME))..].trim_matches(['.', ' ']);
+    if kept.is_empty() { "file".into() } else { kept.into() }
+}
+
+impl Serialize for Content {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+impl JsonSchema for Content {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        "Content".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "contentEncoding": "base64" })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::safe_name;
+
+    #[test]
+    fn a_name_stays_in_its_folder_and_keeps_its_ending() {
+        let names = ["../../etc/passwd", "C:\\a\\b.pdf", "..", ".env", "a\0b:c.txt", "論文.pdf"].map(safe_name);
+        assert_eq!(names, ["passwd", "b.pdf", "file", "env", "a_b_c.txt", "論文.pdf"]);
+        let long = safe_name(&format!("{}.docx", "名".repeat(200)));
+        assert!(long.len() <= 150 && long.ends_with("名.docx") && safe_name(&long) == long);
+    }
+}

@@ -1,0 +1,61 @@
+//! The `[server]` and `[queue]` tables of `config.toml`.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::num::NonZero;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ServerSettings {
+    pub host: IpAddr,
+    pub port: u16,
+    /// Requires a login even on loopback. Any other address always does.
+    pub accounts: bool,
+    /// Where browsers reach the server, when that is through a proxy.
+    pub public_url: Option<Url>,
+    pub session_days: NonZero<u16>,
+    pub heartbeat_seconds: NonZero<u16>,
+    /// How long a server that is told to stop lets its runs go on.
+    pub drain_seconds: u16,
+}
+
+impl Default for ServerSettings {
+    fn default() -> Self {
+        Self {
+            host: Ipv4Addr::LOCALHOST.into(),
+            port: 7878,
+            accounts: false,
+            public_url: None,
+            session_days: const { NonZero::new(30).unwrap() },
+            heartbeat_seconds: const { NonZero::new(15).unwrap() },
+            drain_seconds: 20,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct QueueSettings {
+    pub(crate) runs_at_once: NonZero<usize>,
+    /// Of one run's working time.
+    pub(crate) time_limit_seconds: NonZero<u64>,
+    pub(crate) attempts: NonZero<u32>,
+    /// Before the second attempt. It doubles for each after that.
+    pub(crate) retry_wait_seconds: u16,
+    /// For each user.
+    pub(crate) most_queued: u64,
+}
+
+impl Default for QueueSettings {
+    fn default() -> Self {
+        Self {
+            runs_at_once: const { NonZero::new(3).unwrap() },
+            time_limit_seconds: const { NonZero::new(2 * 60 * 60).unwrap() },
+            attempts: const { NonZero::new(3).unwrap() },
+            retry_wait_seconds: 15,
+            most_queued: 500,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Something to be done because of what was found.
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Citation, Digest, RunId, Verdict, named_enum};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Task {
+    pub id: String,
+    pub title: String,
+    pub description: String,
+    pub priority: Priority,
+    pub status: TaskStatus,
+    /// The name of the person who made it.
+    pub owner: String,
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
+    #[schemars(with = "String")]
+    pub updated_at: Timestamp,
+    pub evidence: Vec<Attachment>,
+}
+
+named_enum! {
+    #[derive(Default)]
+    pub enum Priority {
+        Low = "low",
+        #[default]
+        Medium = "medium",
+        High = "high",
+        Urgent = "urgent",
+    }
+}
+
+named_enum! {
+    pub enum TaskStatus {
+        Open = "open",
+        Closed = "closed",
+    }
+}
+
+/// A copy of part of a report, which outlives its run.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Attachment {
+    pub run: RunId,
+    pub question: String,
+    /// The id of the finding, if the claims are those of one.
+    pub finding: Option<String>,
+    pub heading: String,
+    pub claims: Vec<AttachedClaim>,
+    /// The whole report as Markdown, if it was asked for.
+    pub report: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AttachedClaim {
+    pub id: String,
+    pub text: String,
+    pub verdict: Verdict,
+    pub quotes: Vec<AttachedQuote>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AttachedQuote {
+    #[serde(flatten)]
+    pub citation: Citation,
+    pub title: String,
+    pub url: String,
+    /// Names the snapshot that the quote points into.
+    pub sha256: Digest,
+}

@@ -1,0 +1,139 @@
+//! Where runs stand, one or many, without their journals or reports.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use researchx_core::{Cursor, Error, Filing, Labels, Paging, Result, RunId, RunSummary, Status};
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+use crate::database::{decode, failure};
+use crate::run_search::{Patterns, has_words};
+use crate::runs::{optional, request_in, text};
+use crate::{Request, Workspace};
+
+/// Which runs to list. Whatever is empty lets all through.
+#[derive(Debug, Clone, Default)]
+pub struct RunFilter {
+    pub statuses: Vec<Status>,
+    pub tag: String,
+    pub method: String,
+    /// Words of the question, topic or tags, or of one claim.
+    pub text: String,
+    pub archived: bool,
+}
+
+macro_rules! select_summaries {
+    ($($rest:expr),+) => {
+        concat!(
+            "SELECT runs.id, question, method, status, phase, outcome, usage, created_at, request, elapsed_ms, gist,
+                 labels, detached, attempt, root, retry_at, name
+             FROM runs JOIN users ON users.id = created_by WHERE workspace_id = $1 ",
+            $($rest),+
+        )
+    };
+}
+
+impl Workspace {
+    pub async fn run(&self, id: &RunId) -> Result<RunSummary> {
+        self.summary(&self.row(select_summaries!("AND runs.id = $2"), id).await?)
+    }
+
+    pub async fn runs(&self, filter: &RunFilter, page: &Paging) -> Result<(Vec<RunSummary>, Option<Cursor>)> {
+        // A run that has not ended may show another status than the stored one, so those are sifted here.
+        let wants_open = filter.statuses.iter().any(|status| !status.has_ended());
+        let is_wanted = |status: &Status| filter.statuses.is_empty() || filter.statuses.contains(status);
+        let stored = Status::ALL.iter().filter(|status| is_wanted(status) || (wants_open && !status.has_ended()));
+        let stored: String = stored.flat_map(|status| [",", status.as_str(), ","]).collect();
+        let patterns = Patterns::of(&filter.text)?;
+        let (mut runs, mut before) = (Vec::new(), page.before.clone());
+        loop {
+            let query = sqlx::query(select_summaries!(
+                "AND archived = $10 AND (created_at, runs.id) < ($11, $12) AND $13 LIKE '%,' || status || ',%'
+                 AND ($14 = '' OR method = $14)
+                 AND ($15 = '' OR EXISTS (SELECT 1 FROM run_tags WHERE run_id = runs.id AND tag = $15))
+                 AND ($16 = '' OR EXISTS (SELECT 1 FROM run_texts WHERE run_id = runs.id AND ",
+                has_words!(),
+                ")) ORDER BY created_at DESC, runs.id DESC LIMIT $17"
+            ));
+            let query = patterns.bound(query.bind(&self.id)).bind(i64::from(filter.archived));
+            let query = query.bind(before.at).bind(before.id).bind(&stored).bind(&filter.method);
+            let query = query.bind(Labels::tag(&filter.tag)).bind(filter.text.trim()).bind(page.rows());
+            let rows = query.fetch_all(&self.pool).await.map_err(failure)?;
+            let read = rows.iter().map(|row| self.summary(row)).collect::<Result<Vec<_>>>()?;
+            let last = read.last().filter(|_| read.len() > page.limit).map(cursor);
+            runs.extend(read.into_iter().filter(|run| is_wanted(&run.status)));
+            match last {
+                Some(last) if runs.len() <= page.limit => before = last,
+                _ => return Ok(page.cut(runs, cursor)),
+            }
+        }
+    }
+
+    /// How many runs have each status, leaving out those that are archived.
+    pub async fn run_counts(&self) -> Result<BTreeMap<Status, u64>> {
+        let mut counts: BTreeMap<Status, u64> = Status::ALL.iter().map(|&status| (status, 0)).collect();
+        let sql = "SELECT status, COUNT(*) FROM runs WHERE workspace_id = $1 AND archived = 0 GROUP BY status";
+        let stored: Vec<(String, i64)> =
+            sqlx::query_as(sql).bind(&self.id).fetch_all(&self.pool).await.map_err(failure)?;
+        for (status, count) in stored {
+            counts.extend(Some(status.parse::<Status>()?).filter(|it| it.has_ended()).zip(Some(count.unsigned_abs())));
+        }
+        let open = sqlx::query(select_summaries!("AND archived = 0 AND phase <> 'done'")).bind(&self.id);
+        for row in open.fetch_all(&self.pool).await.map_err(failure)? {
+            *counts.entry(self.summary(&row)?.status).or_default() += 1;
+        }
+        Ok(counts)
+    }
+
+    /// The latest retry in the chain that starts at `root`.
+    pub async fn last_retry(&self, root: &RunId) -> Result<Option<RunId>> {
+        let sql = "SELECT id FROM runs WHERE workspace_id = $1 AND root = $2 ORDER BY attempt DESC LIMIT 1";
+        let query = sqlx::query_scalar(sql).bind(&self.id).bind(root.as_str());
+        let id: Option<String> = query.fetch_optional(&self.pool).await.map_err(failure)?;
+        id.map(RunId::try_from).transpose()
+    }
+
+    fn summary(&self, row: &AnyRow) -> Result<RunSummary> {
+        let number = |column| row.try_get::<i64, _>(column).map_err(failure);
+        let time = |microseconds| Timestamp::from_microsecond(microseconds).map_err(Error::internal);
+        let (id, request, detached) = (RunId::try_from(text(row, "id")?)?, request_in(row)?, number("detached")? != 0);
+        let status = match text(row, "status")?.parse::<Status>()? {
+            status if !status.has_ended() && request == Some(Request::Cancel) => Status::Cancelling,
+            // Its process was killed, so it stands still until the queue or a person resumes it.
+            Status::Running if !self.is_leased(&id) => {
+                if detached && request.is_none() {
+                    Status::Queued
+                } else {
+                    Status::Paused
+                }
+            }
+            status => status,
+        };
+        Ok(RunSummary {
+            id,
+            question: text(row, "question")?,
+            method: text(row, "method")?,
+            status,
+            phase: text(row, "phase")?.parse()?,
+            outcome: optional(row, "outcome")?.map(|outcome| outcome.parse()).transpose()?,
+            created_at: time(number("created_at")?)?,
+            usage: decode(&text(row, "usage")?)?,
+            filing: Filing {
+                workspace: self.id.clone(),
+                owner: text(row, "name")?,
+                labels: decode(&text(row, "labels")?)?,
+                detached,
+                attempt: number("attempt")?.try_into().map_err(Error::internal)?,
+                root: optional(row, "root")?.map(RunId::try_from).transpose()?,
+                retry_at: row.try_get::<Option<i64>, _>("retry_at").map_err(failure)?.map(time).transpose()?,
+                elapsed_ms: number("elapsed_ms")?.unsigned_abs(),
+            },
+            gist: decode(&text(row, "gist")?)?,
+        })
+    }
+}
+
+fn cursor(run: &RunSummary) -> Cursor {
+    Cursor::new(run.created_at, run.id.as_str())
+}
