@@ -116,6 +116,11 @@ impl<'a, 'f> Layout<'a, 'f> {
                     let lines = self.lines(&spans(line), BODY, inset, TEXT_WIDTH - 2.0 * inset);
                     self.push(lines, PARAGRAPH_GAP);
                 }
+                // An audited sentence stands apart from the one before it, and stays with the reason for its verdict.
+                Block::Paragraph(line) if matches!(section.role, Role::Judged(_)) => {
+                    self.text(&spans(line), BODY, 2.0 * PARAGRAPH_GAP);
+                    self.strips.last_mut().into_iter().for_each(|last| last.keeps_with_next = true);
+                }
                 _ => self.block(block, if section.role == Role::Apparatus { APPARATUS } else { BODY }),
             }
         }
