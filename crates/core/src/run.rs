@@ -158,6 +158,8 @@ pub struct RunOptions {
     /// The only domains to read, with their subdomains.
     pub allow_domains: Vec<String>,
     pub deny_domains: Vec<String>,
+    /// The only search providers to ask, from among those that are configured.
+    pub providers: Vec<String>,
 }
 
 /// What a run took over from an earlier one.

@@ -134,6 +134,9 @@ pub(crate) struct Ask {
     /// Never read this domain (repeatable)
     #[arg(long = "deny-domain", value_name = "DOMAIN")]
     pub(crate) deny_domains: Vec<String>,
+    /// Ask only this search provider (repeatable)
+    #[arg(long = "provider", value_name = "NAME")]
+    pub(crate) providers: Vec<String>,
     /// Name the run in lists
     #[arg(long, value_name = "TEXT")]
     pub(crate) topic: Option<String>,

@@ -1,6 +1,8 @@
 //! Turning a question and its options into a stored run.
 
-use researchx_core::text::one_line;
+use std::collections::BTreeSet;
+
+use researchx_core::text::{one_line, shortened};
 use researchx_core::{
     Dials, Digest, Error, ErrorCode, Labels, Plan, ReportFormat, Result, Run, RunId, RunOptions, SourceClass,
 };
@@ -82,6 +84,7 @@ impl Action for CreateRun {
             dials.sources.push(SourceClass::Library);
         }
         self.check_against(&dials)?;
+        self.narrow_to_providers(context, &mut dials)?;
 
         let mut research = Research::new(methodology.in_format(dials.format)?);
         research.collections = self.chosen_collections(context, &dials).await?;
@@ -142,6 +145,24 @@ impl CreateRun {
         }
         let RunOptions { allow_domains, deny_domains, .. } = self.options.clone();
         Filters { allow: allow_domains, deny: deny_domains, ..Filters::default() }.check()
+    }
+
+    /// Drops each kind of online source that none of the chosen providers serves.
+    fn narrow_to_providers(&self, context: Context<'_>, dials: &mut Dials) -> Result<()> {
+        let (search, chosen) = (&context.desk.services.search, &self.options.providers);
+        let names = |class: SourceClass| search.providers_for(class).into_iter().map(|provider| provider.name());
+        let offered: BTreeSet<_> = dials.sources.iter().copied().flat_map(names).collect();
+        if let Some(unknown) = chosen.iter().find(|name| !offered.contains(name.as_str())) {
+            let message = format!("`{}` is no provider of this run's sources", shortened(unknown, 40));
+            let offered = Vec::from_iter(offered).join(", ");
+            return Err(Error::invalid(
+                message,
+                format!("Choose among those configured for them ({offered}), or turn the dial `sources`."),
+            ));
+        }
+        let is_served = |class: SourceClass| names(class).any(|name| chosen.iter().any(|one| one == name));
+        dials.sources.retain(|&class| chosen.is_empty() || class == SourceClass::Library || is_served(class));
+        Ok(())
     }
 
     /// Those that were named, or the whole library if it is a source and nothing of the user's own was given.

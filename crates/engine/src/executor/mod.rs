@@ -66,7 +66,10 @@ pub(crate) struct Executor {
 }
 
 impl Executor {
-    pub(crate) fn new(services: Services, spec: Arc<Spec>) -> Self {
+    pub(crate) fn new(mut services: Services, spec: Arc<Spec>) -> Self {
+        if let Some(research) = spec.research() {
+            services.search = services.search.only(&research.options.providers);
+        }
         Self { services, spec, documents: OnceCell::new(), sources: Mutex::default() }
     }
 

@@ -48,7 +48,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
 }
 
 async fn ask(session: &Session, ask: Ask) -> Result<Exit> {
-    let Ask { language, search_language, allow_domains, deny_domains, start, .. } = ask;
+    let Ask { language, search_language, allow_domains, deny_domains, providers, start, .. } = ask;
     let wants_advice = ask.method.is_none() && !ask.each && !session.output.json;
     let create = CreateRun {
         question: ask.question,
@@ -58,7 +58,7 @@ async fn ask(session: &Session, ask: Ask) -> Result<Exit> {
         collections: ask.collections,
         each: ask.each,
         records: ask.records.into_iter().map(FileRef::from).collect(),
-        options: RunOptions { language, search_language, allow_domains, deny_domains },
+        options: RunOptions { language, search_language, allow_domains, deny_domains, providers },
         approve: start.yes || !crate::approval::is_possible(),
         model: start.model,
         topic: ask.topic,

@@ -1,18 +1,25 @@
 //! The binary, driven as a user drives it, against fakes on loopback.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod accounts;
+mod api;
 mod asking;
 mod auditing;
+mod client;
 mod configuring;
+mod conformance;
 mod dials;
 mod durability;
+mod exporting;
 mod formats;
 mod harness;
 mod library;
+mod mcp;
 mod methodologies;
 mod misbehaving;
 mod models;
 mod providers;
+mod queue;
 mod reading;
 mod screening;
 mod secrets;

@@ -76,6 +76,16 @@ impl Search {
         Ok(Self { settings: settings.clone().into(), providers: providers.into(), lineups: lineups.into() })
     }
 
+    /// This search with the named providers alone, for each class that has one of them.
+    pub fn only(&self, names: &[String]) -> Self {
+        let narrowed = self.lineups.iter().map(|(&class, tiers)| {
+            let mut chosen = tiers.concat();
+            chosen.retain(|provider| names.iter().any(|name| name == provider.name()));
+            (class, if chosen.is_empty() { tiers.clone() } else { vec![chosen] })
+        });
+        Self { lineups: Arc::new(narrowed.collect()), ..self.clone() }
+    }
+
     /// All that may be asked, for any class.
     pub fn providers(&self) -> &[Arc<dyn SearchProvider>] {
         &self.providers

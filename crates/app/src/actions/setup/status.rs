@@ -34,6 +34,8 @@ pub struct SlotStatus {
     /// What it is, or why it cannot be used.
     pub detail: String,
     pub instructions: Option<String>,
+    /// For a kind of source, its search providers.
+    pub providers: Vec<&'static str>,
 }
 
 impl SlotStatus {
@@ -42,7 +44,7 @@ impl SlotStatus {
             Ok(detail) => (detail.clone(), None),
             Err(error) => (error.message.clone(), Some(error.hint.clone())),
         };
-        Self { name: name.into(), available: state.is_ok(), detail, instructions }
+        Self { name: name.into(), available: state.is_ok(), detail, instructions, providers: Vec::new() }
     }
 }
 
@@ -64,7 +66,10 @@ impl Action for GetStatus {
         slots.extend(SourceClass::ALL.iter().map(|&class| {
             let names: Vec<_> = search.providers_for(class).iter().map(|provider| provider.name()).collect();
             let detail = if class == SourceClass::Library { "your own documents".into() } else { names.join(", ") };
-            SlotStatus::of(class.as_str(), &search.check_enabled(class).map(|()| detail))
+            SlotStatus {
+                providers: names,
+                ..SlotStatus::of(class.as_str(), &search.check_enabled(class).map(|()| detail))
+            }
         }));
         slots.push(SlotStatus::of("checker", &checker(desk)));
 
