@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use researchx_core::{Dials, Error, ErrorCode, Result, SourceClass};
+use researchx_core::{Dials, Error, ErrorCode, Result, RunId, SourceClass, Status};
 use researchx_engine::{Agent, Cast, Prices};
 
 use crate::agents::{JUDGE, PLANNER, Recipe, WRITER};
@@ -52,6 +52,13 @@ impl Context<'_> {
 }
 
 impl Desk {
+    /// An audit is no research, and a run that is winding up only reports what it has.
+    pub(crate) async fn check_may_go_on(&self, id: &RunId) -> Result<()> {
+        let run = self.services.workspace.run(id).await?;
+        let is_exempt = run.method == "audit" || run.status == Status::Cancelling || run.status.has_ended();
+        if is_exempt { Ok(()) } else { self.check_research_is_on() }
+    }
+
     pub(crate) fn check_research_is_on(&self) -> Result<()> {
         let hint = "Switch it on with `researchx config set features.research true`.";
         let refusal = || Error::new(ErrorCode::FeatureDisabled, "research is switched off", hint);

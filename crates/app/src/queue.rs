@@ -117,6 +117,6 @@ async fn execute(app: Arc<App>, Waiting { run, workspace, user }: Waiting) -> Re
         return Err(Error::new(ErrorCode::Forbidden, format!("the owner of run {run} may no longer start runs"), hint));
     }
     let desk = app.desks.get(&workspace, Some(&user)).await?;
-    desk.check_research_is_on()?;
+    desk.check_may_go_on(&run).await?;
     desk.engine().execute(&run).await
 }

@@ -16,12 +16,14 @@ const STOP_WORDS: &str = "a about above after again all also am an and any are a
     versus very via vs was we were what when where whether which while who whom whose why will with within without would \
     you your";
 
-/// German, French, Spanish, Italian, Portuguese and Dutch, without the words that are English too.
+/// German, French, Spanish, Italian, Portuguese, Dutch, Russian and Arabic, without the words that are English too.
 const FOREIGN_STOP_WORDS: &str = "auf aus bei das dem der des ein eine einem einen einer fur gibt im ist kann mit muss nach \
     nicht oder oft sich sind soll und viel viele vom von wann warum welche welcher welches wer werden wie wird wo zu zum \
     zur au aux avec ce combien dans de du elle en est et il la le les ou pourquoi qu quand que quel quelle quelles quels \
     qui sont sur un une como cual cuales cuando cuanto del donde el es las los para por se una che della di gli perche \
-    quale quando sono dos qual quais sao uma een het hoe voor waar waarom wat welke zijn";
+    quale quando sono dos qual quais sao uma een het hoe voor waar waarom wat welke zijn \
+    в где для из и к как какая какие какой какое когда кто ли на о от откуда по почему с сколько чем что это \
+    أين إلى التي الذي على عن في كم كيف لماذا ما ماذا متى من هل هو هي وأين وكم وكيف وما ومن";
 
 /// Words that say what kind of answer is wanted, rather than what it is about. An answer seldom repeats them.
 const FRAME_WORDS: &str = "advantage affect approach aspect become benefit best better caveat cause choice choose common compare \
@@ -40,7 +42,7 @@ pub(crate) enum Rarity {
 }
 
 static STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
-static FOREIGN_STOPS: LazyLock<HashSet<&str>> = LazyLock::new(|| FOREIGN_STOP_WORDS.split(' ').collect());
+static FOREIGN_STOPS: LazyLock<HashSet<String>> = LazyLock::new(|| FOREIGN_STOP_WORDS.split(' ').map(fold).collect());
 static RARITIES: LazyLock<HashMap<Term, Rarity>> = LazyLock::new(|| {
     let lists = [
         (include_str!("../data/known.txt"), Rarity::Known),
@@ -67,9 +69,10 @@ pub(crate) fn rarity(word: &str) -> Rarity {
 
 /// Whether `words` are English enough for [`rarity`] to mean anything.
 pub(crate) fn is_english(words: &[&str]) -> bool {
-    let count = |list: &HashSet<&str>| words.iter().filter(|word| list.contains(fold(word).as_str())).count();
-    let listed = words.iter().filter(|word| RARITIES.contains_key(&Term::of(word))).count() + count(&STOPS);
-    count(&FOREIGN_STOPS) <= count(&STOPS) && listed * 2 >= words.len()
+    let stops = words.iter().filter(|word| STOPS.contains(fold(word).as_str())).count();
+    let foreign_stops = words.iter().filter(|word| FOREIGN_STOPS.contains(&fold(word))).count();
+    let listed = words.iter().filter(|word| RARITIES.contains_key(&Term::of(word))).count() + stops;
+    foreign_stops <= stops && listed * 2 >= words.len()
 }
 
 /// The listed word of which `word` is probably a slip of one key.

@@ -88,9 +88,7 @@ impl Action for ResumeRun {
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let engine = context.desk.engine();
-        if !engine.get(&self.id).await?.status.has_ended() {
-            context.desk.check_research_is_on()?;
-        }
+        context.desk.check_may_go_on(&self.id).await?;
         if !context.actor.detaches {
             return engine.resume(&self.id).await;
         }

@@ -43,7 +43,7 @@ pub struct Offer {
     /// The server only passes its calls on to a cloud.
     pub is_relayed: bool,
     context_tokens: Option<u32>,
-    is_embedder: bool,
+    cannot_chat: bool,
 }
 
 impl Survey {
@@ -84,7 +84,7 @@ impl Survey {
 
     /// The chat models that run on the server itself, those that are loaded first.
     pub fn chat_models(&self) -> Vec<&Offer> {
-        let mut offers: Vec<_> = self.models.iter().filter(|offer| !offer.is_embedder && !offer.is_relayed).collect();
+        let mut offers: Vec<_> = self.models.iter().filter(|offer| !offer.cannot_chat && !offer.is_relayed).collect();
         offers.sort_by_key(|offer| self.loads_on_demand && offer.context_tokens.is_none());
         offers
     }
@@ -106,7 +106,7 @@ impl Survey {
                 let details = &model["details"];
                 offer.parameters = details["parameter_size"].as_str().and_then(parameters);
                 offer.is_relayed |= model["remote_host"].as_str().is_some_and(|host| !host.is_empty());
-                offer.is_embedder |= details["family"].as_str().is_some_and(|family| family.contains("bert"));
+                offer.cannot_chat |= details["family"].as_str().is_some_and(|family| family.contains("bert"));
             }
         }
         for model in items(&running["models"]) {
@@ -122,7 +122,7 @@ impl Survey {
             if let Some(offer) = self.offer(&model["key"]) {
                 offer.context_tokens = size(&model["loaded_instances"][0]["config"]["context_length"]);
                 offer.parameters = model["params_string"].as_str().and_then(parameters);
-                offer.is_embedder |= model["type"] == "embedding";
+                offer.cannot_chat |= model["type"] == "embedding";
             }
         }
     }
@@ -150,7 +150,7 @@ impl Offer {
             prompt_price: price("prompt"),
             completion_price: price("completion"),
             is_relayed: name.ends_with("-cloud") || name.ends_with(":cloud"),
-            is_embedder: name.to_lowercase().contains("embed"),
+            cannot_chat: names_another_kind(name),
         })
     }
 }
@@ -166,6 +166,33 @@ async fn get(client: &Client, target: &Target, url: Url) -> Result<Value, Fault>
     };
     let silent = || Fault::new(Cause::Unreachable, format!("no answer in {} s", DEADLINE.as_secs()));
     tokio::time::timeout(DEADLINE, exchange).await.unwrap_or_else(|_| Err(silent()))
+}
+
+/// A list of models seldom says what each is for, but a model's name does.
+fn names_another_kind(name: &str) -> bool {
+    const PARTS: [&str; 5] = ["embed", "rerank", "dall-e", "stable-diffusion", "davinci-002"];
+    const WORDS: [&str; 17] = [
+        "aqa",
+        "audio",
+        "babbage",
+        "bge",
+        "e5",
+        "flux",
+        "image",
+        "imagen",
+        "minilm",
+        "moderation",
+        "realtime",
+        "sora",
+        "speech",
+        "transcribe",
+        "tts",
+        "veo",
+        "whisper",
+    ];
+    let name = name.to_lowercase();
+    PARTS.iter().any(|part| name.contains(part))
+        || name.split(|c: char| !c.is_alphanumeric()).any(|word| WORDS.contains(&word))
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

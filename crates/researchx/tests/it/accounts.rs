@@ -26,7 +26,8 @@ fn token(server: &Served, user: &Client, request: Value) -> Client {
 
 #[test]
 fn every_action_is_walked_as_a_stranger_a_viewer_and_a_non_member() {
-    let product = Product::on(&scene::web());
+    let web = scene::web();
+    let product = Product::on(&web);
     let run = product.ask(QUESTION, &[]);
     let id = run.id.as_str();
     product.write("notes/a.md", "# Tessel\n\nOur notes on the Tessel filter.");
@@ -248,7 +249,8 @@ fn each_user_has_their_own_keys_and_sees_only_chat_models() {
 
 #[test]
 fn a_renamed_user_keeps_everything_and_the_log_names_the_real_actor() {
-    let product = Product::on(&scene::web());
+    let web = scene::web();
+    let product = Product::on(&web);
     let server = team(&product);
     let (owner, colleague) = (server.log_in("owner"), server.log_in("viewer").with("x-workspace", "Personal"));
     owner.send("put", "/api/workspace/members/viewer", json!({"role": "editor"})).ok();

@@ -67,7 +67,8 @@ fn a_run_is_clarified_edited_and_approved_and_no_client_sets_its_state() {
 
 #[test]
 fn a_request_that_is_sent_again_starts_one_run() {
-    let product = Product::on(&scene::web());
+    let web = scene::web();
+    let product = Product::on(&web);
     let server = product.serve(&[]);
     let client = server.client().with("idempotency-key", "k-1");
     let mut runs = std::thread::scope(|scope| {
@@ -101,7 +102,7 @@ fn runs_are_labelled_filtered_paged_counted_and_searched() {
     };
     assert_eq!(
         [listed("status=completed,failed"), listed("tag=HOME"), listed("text=kitchen"), listed("text=310+homes")],
-        [[done.clone()]; 4].map(Vec::from)
+        [(); 4].map(|()| vec![done.clone()])
     );
     assert_eq!([listed("text=zurich+CAFE"), listed("text=水道")], [[waiting[0].clone()], [waiting[1].clone()]]);
     assert!(listed("text=%25").is_empty() && listed("text=_'--").is_empty() && listed("status=paused").is_empty());
@@ -149,7 +150,8 @@ fn a_source_is_added_and_another_excluded_while_running_or_afterwards() {
 
 #[test]
 fn a_finding_becomes_a_task_that_outlives_its_run_and_edits_can_be_undone() {
-    let product = Product::on(&scene::web());
+    let web = scene::web();
+    let product = Product::on(&web);
     let run = product.ask(QUESTION, &[]);
     let id = run.id.as_str();
     let task = product.json(&["tasks", "add", "--run", id, "--priority", "high", "--with-report"]);

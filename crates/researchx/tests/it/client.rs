@@ -102,6 +102,7 @@ impl Client {
 
     pub(crate) fn send_bytes(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> Answer {
         static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+            #[expect(deprecated, reason = "no TLS is used on loopback")]
             let _ = rustls::crypto::ring::default_provider().install_default();
             tokio::runtime::Runtime::new().unwrap()
         });

@@ -22,7 +22,8 @@ fn page_with_image(web: &FakeWeb, path: &str, image: &str, sentence: &str) {
 
 #[test]
 fn each_export_is_recorded_and_can_be_had_again_byte_for_byte() {
-    let product = Product::on(&scene::web());
+    let web = scene::web();
+    let product = Product::on(&web);
     let run = product.ask(&format!("{QUESTION} 鉛 \"<b>\"\r\nSet-Cookie: a=b"), &[]);
     let (server, path) = (product.serve(&[]), format!("/api/runs/{}/exports", run.id));
     let client = server.client();
