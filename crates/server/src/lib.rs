@@ -11,6 +11,7 @@ mod openapi;
 mod reply;
 mod routes;
 mod server;
+mod studio;
 
 pub use mcp::{Toolset, serve_stdio};
 pub use openapi::openapi;

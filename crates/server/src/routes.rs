@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use crate::reply::{Failure, download};
 use crate::server::Site;
-use crate::{events, gate, input, mcp, openapi};
+use crate::{events, gate, input, mcp, openapi, studio};
 
 pub(crate) fn router(site: Arc<Site>) -> Router {
     let actions = registry().iter().fold(Router::new(), |router, action| {
@@ -36,13 +36,17 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
             status: StatusCode::METHOD_NOT_ALLOWED,
             error: Error::invalid("this path does not take that method", "GET /api/openapi.json lists the routes."),
         })
-        .fallback(async || Failure::from(no_such_route()))
+        .fallback(page)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), gate::guard))
         .with_state(site)
 }
 
-fn no_such_route() -> Error {
-    Error::not_found("there is no such route", "GET /api/openapi.json lists them.")
+async fn page(request: Request) -> Response {
+    let path = request.uri().path();
+    if studio::owns(path) && request.method().is_safe() {
+        return studio::serve(path, request.headers());
+    }
+    Failure::from(Error::not_found("there is no such route", "GET /api/openapi.json lists them.")).into_response()
 }
 
 async fn perform(

@@ -1,0 +1,4798 @@
+// Generated from `researchx openapi` by `npm run api`. Do not edit.
+export interface paths {
+    "/api/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.list"];
+        put?: never;
+        post: operations["runs.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.get"];
+        put?: never;
+        post?: never;
+        delete: operations["runs.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["runs.update"];
+        trace?: never;
+    };
+    "/api/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.stats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/approve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.approve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.pause"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.amend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/continue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.continue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/rerun": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.rerun"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/overrule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.overrule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.verify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/sources/{source}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["sources.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/sources/{source}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["sources.original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/sources/{source}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["sources.picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["exports.list"];
+        put?: never;
+        post: operations["exports.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/exports/{export}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["exports.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/audits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["audits.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/bundles/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["bundles.verify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["claims.check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/snapshots/{sha256}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["snapshots.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["uploads.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/extractions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["files.extract"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/screenings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["records.screen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["search.all"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methodologies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["methods.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methodologies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["methods.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["methods.suggest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["log.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log/installation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["log.installation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/log/{record}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["log.undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.upload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/reindex": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.reindex"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.remove"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["library.get"];
+        put?: never;
+        post?: never;
+        delete: operations["library.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["library.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/{collection}/document": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["library.document"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["memory.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["memory.forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["tasks.list"];
+        put?: never;
+        post: operations["tasks.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["tasks.get"];
+        put?: never;
+        post?: never;
+        delete: operations["tasks.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["tasks.update"];
+        trace?: never;
+    };
+    "/api/tasks/{task}/evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["tasks.attach"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["sessions.create"];
+        delete: operations["sessions.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["me.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["me.update"];
+        trace?: never;
+    };
+    "/api/me/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["keys.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/me/keys/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["keys.set"];
+        post?: never;
+        delete: operations["keys.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["tokens.list"];
+        put?: never;
+        post: operations["tokens.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{token}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["tokens.revoke"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["users.list"];
+        put?: never;
+        post: operations["users.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["users.update"];
+        trace?: never;
+    };
+    "/api/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["workspaces.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["workspaces.rename"];
+        trace?: never;
+    };
+    "/api/workspace/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["members.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workspace/members/{user}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["members.set"];
+        post?: never;
+        delete: operations["members.remove"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/embedded": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["models.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/embedded/pull": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["models.pull"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/config": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["config.show"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["config.set"];
+        trace?: never;
+    };
+    "/api/config/settings/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["config.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["secrets.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["secrets.set"];
+        post?: never;
+        delete: operations["secrets.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["agents.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["providers.find"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/diagnostics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["doctor.run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/config/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["config.status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/models/chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["models.chat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["health.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/metrics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["metrics.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        Run: {
+            id: components["schemas"]["RunId"];
+            question: string;
+            method: string;
+            dials: components["schemas"]["Dials"];
+            options: components["schemas"]["RunOptions"];
+            parent: components["schemas"]["RunId"] | null;
+            workspace: string;
+            owner: string;
+            topic: string | null;
+            tags: string[];
+            archived: boolean;
+            hidden_images: string[];
+            detached: boolean;
+            attempt: number;
+            root: components["schemas"]["RunId"] | null;
+            retry_at: string | null;
+            elapsed_ms: number;
+            status: components["schemas"]["Status"];
+            phase: components["schemas"]["Phase"];
+            outcome: components["schemas"]["Outcome"] | null;
+            created_at: string;
+            verified_at: string | null;
+            clarifications: components["schemas"]["Clarification"][];
+            plan: components["schemas"]["Plan"] | null;
+            estimate: components["schemas"]["Usage"] | null;
+            next_round: components["schemas"]["Plan"] | null;
+            report: string;
+            summary: string;
+            writer: components["schemas"]["Writer"];
+            findings: components["schemas"]["Finding"][];
+            claims: components["schemas"]["Claim"][];
+            tally: components["schemas"]["Tally"];
+            rejected: components["schemas"]["Rejected"][];
+            disagreements: components["schemas"]["Disagreement"][];
+            open_questions: string[];
+            review: components["schemas"]["Review"] | null;
+            uncited: string[];
+            sources: components["schemas"]["Source"][];
+            unread: components["schemas"]["Unread"][];
+            queries: string[];
+            workers: components["schemas"]["Worker"][];
+            reused: components["schemas"]["Reuse"][];
+            usage: components["schemas"]["Usage"];
+            provenance: components["schemas"]["Provenance"];
+            notes: string[];
+            warnings: string[];
+            error: components["schemas"]["Error"] | null;
+        };
+        RunId: string;
+        Dials: {
+            depth: number;
+            breadth: number;
+            sources: components["schemas"]["SourceClass"][];
+            recency: string;
+            quality: components["schemas"]["QualityFloor"];
+            perspectives: number;
+            counter_evidence: components["schemas"]["CounterEvidence"];
+            corroboration: number;
+            verification: components["schemas"]["Verification"];
+            format: components["schemas"]["ReportFormat"];
+            oversight: components["schemas"]["Oversight"];
+            budget: components["schemas"]["Budget"];
+        };
+        SourceClass: ("web" | "scholarly" | "code") | "library";
+        QualityFloor: "any" | "reputable" | "peer-reviewed";
+        CounterEvidence: "off" | "seek" | "adversarial";
+        Verification: "anchor" | "entail" | "full";
+        ReportFormat: "memo" | "executive" | "survey" | "review" | "fact-check" | "perspectives" | "matrix" | "answer";
+        Oversight: "auto" | "plan" | "round";
+        Budget: {
+            seconds: number | null;
+            tokens: number | null;
+            pages: number | null;
+            money: number | null;
+        };
+        RunOptions: {
+            language: components["schemas"]["Language"] | null;
+            search_language: components["schemas"]["Language"] | null;
+            allow_domains: string[];
+            deny_domains: string[];
+        };
+        Language: string;
+        Status: "queued" | "running" | "awaiting_input" | "awaiting_approval" | "paused" | "cancelling" | "cancelled" | "retry_waiting" | "completed" | "failed" | "timed_out" | "retry_exhausted";
+        Phase: "planning" | "awaiting_approval" | "searching" | "extracting" | "reflecting" | "synthesizing" | "verifying" | "done";
+        Outcome: ("answered" | "no_evidence") | "partial";
+        Clarification: {
+            question: string;
+            assumption: string;
+            answer: string | null;
+        };
+        Plan: {
+            include?: string[];
+            exclude?: string[];
+            players?: string[];
+            columns?: string[];
+            sub_questions: components["schemas"]["SubQuestion"][];
+        };
+        SubQuestion: {
+            heading: string;
+            question: string;
+            queries: string[];
+        };
+        Usage: {
+            model_calls: number;
+            prompt_tokens: number;
+            completion_tokens: number;
+            searches: number;
+            pages: number;
+            money: number;
+        };
+        Writer: "model" | "extractive" | "mixed" | "audited";
+        Finding: {
+            id: string;
+            heading: string;
+            level: number;
+            claims: string[];
+            remark: string | null;
+            ruling: components["schemas"]["FactRuling"] | null;
+            table: components["schemas"]["Table"] | null;
+        };
+        FactRuling: "supported" | "refuted" | "mixed" | "unverifiable";
+        Table: {
+            columns: string[];
+            rows: components["schemas"]["Cell"][][];
+        };
+        Cell: {
+            type: "label";
+            text: string;
+        } | {
+            type: "claims";
+            claims: string[];
+        } | {
+            type: "not_found";
+        };
+        Claim: {
+            id: string;
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+            confidence: number;
+            reason: string;
+            citations: components["schemas"]["Citation"][];
+            verbatim: boolean;
+            premises: string[];
+            remarks: string[];
+        };
+        Verdict: ("unsupported" | "contradicted") | "supported" | "partial" | "inference" | "unchecked";
+        Citation: {
+            source: string;
+            quote: string;
+            start: number;
+            end: number;
+            page: number | null;
+        };
+        Tally: {
+            supported: number;
+            partial: number;
+            inference: number;
+            unchecked: number;
+            unsupported: number;
+            contradicted: number;
+        };
+        Rejected: {
+            text: string;
+            reason: string;
+            replacement: string | null;
+        };
+        Disagreement: {
+            first: components["schemas"]["Citation"];
+            second: components["schemas"]["Citation"];
+            reason: string;
+        };
+        Review: {
+            searched_at: string;
+            searches: components["schemas"]["LoggedSearch"][];
+            records: components["schemas"]["Screening"][];
+            flow: components["schemas"]["Flow"];
+        };
+        LoggedSearch: {
+            database: string;
+            query: string | null;
+            records: number;
+            failure: string | null;
+        };
+        Screening: {
+            id: string;
+            title: string;
+            url: string;
+            fate: components["schemas"]["Fate"];
+            reason: string;
+            decided_by: components["schemas"]["Decider"];
+        };
+        Fate: "duplicate" | "excluded_on_abstract" | "not_retrieved" | "excluded_on_full_text" | "included";
+        Decider: "rule" | "model" | "person";
+        Flow: {
+            identified: number;
+            duplicates: number;
+            beyond_limit: number;
+            screened: number;
+            excluded_on_abstract: number;
+            sought: number;
+            not_retrieved: number;
+            assessed: number;
+            excluded_on_full_text: number;
+            included: number;
+        };
+        Source: {
+            id: string;
+            url: string;
+            title: string;
+            sha256: components["schemas"]["Digest"];
+            raw_sha256: components["schemas"]["Digest"];
+            format: components["schemas"]["Format"];
+            retrieved_at: string;
+            authors: string[];
+            published: string | null;
+            publisher: string | null;
+            doi: string | null;
+            pmid: string | null;
+            language: string | null;
+            image: string | null;
+            liveness: components["schemas"]["Liveness"];
+            liveness_reason: string | null;
+            archive_url: string | null;
+            retraction: components["schemas"]["Retraction"];
+            quality: components["schemas"]["Quality"];
+            duplicate_of: string | null;
+            abstract_only: boolean;
+        };
+        Digest: string;
+        Format: "html" | "pdf" | "markdown" | "text" | "code" | "docx" | "epub" | "csv" | "xlsx" | "jsonl" | "ris" | "bibtex";
+        Liveness: ("live" | "dead") | "stale" | "unknown";
+        Retraction: {
+            status: components["schemas"]["RetractionStatus"];
+            detail: string | null;
+        };
+        RetractionStatus: ("clear" | "corrected" | "retracted") | "unchecked" | "concern";
+        Quality: {
+            kind: components["schemas"]["SourceKind"];
+            level: components["schemas"]["QualityLevel"];
+            reasons: string[];
+        };
+        SourceKind: ("journal" | "preprint" | "documentation" | "reference" | "news" | "blog" | "forum" | "web") | "institution" | "document";
+        QualityLevel: ("low" | "medium" | "high") | "unrated";
+        Unread: {
+            url: string;
+            reason: string;
+            liveness: components["schemas"]["Liveness"];
+        };
+        Worker: {
+            id: string;
+            question: string;
+            state: components["schemas"]["WorkerState"];
+            queries: string[];
+            finds: string[];
+            usage: components["schemas"]["Usage"];
+        };
+        WorkerState: "searching" | "reading" | "reflecting" | "writing" | "done";
+        Reuse: {
+            run: components["schemas"]["RunId"];
+            question: string;
+            sources: string[];
+            claims: string[];
+        };
+        Provenance: {
+            version: string;
+            models: {
+                [key: string]: string;
+            };
+            prompts: {
+                [key: string]: string;
+            };
+        };
+        Error: {
+            code: components["schemas"]["ErrorCode"];
+            message: string;
+            hint: string;
+        };
+        ErrorCode: "FEATURE_DISABLED" | "MISSING_CREDENTIALS" | "PROVIDER_UNAVAILABLE" | "RATE_LIMITED" | "PROVIDER_TIMEOUT" | "RUN_CANCELLED" | "RETRY_EXHAUSTED" | "INVALID_TRANSITION" | "NON_RETRYABLE_PROVIDER_ERROR" | "INVALID_INPUT" | "LIMIT_EXCEEDED" | "NOT_FOUND" | "UNAUTHORIZED" | "FORBIDDEN" | "INTERNAL_ERROR";
+        RunList: {
+            runs: components["schemas"]["RunSummary"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        RunSummary: {
+            id: components["schemas"]["RunId"];
+            question: string;
+            method: string;
+            status: components["schemas"]["Status"];
+            phase: components["schemas"]["Phase"];
+            outcome: components["schemas"]["Outcome"] | null;
+            created_at: string;
+            usage: components["schemas"]["Usage"];
+            workspace: string;
+            owner: string;
+            topic: string | null;
+            tags: string[];
+            archived: boolean;
+            hidden_images: string[];
+            detached: boolean;
+            attempt: number;
+            root: components["schemas"]["RunId"] | null;
+            retry_at: string | null;
+            elapsed_ms: number;
+            excerpt: string;
+            tally: components["schemas"]["Tally"];
+            pictured: string[];
+        };
+        Cursor: string;
+        Stats: {
+            counts: {
+                awaiting_approval?: number;
+                awaiting_input?: number;
+                cancelled?: number;
+                cancelling?: number;
+                completed?: number;
+                failed?: number;
+                paused?: number;
+                queued?: number;
+                retry_exhausted?: number;
+                retry_waiting?: number;
+                running?: number;
+                timed_out?: number;
+            };
+            typical: {
+                [key: string]: components["schemas"]["Typical"];
+            };
+        };
+        Typical: {
+            runs: number;
+            seconds: number;
+            tokens: number;
+            money: number;
+        };
+        EventList: {
+            events: components["schemas"]["Event"][];
+            has_more: boolean;
+            status: components["schemas"]["Status"];
+        };
+        Event: {
+            seq: number;
+            at: string;
+        } & ({
+            type: "status";
+            status: components["schemas"]["Status"];
+        } | {
+            type: "phase";
+            phase: components["schemas"]["Phase"];
+        } | {
+            type: "planned";
+            questions: string[];
+        } | {
+            type: "worker";
+            worker: components["schemas"]["Worker"];
+        } | {
+            type: "recalled";
+            run: components["schemas"]["RunId"];
+            question: string;
+        } | {
+            type: "indexed";
+            documents: number;
+            unreadable: number;
+        } | {
+            type: "searched";
+            query: string;
+            provider: string;
+            hits: number;
+        } | {
+            type: "read";
+            url: string;
+            title: string;
+        } | {
+            type: "unread";
+            url: string;
+            reason: string;
+        } | {
+            type: "drafted";
+            heading: string;
+            claims: number;
+        } | {
+            type: "checked";
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+        } | {
+            type: "rejected";
+            text: string;
+            reason: string;
+        } | {
+            type: "spent";
+            usage: components["schemas"]["Usage"];
+        } | {
+            type: "warning";
+            message: string;
+        } | {
+            type: "verified";
+            live: number;
+            not_live: number;
+        } | {
+            type: "retrying";
+            attempt: number;
+            reason: string;
+        } | {
+            type: "amended";
+            added: string[];
+            excluded: string[];
+        } | {
+            type: "note";
+            author: string;
+            text: string;
+        });
+        Deleted: {
+            deleted: components["schemas"]["RunId"];
+        };
+        Diff: {
+            before: components["schemas"]["RunId"];
+            after: components["schemas"]["RunId"];
+            added: components["schemas"]["Claim"][];
+            dropped: components["schemas"]["Claim"][];
+            changed: components["schemas"]["Change"][];
+            unchanged: number;
+            rulings: components["schemas"]["Reversal"][];
+            sources_added: string[];
+            sources_dropped: string[];
+        };
+        Change: {
+            before: components["schemas"]["Claim"];
+            after: components["schemas"]["Claim"];
+        };
+        Reversal: {
+            statement: string;
+            before: components["schemas"]["FactRuling"];
+            after: components["schemas"]["FactRuling"];
+        };
+        SourceText: {
+            source: components["schemas"]["Source"];
+            text: string;
+            blocks: components["schemas"]["Block"][];
+            pages: number[];
+        };
+        Block: {
+            kind: components["schemas"]["BlockKind"];
+            range: components["schemas"]["Range_of_uint"];
+        };
+        BlockKind: ("paragraph" | "list_item" | "code") | {
+            heading: number;
+        } | "table_row";
+        Range_of_uint: {
+            start: number;
+            end: number;
+        };
+        StoredExport: {
+            id: string;
+            owner: string;
+            created_at: string;
+            format: components["schemas"]["ExportFormat"];
+            style: string | null;
+            file_name: string;
+            bytes: number;
+            sha256: components["schemas"]["Digest"];
+            warnings: string[];
+        };
+        ExportFormat: ("markdown" | "pdf" | "docx" | "json") | "html" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
+        ExportList: {
+            exports: components["schemas"]["StoredExport"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        BundleProof: {
+            intact: boolean;
+            sha256: components["schemas"]["Digest"];
+            run: components["schemas"]["RunId"];
+            question: string;
+            tally: components["schemas"]["Tally"];
+            quotes: number;
+            snapshots: number;
+            problems: string[];
+        };
+        PairVerdict: {
+            id: unknown;
+            verdict: components["schemas"]["Verdict"];
+            score: number;
+            confidence: number;
+            reason: string;
+            quotes: string[];
+            warnings: string[];
+        };
+        Uploaded: {
+            file: components["schemas"]["FileRef"];
+        };
+        FileRef: string;
+        Extracted: {
+            path: components["schemas"]["FileRef"];
+            title: string;
+            text: string;
+            format: components["schemas"]["Format"];
+            authors: string[];
+            published: string | null;
+            publisher: string | null;
+            doi: string | null;
+            pmid: string | null;
+            language: string | null;
+            image: string | null;
+            warnings: string[];
+        };
+        Screening2: {
+            records: components["schemas"]["ScreenedRecord"][];
+        };
+        ScreenedRecord: {
+            id: string;
+            score: number;
+            included: boolean | null;
+            duplicate_of: string | null;
+            title: string;
+            year: number | null;
+            abstract: string;
+        };
+        Matches: {
+            runs: components["schemas"]["RunMatch"][];
+            claims: components["schemas"]["RunMatch"][];
+            library: components["schemas"]["Hit"][];
+            warnings: string[];
+        };
+        RunMatch: {
+            run: components["schemas"]["RunId"];
+            question: string;
+            claim: string | null;
+            verdict: components["schemas"]["Verdict"] | null;
+            text: string;
+        };
+        Hit: {
+            key: string;
+            score: number;
+            text: string;
+            start: number;
+            end: number;
+            heading: string | null;
+            page: number | null;
+            citations: number;
+            title: string;
+            url: string;
+            collection: string;
+            sha256: components["schemas"]["Digest"];
+        };
+        MethodList: {
+            methods: components["schemas"]["Method"][];
+            problems: components["schemas"]["Error"][];
+        };
+        Method: {
+            id: string;
+            name: string;
+            purpose: string;
+            not_for: string;
+            with_model: string;
+            suits: string[];
+            dials: components["schemas"]["Dials"];
+        };
+        MethodDetail: {
+            id: string;
+            name: string;
+            purpose: string;
+            not_for: string;
+            with_model: string;
+            suits: string[];
+            dials: components["schemas"]["Dials"];
+            toml: string;
+        };
+        Suggestion: {
+            id: string;
+            name: string;
+            purpose: string;
+            not_for: string;
+            with_model: string;
+            suits: string[];
+            dials: components["schemas"]["Dials"];
+            because: string[];
+        };
+        AuditLog: {
+            records: components["schemas"]["AuditRecord"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        AuditRecord: {
+            id: string;
+            at: string;
+            user: string;
+            actor: string;
+            via: string;
+            action: string;
+            input: unknown;
+            error: components["schemas"]["ErrorCode"] | null;
+            inverse: components["schemas"]["Call"] | null;
+            is_undone: boolean;
+        };
+        Call: {
+            action: string;
+            input: unknown;
+        };
+        Undone: {
+            undone: components["schemas"]["AuditRecord"];
+        };
+        Imported: {
+            collection: string;
+            added: number;
+            updated: number;
+            unchanged: number;
+            removed: number;
+            skipped: number;
+            embedded: number;
+            failed: components["schemas"]["Failed"][];
+            warnings: string[];
+        };
+        Failed: {
+            url: string;
+            error: components["schemas"]["Error"];
+        };
+        Removed: {
+            collection: string;
+            removed: number;
+        };
+        CollectionList: {
+            collections: components["schemas"]["CollectionSummary"][];
+        };
+        CollectionSummary: {
+            name: string;
+            documents: number;
+            passages: number;
+            embedded: number;
+            embedder: string | null;
+            citations: number;
+        };
+        CollectionDetail: {
+            collection: components["schemas"]["CollectionSummary"];
+            sources: string[];
+            excluded: string[];
+            failed: components["schemas"]["Failed"][];
+            documents: components["schemas"]["DocumentSummary"][];
+        };
+        DocumentSummary: {
+            number: number;
+            key: string;
+            url: string;
+            title: string;
+            passages: number;
+            citations: number;
+        };
+        DocumentDetail: {
+            key: string;
+            url: string;
+            title: string;
+            sha256: components["schemas"]["Digest"];
+            format: components["schemas"]["Format"];
+            authors: string[];
+            published: string | null;
+            publisher: string | null;
+            doi: string | null;
+            pmid: string | null;
+            language: string | null;
+            image: string | null;
+            read_at: string;
+            warnings: string[];
+            citations: number;
+            passages: components["schemas"]["PassageDetail"][];
+        };
+        PassageDetail: {
+            text: string;
+            start: number;
+            end: number;
+            heading: string | null;
+            page: number | null;
+            citations: number;
+        };
+        Searched: {
+            hits: components["schemas"]["Hit"][];
+            applied: components["schemas"]["Applied"];
+            warnings: string[];
+        };
+        Applied: {
+            expand: number;
+            hyde: number;
+            rerank: boolean;
+            semantic: boolean;
+            variants: string[];
+            notes: string[];
+        };
+        MemoryList: {
+            scope: components["schemas"]["MemoryScope"];
+            memories: components["schemas"]["Remembered"][];
+        };
+        MemoryScope: ("off" | "workspace") | "global";
+        Remembered: {
+            run: components["schemas"]["RunId"];
+            question: string;
+            scope: components["schemas"]["MemoryScope"];
+            remembered_at: string;
+            fresh: boolean;
+        };
+        Forgotten: {
+            forgotten: number;
+        };
+        Task: {
+            id: string;
+            title: string;
+            description: string;
+            priority: components["schemas"]["Priority"];
+            status: components["schemas"]["TaskStatus"];
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            evidence: components["schemas"]["Attachment"][];
+        };
+        Priority: "low" | "medium" | "high" | "urgent";
+        TaskStatus: "open" | "closed";
+        Attachment: {
+            run: components["schemas"]["RunId"];
+            question: string;
+            finding: string | null;
+            heading: string;
+            claims: components["schemas"]["AttachedClaim"][];
+            report: string | null;
+        };
+        AttachedClaim: {
+            id: string;
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+            quotes: components["schemas"]["AttachedQuote"][];
+        };
+        AttachedQuote: {
+            source: string;
+            quote: string;
+            start: number;
+            end: number;
+            page: number | null;
+            title: string;
+            url: string;
+            sha256: components["schemas"]["Digest"];
+        };
+        TaskList: {
+            tasks: components["schemas"]["Task"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        DeletedTask: {
+            deleted: string;
+        };
+        LoggedIn: {
+            user: components["schemas"]["User"];
+        };
+        User: {
+            id: string;
+            name: string;
+            is_admin: boolean;
+            is_disabled: boolean;
+            has_password: boolean;
+        };
+        LoggedOut: {
+            ended: boolean;
+        };
+        Me: {
+            user: components["schemas"]["User"];
+            workspaces: components["schemas"]["Membership"][];
+            is_local: boolean;
+        };
+        Membership: {
+            id: string;
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        Role: "viewer" | "editor" | "owner";
+        OwnKeyList: {
+            keys: components["schemas"]["OwnKey"][];
+        };
+        OwnKey: {
+            name: string;
+            is_set: boolean;
+        };
+        IssuedToken: {
+            id: string;
+            name: string;
+            scope: components["schemas"]["Scope"];
+            workspace: string | null;
+            created_at: string;
+            expires_at: string | null;
+            secret: string;
+        };
+        Scope: "read" | "write" | "full";
+        TokenList: {
+            tokens: components["schemas"]["Token"][];
+        };
+        Token: {
+            id: string;
+            name: string;
+            scope: components["schemas"]["Scope"];
+            workspace: string | null;
+            created_at: string;
+            expires_at: string | null;
+        };
+        UserList: {
+            users: components["schemas"]["User"][];
+        };
+        MemberList: {
+            members: components["schemas"]["Member"][];
+        };
+        Member: {
+            id: string;
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        ModelList: {
+            models: components["schemas"]["EmbeddedModel"][];
+        };
+        EmbeddedModel: {
+            role: string;
+            name: string;
+            sha256: string;
+            bytes: number;
+            path: string;
+            present: boolean;
+        };
+        Configuration: {
+            home: string;
+            cache: string;
+            file: string;
+            settings: unknown;
+            origins: {
+                [key: string]: components["schemas"]["Origin"];
+            };
+            services: components["schemas"]["Service"][];
+            local_servers: components["schemas"]["Service"][];
+            proxies: components["schemas"]["Service"][];
+            warnings: string[];
+        };
+        Origin: {
+            kind: "default";
+        } | {
+            kind: "file";
+        } | {
+            kind: "environment";
+            variable: string;
+        };
+        Service: {
+            name: string;
+            url: string;
+        };
+        SettingList: {
+            settings: components["schemas"]["Setting"][];
+        };
+        Setting: {
+            key: string;
+            value: unknown;
+            origin: components["schemas"]["Origin"];
+        };
+        SecretList: {
+            secrets: components["schemas"]["SecretState"][];
+        };
+        SecretState: {
+            name: string;
+            found_in: string | null;
+        };
+        AgentList: {
+            agents: components["schemas"]["ListedAgent"][];
+        };
+        ListedAgent: {
+            purpose: string;
+            name: string | null;
+            preset: string | null;
+            default: boolean;
+            provider: string | null;
+            model: string | null;
+            prompt: string | null;
+            tools: string[] | null;
+            reasoning_effort: string | null;
+            context_tokens: number | null;
+            prompt_price: number | null;
+            completion_price: number | null;
+        };
+        ProviderList: {
+            providers: components["schemas"]["FoundProvider"][];
+        };
+        FoundProvider: {
+            name: string | null;
+            title: string;
+            base_url: string;
+            has_moved: boolean;
+            is_hosted: boolean;
+            key_name: string | null;
+            models: string[];
+            error: components["schemas"]["Error"] | null;
+        };
+        Diagnosis: {
+            checks: components["schemas"]["Check"][];
+            models: components["schemas"]["ProbedModel"][];
+        };
+        Check: {
+            slot: string;
+            name: string;
+            health: components["schemas"]["Health"];
+            detail: string;
+            hint: string | null;
+        };
+        Health: ("ok" | "failed") | "off" | "note";
+        ProbedModel: {
+            provider: string;
+            model: string;
+            context_tokens: number;
+            context_basis: components["schemas"]["Basis"];
+            concurrency: number;
+            structured_output: components["schemas"]["StructuredOutput"] | null;
+            parameters: number | null;
+        };
+        Basis: "configured" | "probed" | "assumed";
+        StructuredOutput: "unable" | "enforced" | "prompted";
+        Availability: {
+            available: boolean;
+            reason: string | null;
+            instructions: string[];
+            slots: components["schemas"]["SlotStatus"][];
+            has_server: boolean;
+            warnings: string[];
+        };
+        SlotStatus: {
+            name: string;
+            available: boolean;
+            detail: string;
+            instructions: string | null;
+        };
+        ChatModels: {
+            providers: components["schemas"]["Offers"][];
+        };
+        Offers: {
+            provider: string;
+            models: string[];
+            error: components["schemas"]["Error"] | null;
+        };
+        Liveliness: {
+            status: string;
+            version: string;
+        };
+    };
+    responses: {
+        Failure: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": {
+                    error: components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    parameters: {
+        WorkspaceHeader: string;
+        Workspace: string;
+    };
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    "runs.list": {
+        parameters: {
+            query?: {
+                status?: ("queued" | "running" | "awaiting_input" | "awaiting_approval" | "paused" | "cancelling" | "cancelled" | "retry_waiting" | "completed" | "failed" | "timed_out" | "retry_exhausted")[];
+                tag?: string;
+                method?: string;
+                text?: string;
+                archived?: boolean;
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "Idempotency-Key"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    method?: string | null;
+                    dials?: {
+                        [key: string]: unknown;
+                    };
+                    documents?: string[];
+                    collections?: string[];
+                    each?: boolean;
+                    records?: string[];
+                    options?: {
+                        language?: string | null;
+                        search_language?: string | null;
+                        allow_domains?: string[];
+                        deny_domains?: string[];
+                    };
+                    model?: string | null;
+                    approve?: boolean;
+                    topic?: string | null;
+                    tags?: string[];
+                    idempotency_key?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.get": {
+        parameters: {
+            query?: {
+                wait_ms?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    topic?: string | null;
+                    tags?: string[] | null;
+                    archived?: boolean | null;
+                    hidden_images?: string[] | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.stats": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.events": {
+        parameters: {
+            query?: {
+                after?: number;
+                wait_ms?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "Last-Event-ID"?: number;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventList"];
+                    "text/event-stream": unknown;
+                };
+            };
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.note": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Event"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.answer": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    answers?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.approve": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    plan?: {
+                        include?: string[];
+                        exclude?: string[];
+                        players?: string[];
+                        columns?: string[];
+                        sub_questions?: {
+                            heading: string;
+                            question: string;
+                            queries: string[];
+                        }[];
+                    } | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.pause": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.resume": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.cancel": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.retry": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.amend": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    add?: string[];
+                    exclude?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.continue": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    model?: string | null;
+                    approve?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.rerun": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.overrule": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    include?: string[];
+                    exclude?: string[];
+                    reason: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.diff": {
+        parameters: {
+            query: {
+                before: string;
+                after: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.verify": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "sources.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceText"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "sources.original": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "sources.picture": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                source: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "exports.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "exports.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    format: ("markdown" | "pdf" | "docx" | "json") | "html" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
+                    style?: string | null;
+                    no_images?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StoredExport"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "exports.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                export: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "audits.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    path?: string | null;
+                    text?: string | null;
+                    documents?: string[];
+                    dials?: {
+                        [key: string]: unknown;
+                    };
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "bundles.verify": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    path: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BundleProof"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "claims.check": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    pairs?: {
+                        id?: unknown;
+                        claim: string;
+                        source: string;
+                    }[];
+                    path?: string | null;
+                    verification?: ("anchor" | "entail" | "full") | null;
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PairVerdict"][];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "snapshots.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                sha256: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "uploads.create": {
+        parameters: {
+            query: {
+                name: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Uploaded"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "files.extract": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    path: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Extracted"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "records.screen": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    path: string;
+                    question: string;
+                    criteria?: string | null;
+                    decisions?: string | null;
+                    decided?: {
+                        [key: string]: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Screening2"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "search.all": {
+        parameters: {
+            query: {
+                query: string;
+                limit?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "methods.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MethodList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "methods.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MethodDetail"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "methods.suggest": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Suggestion"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "log.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditLog"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "log.installation": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditLog"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "log.undo": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                record: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.add": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    sources: string[];
+                    options?: {
+                        skip_embedding?: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.upload": {
+        parameters: {
+            query: {
+                name: string;
+                skip_embedding?: boolean;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.sync": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    options?: {
+                        skip_embedding?: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.reindex": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    document?: string | null;
+                    options?: {
+                        skip_embedding?: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.remove": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    sources: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.get": {
+        parameters: {
+            query?: {
+                after?: number;
+                limit?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectionDetail"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Removed"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CollectionList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.document": {
+        parameters: {
+            query: {
+                document: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentDetail"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.search": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    query: string;
+                    collections?: string[];
+                    limit?: number | null;
+                    effort?: {
+                        mode?: ("quick" | "standard" | "thorough") | null;
+                        expand?: number | null;
+                        hyde?: number | null;
+                        rerank?: (("off" | "on") | "auto") | null;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Searched"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "memory.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "memory.forget": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    id?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Forgotten"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.list": {
+        parameters: {
+            query?: {
+                status?: "open" | "closed";
+                priority?: "low" | "medium" | "high" | "urgent";
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    description?: string;
+                    priority?: "low" | "medium" | "high" | "urgent";
+                    evidence?: {
+                        run: string;
+                        finding?: string | null;
+                        claims?: string[];
+                        with_report?: boolean;
+                    } | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletedTask"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    description?: string | null;
+                    priority?: "low" | "medium" | "high" | "urgent" | null;
+                    status?: "open" | "closed" | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tasks.attach": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    evidence: {
+                        run: string;
+                        finding?: string | null;
+                        claims?: string[];
+                        with_report?: boolean;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "sessions.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    password: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoggedIn"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "sessions.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoggedOut"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "me.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "me.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    name?: string | null;
+                    password?: string | null;
+                    current_password?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "keys.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnKeyList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "keys.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    value: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnKey"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "keys.delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnKey"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tokens.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tokens.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    scope: "read" | "write" | "full";
+                    workspace?: string | null;
+                    days?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tokens.revoke": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "users.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "users.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    password: string;
+                    is_admin?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "users.update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    name?: string | null;
+                    password?: string | null;
+                    is_admin?: boolean | null;
+                    is_disabled?: boolean | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.rename": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "members.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "members.set": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    role: "viewer" | "editor" | "owner";
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "members.remove": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                user: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "models.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "models.pull": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "config.show": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Configuration"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "config.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    edits: {
+                        key: string;
+                        value?: string | null;
+                    }[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "config.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "secrets.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "secrets.set": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    value: string;
+                    store?: "file" | "keyring" | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretState"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "secrets.delete": {
+        parameters: {
+            query?: {
+                store?: "file" | "keyring";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretState"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "agents.list": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "providers.find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    provider?: string | null;
+                    base_url?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "doctor.run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    models_only?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "config.status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Availability"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "models.chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatModels"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "health.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Liveliness"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "metrics.get": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+}

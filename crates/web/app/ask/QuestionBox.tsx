@@ -1,0 +1,68 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowRight, Library } from "lucide-react";
+import { useState } from "react";
+import { useLocation } from "wouter";
+import { useAction } from "../api/action";
+import { collectionsQuery } from "../api/queries";
+import { upload } from "../api/upload";
+import { counted } from "../lib/format";
+import { toggled } from "../lib/lists";
+import { withUploads } from "../ui/Attachments";
+import { Button } from "../ui/Button";
+import { Chip, DropArea, FileButton } from "../ui/Files";
+import { Menu, MenuItem } from "../ui/Menu";
+import { ErrorNotice } from "../ui/Notice";
+import { useDraft } from "./draft";
+
+export function QuestionBox() {
+  const [, navigate] = useLocation();
+  const [draft, setDraft] = useDraft();
+  const { question, files, collections } = draft;
+  const [sending, setSending] = useState(0);
+  const library = useQuery(collectionsQuery);
+  const uploads = useAction((chosen: File[]) => Promise.all(chosen.map(upload)));
+  const attach = (chosen: File[]) => {
+    if (uploads.isPending) return;
+    setSending(chosen.length);
+    // The question may have been typed on while the files were sent.
+    uploads.mutate(chosen, { onSuccess: (added) => setDraft((now) => ({ ...now, files: withUploads(now.files, added) })) });
+  };
+  const toggle = (name: string) => setDraft({ ...draft, collections: toggled(collections, name) });
+
+  return (
+    <DropArea className="question-box" onFiles={attach}>
+      <form onSubmit={(event) => {
+        event.preventDefault();
+        if (question.trim() && !uploads.isPending) navigate(`/choose?${new URLSearchParams({ q: question.trim() })}`);
+      }}>
+        <textarea aria-label="Question" placeholder="Ask a question, or state something to check" dir="auto" required autoFocus maxLength={4000} value={question}
+          onChange={({ target }) => setDraft({ ...draft, question: target.value })}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+            event.preventDefault();
+            event.currentTarget.form?.requestSubmit();
+          }} />
+        {files.length + collections.length > 0 && (
+          <div className="row attached">
+            {files.map((file) => <Chip key={file.file} name={file.name} onRemove={() => setDraft({ ...draft, files: toggled(files, file) })} />)}
+            {collections.map((name) => <Chip key={name} icon={Library} name={name} onRemove={() => toggle(name)} />)}
+          </div>
+        )}
+        <ErrorNotice error={library.error} />
+        <div className="row question-actions">
+          <FileButton kind="quiet" multiple busy={uploads.isPending} onFiles={attach}>{uploads.isPending ? `Sending ${counted(sending, "file")}` : "Files"}</FileButton>
+          <Menu label="Collections" icon={Library} content="Collections">
+            {library.data?.collections.map(({ name, documents }) => (
+              <MenuItem key={name} multiple checked={collections.includes(name)} onSelect={() => toggle(name)}>
+                {name} <span className="hint">{counted(documents, "document")}</span>
+              </MenuItem>
+            ))}
+            <MenuItem onSelect={() => navigate("/library")}>Open the library…</MenuItem>
+          </Menu>
+          <span className="grow" />
+          <Button type="submit" kind="primary">Continue <ArrowRight className="wide-only" /></Button>
+        </div>
+      </form>
+    </DropArea>
+  );
+}

@@ -1,0 +1,11 @@
+import type { Upload } from "../api/upload";
+import { useStored } from "../lib/stored";
+
+/** A question on its way to becoming a run. */
+export interface Draft {
+  question: string;
+  files: Upload[];
+  collections: string[];
+}
+
+export const useDraft = () => useStored<Draft>("draft", { question: "", files: [], collections: [] }, sessionStorage);

@@ -1,0 +1,58 @@
+import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { History as HistoryIcon } from "lucide-react";
+import { Link } from "wouter";
+import { api, ok } from "../api/client";
+import { methodsQuery } from "../api/queries";
+import type { RunFilter, Status } from "../api/types";
+import { useDebounced, useQueryString } from "../lib/hooks";
+import { STOPPED, UNDER_WAY, WAITING, isUnderWay } from "../lib/vocabulary";
+import { Input, Segments, Select } from "../ui/Form";
+import { Page } from "../ui/Page";
+import { Empty, Loaded, More } from "../ui/States";
+import { RunList } from "./RunList";
+import { RunMenu } from "./RunMenu";
+
+const GROUPS: Record<string, Status[]> = { running: UNDER_WAY, waiting: WAITING, completed: ["completed"], stopped: STOPPED };
+const GROUP_NAMES = { "": "Any", running: "Running", waiting: "Waiting for you", completed: "Completed", stopped: "Failed or cancelled" };
+
+export default function History() {
+  const [parameters, change] = useQueryString();
+  const value = (name: string) => parameters.get(name) ?? "";
+  const bind = (name: string) => ({ value: value(name), onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }) });
+  const filter: RunFilter = {
+    text: useDebounced(value("text").trim()) || undefined,
+    tag: useDebounced(value("tag").trim()) || undefined,
+    method: value("method") || undefined,
+    status: GROUPS[value("status")],
+    archived: parameters.has("archived"),
+  };
+  const list = useInfiniteQuery({
+    queryKey: ["history", filter],
+    queryFn: ({ pageParam }) => ok(api.GET("/api/runs", { params: { query: { ...filter, limit: 30, cursor: pageParam } } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.runs),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.pages[0]?.runs.some((run) => isUnderWay(run.status)) ? 3_000 : false),
+  });
+  const methods = Object.fromEntries(useQuery(methodsQuery).data?.methods.map(({ id, name }) => [id, name]) ?? []);
+
+  return (
+    <Page title="History" actions={<Segments label="Shelf" choices={{ current: "Current", archived: "Archived" }} value={filter.archived ? "archived" : "current"} onChange={(shelf) => change({ archived: shelf === "archived" ? "yes" : null })} />}>
+      <div className="filters">
+        <Input label="Words" type="search" placeholder="In a question or claim" {...bind("text")} />
+        <Select label="Methodology" choices={{ "": "Any", ...methods, audit: "Audit" }} {...bind("method")} />
+        <Select label="Status" choices={GROUP_NAMES} {...bind("status")} />
+        <Input label="Tag" type="search" {...bind("tag")} />
+      </div>
+      <Loaded query={list}>
+        {(runs) =>
+          runs.length > 0 ? <RunList runs={runs} menu={(run) => <RunMenu run={run} />} /> :
+          parameters.size > 0 ? <Empty icon={HistoryIcon} title="No run matches"><Link href="/runs">Show all runs</Link></Empty> :
+          <Empty icon={HistoryIcon} title="No runs yet"><Link href="/">Ask your first question</Link></Empty>
+        }
+      </Loaded>
+      <More query={list} />
+    </Page>
+  );
+}

@@ -1,0 +1,47 @@
+import { Archive, ArchiveRestore, Ellipsis, Tag, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useAction } from "../api/action";
+import { api, ofRun, ok } from "../api/client";
+import type { RunSummary } from "../api/types";
+import { items } from "../lib/format";
+import { FormDialog } from "../ui/Dialog";
+import { Input } from "../ui/Form";
+import { Menu, MenuItem } from "../ui/Menu";
+import { announce } from "../ui/Toasts";
+
+interface Props {
+  run: Pick<RunSummary, "id" | "question" | "topic" | "tags" | "archived">;
+  onDeleted?: () => void;
+  /** Items that go before the usual ones. */
+  children?: ReactNode;
+}
+
+export function RunMenu({ run, onDeleted, children }: Props) {
+  const [dialog, setDialog] = useState<"label" | "delete">();
+  const close = () => setDialog(undefined);
+  const archive = useAction(async () => {
+    await ok(api.PATCH("/api/runs/{id}", { ...ofRun(run.id), body: { archived: !run.archived } }));
+    announce(run.archived ? "Restored from the archive." : "Archived. A search still finds it.");
+  });
+  return (
+    <>
+      <Menu label={`More for “${run.topic ?? run.question}”`} icon={Ellipsis}>
+        {children}
+        <MenuItem icon={Tag} onSelect={() => setDialog("label")}>Name and tags…</MenuItem>
+        <MenuItem icon={run.archived ? ArchiveRestore : Archive} onSelect={archive.mutate}>{run.archived ? "Restore" : "Archive"}</MenuItem>
+        <MenuItem icon={Trash2} onSelect={() => setDialog("delete")}>Delete…</MenuItem>
+      </Menu>
+      {dialog === "label" && (
+        <FormDialog title="Name and tags" submit="Save" onClose={close} onSubmit={(value) => ok(api.PATCH("/api/runs/{id}", { ...ofRun(run.id), body: { topic: value("topic"), tags: items(value("tags")) } }))}>
+          <Input label="Name" name="topic" defaultValue={run.topic ?? ""} hint="Shown in lists, in place of the question." />
+          <Input label="Tags" name="tags" defaultValue={run.tags.join(", ")} hint="Separated by commas." />
+        </FormDialog>
+      )}
+      {dialog === "delete" && (
+        <FormDialog title="Delete this run?" submit="Delete" kind="danger" onClose={close} onSubmit={() => ok(api.DELETE("/api/runs/{id}", ofRun(run.id))).then(onDeleted)}>
+          <p>“{run.topic ?? run.question}” and its report will be gone for good.</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,4 @@
+/** Has the browser save `url` as a file. */
+export function download(url: string, name: string) {
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+}

@@ -1,0 +1,49 @@
+import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { navigate, useSearch } from "wouter/use-browser-location";
+
+export function useTitle(title: string) {
+  useEffect(() => {
+    document.title = `${title} · ResearchX`;
+  }, [title]);
+}
+
+/** Binds single keys, except while the reader types or has a dialog or menu open. */
+export function useKeys(bindings: Record<string, (() => void) | undefined>) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea, select");
+    const isCovered = document.querySelector("dialog[open], [role=menu]:popover-open") !== null;
+    const action = bindings[event.key];
+    if (!action || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+}
+
+export function useDebounced<T>(value: T, milliseconds = 200): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), milliseconds);
+    return () => clearTimeout(timer);
+  }, [value, milliseconds]);
+  return settled;
+}
+
+/** The URL's query as state. A change replaces the entry in the history, and an empty value removes its parameter. */
+export function useQueryString() {
+  const search = useSearch();
+  const parameters = useMemo(() => new URLSearchParams(search), [search]);
+  const change = useCallback((changes: Record<string, string | null>) => {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value) url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
+    navigate(url.pathname + url.search, { replace: true });
+  }, []);
+  return [parameters, change] as const;
+}

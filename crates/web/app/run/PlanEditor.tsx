@@ -1,0 +1,93 @@
+import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
+import { api, ofRun, ok } from "../api/client";
+import type { Plan, Run, Usage } from "../api/types";
+import { compact, counted, dotted, money } from "../lib/format";
+import { useStored } from "../lib/stored";
+import { Button, IconButton } from "../ui/Button";
+import { Form, TextArea } from "../ui/Form";
+import { Section } from "../ui/Page";
+import { useShowRun } from "./control";
+
+const MOST_SUB_QUESTIONS = 8;
+const LISTS = { include: "Include a study if", exclude: "Exclude a study if", players: "Players", columns: "Columns of the table" };
+
+type SubQuestion = Plan["sub_questions"][number];
+
+const tidy = (lines: string[]) => lines.map((line) => line.trim()).filter(Boolean);
+
+/** Edits are kept in the tab until they are approved, so a reload loses none. */
+export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
+  const show = useShowRun();
+  const [plan, setPlan] = useStored(`plan:${run.id}:${run.workers.length}`, proposed, sessionStorage);
+  const isEdited = JSON.stringify(plan) !== JSON.stringify(proposed);
+  const parts = plan.sub_questions;
+  const setParts = (sub_questions: SubQuestion[]) => setPlan({ ...plan, sub_questions });
+  const has = { include: run.dials.format === "review", exclude: run.dials.format === "review", players: run.dials.format === "matrix", columns: Boolean(proposed.columns?.length) };
+  const lists = (Object.keys(LISTS) as (keyof typeof LISTS)[]).filter((name) => has[name] && !run.next_round);
+
+  const approve = async () => {
+    const edited = { ...plan, sub_questions: parts.map((part) => ({ ...part, queries: tidy(part.queries) })) };
+    for (const name of lists) edited[name] = tidy(plan[name] ?? []);
+    show(await ok(api.POST("/api/runs/{id}/approve", { ...ofRun(run.id), body: { plan: isEdited ? edited : null } })));
+    setPlan(undefined);
+  };
+  const aside = (
+    <>
+      <p className="grow muted">{run.estimate && !run.next_round && estimate(run.estimate, isEdited)}</p>
+      {isEdited && <Button kind="quiet" onClick={() => setPlan(undefined)}>Undo edits</Button>}
+    </>
+  );
+  return (
+    <Section title={run.next_round ? "The next round" : "The plan"} lead={run.next_round ? "Edit the follow-ups, or remove them all to stop searching and write." : "Change anything. Nothing is searched until you approve."}>
+      <div className="plan">
+        <Form submit="Approve and run" onSubmit={approve} aside={aside}>
+          {lists.length > 0 && (
+            <div className="card fields">
+              {lists.map((name) => <TextArea key={name} label={LISTS[name]} hint="One a line." value={(plan[name] ?? []).join("\n")} onChange={({ target }) => setPlan({ ...plan, [name]: target.value.split("\n") })} />)}
+            </div>
+          )}
+          {parts.map((part, index) => (
+            <PartEditor key={index} part={part} number={index + 1} isLast={index === parts.length - 1}
+              onChange={(changed) => setParts(parts.with(index, changed))}
+              onMove={(by) => setParts(parts.toSpliced(index, 1).toSpliced(index + by, 0, part))}
+              onRemove={() => setParts(parts.toSpliced(index, 1))} />
+          ))}
+          <div>
+            <Button icon={Plus} disabled={parts.length >= MOST_SUB_QUESTIONS} onClick={() => setParts([...parts, { heading: "", question: "", queries: [] }])}>Add a sub-question</Button>
+          </div>
+        </Form>
+      </div>
+    </Section>
+  );
+}
+
+function estimate({ searches, pages, prompt_tokens, completion_tokens, money: cost }: Usage, isEdited: boolean) {
+  const tokens = prompt_tokens + completion_tokens;
+  const parts = dotted(counted(searches, "search", "searches"), counted(pages, "page"), tokens > 0 && `${compact(tokens)} tokens`, cost > 0 && money(cost));
+  return `${isEdited ? "Before your edits, at" : "At"} most about ${parts}`;
+}
+
+interface PartProps {
+  part: SubQuestion;
+  number: number;
+  isLast: boolean;
+  onChange: (part: SubQuestion) => void;
+  onMove: (by: number) => void;
+  onRemove: () => void;
+}
+
+function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartProps) {
+  return (
+    <fieldset className="card plan-part" aria-label={`Sub-question ${number}`}>
+      <div className="plan-part-head">
+        <span className="plan-number">{number}</span>
+        <input aria-label="Heading" placeholder="Heading" required value={part.heading} onChange={({ target }) => onChange({ ...part, heading: target.value })} />
+        <IconButton icon={ArrowUp} label="Move up" disabled={number === 1} onClick={() => onMove(-1)} />
+        <IconButton icon={ArrowDown} label="Move down" disabled={isLast} onClick={() => onMove(1)} />
+        <IconButton icon={Trash2} label="Remove" onClick={onRemove} />
+      </div>
+      <TextArea label="Question" rows={1} required value={part.question} onChange={({ target }) => onChange({ ...part, question: target.value })} />
+      <TextArea label="Searches, one a line" rows={1} value={part.queries.join("\n")} onChange={({ target }) => onChange({ ...part, queries: target.value.split("\n") })} />
+    </fieldset>
+  );
+}

@@ -1,0 +1,94 @@
+import { Check, FileText, Search } from "lucide-react";
+import type { Run, Worker } from "../api/types";
+import { compact, counted, duration, humanised, money, number, place } from "../lib/format";
+import { Address } from "../ui/Address";
+import { Section } from "../ui/Page";
+import { VerdictMark } from "../ui/Verdict";
+import { type Trace, workersUnder } from "./trace";
+
+const LATEST_CLAIMS = 12;
+
+export function Progress({ run, trace }: { run: Run; trace: Trace }) {
+  const found = new Set([...trace.workers.values()].flatMap((worker) => worker.finds));
+  const loose = [...trace.pages.keys()].filter((url) => !found.has(url));
+  const isMoving = run.status === "running";
+  return (
+    <>
+      <Spend run={run} trace={trace} />
+      <div className="progress">
+        <Section title="Lines of inquiry">
+          {trace.workers.size + loose.length === 0 && <p className="muted">{run.status === "queued" ? "Waiting for its turn." : "Nothing has been searched yet."}</p>}
+          <Workers trace={trace} isMoving={isMoving} />
+          {loose.length > 0 && <ul className="finds">{loose.slice(-50).map((url) => <Find key={url} url={url} trace={trace} />)}</ul>}
+          {trace.unread.size > 0 && (
+            <details className="fold">
+              <summary>{counted(trace.unread.size, "page")} not read</summary>
+              <ul className="stack hint">{[...trace.unread].map(([url, reason]) => <li key={url}><Address url={url} />: {reason}</li>)}</ul>
+            </details>
+          )}
+          {trace.notes.map((note, index) => <p key={index} className="hint">{note}</p>)}
+        </Section>
+        <Section title="Claims, as they are checked">
+          {trace.claims.size === 0 && <p className="muted">They appear here once the writing starts.</p>}
+          <ul className="live-claims">
+            {[...trace.claims].slice(-LATEST_CLAIMS).reverse().map(([text, verdict]) => (
+              <li key={text}>
+                {verdict ? <VerdictMark verdict={verdict} /> : <span className="status">Rejected</span>}
+                <p dir="auto">{verdict ? text : <s>{text}</s>}</p>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      </div>
+    </>
+  );
+}
+
+function Spend({ run, trace }: { run: Run; trace: Trace }) {
+  const usage = trace.usage ?? run.usage;
+  const { budget } = run.dials;
+  const figures = [
+    { name: "Time", used: run.elapsed_ms / 1000, most: budget.seconds, show: duration },
+    { name: "Searches", used: usage.searches, most: null, show: number },
+    { name: "Pages", used: usage.pages, most: budget.pages, show: number },
+    { name: "Claims", used: trace.claims.size, most: null, show: number },
+    { name: "Tokens", used: usage.prompt_tokens + usage.completion_tokens, most: budget.tokens, show: compact },
+    { name: "Cost", used: usage.money, most: budget.money, show: money },
+  ];
+  return (
+    <dl className="figures">
+      {figures.map(({ name, used, most, show }) => <div key={name}><dt>{name}</dt><dd>{show(used)}{most !== null && <small> of {show(most)}</small>}</dd></div>)}
+    </dl>
+  );
+}
+
+function Workers({ trace, parent, isMoving }: { trace: Trace; parent?: Worker; isMoving: boolean }) {
+  const workers = workersUnder(trace, parent?.id);
+  if (workers.length === 0) return null;
+  return (
+    <ul className="workers">
+      {workers.map((worker) => (
+        <li key={worker.id}>
+          <div className="worker-head">
+            <span className="worker-question" dir="auto">{worker.question}</span>
+            <span className="status" data-tone={worker.state === "done" ? "good" : "accent"}>
+              {worker.state === "done" ? <Check /> : isMoving && <span className="spinner" />}
+              {humanised(worker.state)}
+            </span>
+          </div>
+          <ul className="finds">
+            {worker.queries.map((query) => (
+              <li key={query}><Search /><span className="clip">{query}</span>{trace.hits.has(query) && <span className="hint">{counted(trace.hits.get(query) ?? 0, "hit")}</span>}</li>
+            ))}
+            {worker.finds.map((url) => <Find key={url} url={url} trace={trace} />)}
+          </ul>
+          <Workers trace={trace} parent={worker} isMoving={isMoving} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Find({ url, trace }: { url: string; trace: Trace }) {
+  return <li><FileText /><span className="clip"><Address url={url}>{trace.pages.get(url) ?? url}</Address></span><span className="hint wide-only">{place(url)}</span></li>;
+}

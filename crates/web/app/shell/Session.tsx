@@ -1,0 +1,40 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, createContext, use, useState } from "react";
+import { enterWorkspace, hasCode } from "../api/client";
+import { meQuery } from "../api/queries";
+import type { Me } from "../api/types";
+import { useStored } from "../lib/stored";
+import { Loaded } from "../ui/States";
+import { Login } from "./Login";
+
+interface Session extends Me {
+  workspace: Me["workspaces"][number] | undefined;
+  switchTo: (workspace: string) => void;
+}
+
+const SessionContext = createContext<Session | null>(null);
+
+export function useSession(): Session {
+  const session = use(SessionContext);
+  if (!session) throw new Error("there is no session outside SessionGate");
+  return session;
+}
+
+/** Shows the login in place of any screen that needs one, so that its URL is kept. */
+export function SessionGate({ children }: { children: ReactNode }) {
+  const me = useQuery({ ...meQuery, refetchOnWindowFocus: (query) => !query.state.error });
+  const [remembered, remember] = useStored("workspace", "");
+  // A switch in another tab must not move this one.
+  const [wanted] = useState(remembered);
+  if (hasCode(me.error, "UNAUTHORIZED")) return <Login />;
+  if (!me.data) return <main className="page"><Loaded query={me}>{() => null}</Loaded></main>;
+
+  const workspace = me.data.workspaces.find(({ id }) => id === wanted) ?? me.data.workspaces[0];
+  enterWorkspace(workspace?.id ?? "");
+  const switchTo = (id: string) => {
+    remember(id);
+    sessionStorage.clear();
+    location.assign("/");
+  };
+  return <SessionContext value={{ ...me.data, workspace, switchTo }}>{children}</SessionContext>;
+}

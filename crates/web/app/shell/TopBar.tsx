@@ -1,0 +1,69 @@
+import { LogOut, Menu as MenuIcon, Search, Settings, Settings2 } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { keysOf } from "../lib/vocabulary";
+import { Button } from "../ui/Button";
+import { Menu, MenuItem } from "../ui/Menu";
+import { Jobs } from "./Jobs";
+import { Palette } from "./Palette";
+import { PLACES } from "./places";
+import { useSession } from "./Session";
+import { THEMES, useTheme } from "./theme";
+
+export function TopBar() {
+  const [location, navigate] = useLocation();
+  const [isSearching, setSearching] = useState(false);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setSearching((was) => !was);
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  const here = location === "/choose" ? "/" : `/${location.split("/")[1] ?? ""}`;
+  return (
+    <header className="top-bar">
+      <Menu label="Go to" icon={MenuIcon} className="narrow-only">
+        {PLACES.map(({ path, name, icon }) => <MenuItem key={path} icon={icon} onSelect={() => navigate(path)}>{name}</MenuItem>)}
+      </Menu>
+      <Link href="/" className="brand"><img src="/icon.svg" alt="" width={22} height={22} />ResearchX</Link>
+      <nav aria-label="Main" className="wide-only">
+        {PLACES.map(({ path, name }) => <Link key={path} href={path} aria-current={path === here ? "page" : undefined}>{name}</Link>)}
+      </nav>
+      <span className="grow" />
+      <Jobs />
+      <Button kind="quiet" icon={Search} aria-label="Search" onClick={() => setSearching(true)}>
+        <span className="wide-only">Search</span>
+        <kbd className="wide-only">{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>
+      </Button>
+      <AccountMenu />
+      {isSearching && <Palette onClose={() => setSearching(false)} />}
+    </header>
+  );
+}
+
+function AccountMenu() {
+  const [, navigate] = useLocation();
+  const { user, is_local, workspace, workspaces, switchTo } = useSession();
+  const [theme, setTheme] = useTheme();
+  const logOut = useAction(async () => {
+    await ok(api.DELETE("/api/session"));
+    sessionStorage.clear();
+    location.assign("/login");
+  });
+  const hasSeveral = workspaces.length > 1;
+  return (
+    <Menu label="Settings and account" icon={Settings2} content={hasSeveral && <span className="wide-only">{workspace?.name}</span>}>
+      <MenuItem icon={Settings} onSelect={() => navigate("/settings")}>Settings</MenuItem>
+      <hr />
+      {keysOf(THEMES).map((choice) => <MenuItem key={choice} checked={choice === theme} onSelect={() => setTheme(choice)}>{THEMES[choice]}</MenuItem>)}
+      {hasSeveral && <hr />}
+      {hasSeveral && workspaces.map(({ id, name }) => <MenuItem key={id} checked={id === workspace?.id} onSelect={() => switchTo(id)}>{name}</MenuItem>)}
+      {!is_local && <><hr /><MenuItem icon={LogOut} onSelect={logOut.mutate}>Log out {user.name}</MenuItem></>}
+    </Menu>
+  );
+}

@@ -1,0 +1,101 @@
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { useChange } from "../api/action";
+import { Button, type ButtonProps } from "./Button";
+import { ErrorNotice } from "./Notice";
+
+/** Gives a field's value by its name, or "" if it has none. */
+export type Values = (name: string) => string;
+
+export interface FormProps {
+  /** The words on its button. */
+  submit: string;
+  kind?: ButtonProps["kind"];
+  onSubmit: (value: Values) => Promise<unknown>;
+  /** Empties the fields after a success. */
+  resets?: boolean;
+  /** Sets the fields and the button on one line. */
+  inline?: boolean;
+  aside?: ReactNode;
+  children?: ReactNode;
+}
+
+/** A form that shows its own wait and its own error. */
+export function Form({ submit, kind = "primary", onSubmit, resets, inline, aside, children }: FormProps) {
+  const change = useChange(async (form: HTMLFormElement) => {
+    const data = new FormData(form);
+    await onSubmit((name) => {
+      const value = data.get(name);
+      return typeof value === "string" ? value : "";
+    });
+    if (resets) form.reset();
+  });
+  return (
+    <form
+      className={inline ? "form inline" : "form"}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!change.isPending) change.mutate(event.currentTarget);
+      }}
+    >
+      {children}
+      <ErrorNotice error={change.error} />
+      <div className="row form-actions">
+        {aside}
+        <Button type="submit" kind={kind} busy={change.isPending}>{submit}</Button>
+      </div>
+    </form>
+  );
+}
+
+interface Labelled {
+  label: string;
+  hint?: ReactNode;
+}
+
+function Field({ label, hint, control }: Labelled & { control: (ids: { id: string; "aria-describedby"?: string }) => ReactNode }) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {control({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {hint && <p id={`${id}-hint`} className="hint">{hint}</p>}
+    </div>
+  );
+}
+
+export function Input({ label, hint, ...rest }: Labelled & ComponentProps<"input">) {
+  return <Field label={label} hint={hint} control={(ids) => <input autoComplete="off" {...ids} {...rest} />} />;
+}
+
+export function TextArea({ label, hint, ...rest }: Labelled & ComponentProps<"textarea">) {
+  return <Field label={label} hint={hint} control={(ids) => <textarea dir="auto" {...ids} {...rest} />} />;
+}
+
+/** Values with their labels, or values that are their own. */
+export type Choices = Record<string, string> | string[];
+
+export function Options({ choices }: { choices: Choices }) {
+  const pairs = Array.isArray(choices) ? choices.map((choice) => [choice, choice]) : Object.entries(choices);
+  // An object lists whole numbers first, and the empty choice belongs at the top.
+  const ordered = pairs.toSorted(([a], [b]) => Number(b === "") - Number(a === ""));
+  return ordered.map(([value, label]) => <option key={value} value={value}>{label}</option>);
+}
+
+export function Select({ label, hint, choices, ...rest }: Labelled & { choices: Choices } & ComponentProps<"select">) {
+  return <Field label={label} hint={hint} control={(ids) => <select {...ids} {...rest}><Options choices={choices} /></select>} />;
+}
+
+export function Checkbox({ label, ...rest }: { label: ReactNode } & ComponentProps<"input">) {
+  return <label className="checkbox"><input type="checkbox" {...rest} />{label}</label>;
+}
+
+/** One choice of a few, all in view. */
+export function Segments<T extends string>({ label, choices, value, onChange }: { label: string; choices: Record<T, string>; value: T; onChange: (value: T) => void }) {
+  return (
+    <div className="segments" role="group" aria-label={label}>
+      {(Object.keys(choices) as T[]).map((choice) => (
+        <button key={choice} type="button" aria-pressed={choice === value} onClick={() => onChange(choice)}>{choices[choice]}</button>
+      ))}
+    </div>
+  );
+}
