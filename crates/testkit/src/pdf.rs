@@ -1,5 +1,7 @@
 //! Real PDF files, built from nothing: US Letter pages set in Helvetica.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 /// The most characters on a line, and the most lines on a page before the type is made smaller.
 const LINE_CHARS: usize = 80;
 const PAGE_LINES: usize = 48;
@@ -11,6 +13,29 @@ const WIN_ANSI: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{9
 /// Characters outside Windows-1252 become `?`.
 pub fn with_pages(pages: &[impl AsRef<str>]) -> Vec<u8> {
     with_drawings(&pages.iter().map(|page| typeset(page.as_ref())).collect::<Vec<_>>())
+}
+
+/// As [`with_pages`], for ASCII with up to 95 other characters of any script. Each of those is drawn as a Latin sign,
+/// and the font's Unicode map says what it stands for.
+pub fn with_any_script(pages: &[&str]) -> Vec<u8> {
+    let foreign: BTreeSet<char> = pages.iter().flat_map(|page| page.chars()).filter(|c| !c.is_ascii()).collect();
+    let codes: BTreeMap<char, u8> = foreign.into_iter().zip(0xA1..=0xFF).collect();
+    let entry = |(c, code): (&char, &u8)| {
+        let units: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("{unit:04X}")).collect();
+        format!("<{code:02X}> <{units}>\n")
+    };
+    let map = format!(
+        "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n/CMapName /Any def /CMapType 2 def\n\
+         1 begincodespacerange <00> <FF> endcodespacerange\n1 beginbfrange <20> <7E> <0020> endbfrange\n\
+         {} beginbfchar\n{}endbfchar\nendcmap CMapName currentdict /CMap defineresource pop end end",
+        codes.len(),
+        codes.iter().map(entry).collect::<String>()
+    );
+    let draw = |page: &&str| {
+        let signs: String = page.chars().map(|c| codes.get(&c).map_or(c, |&code| code.into())).collect();
+        stream("", &typeset(&signs))
+    };
+    assemble_mapped(&pages.iter().map(draw).collect::<Vec<_>>(), "", Some(&map))
 }
 
 /// A PDF whose pages have these content streams. See [`text_at`].
@@ -71,8 +96,13 @@ fn stream(entries: &str, data: &str) -> String {
 }
 
 fn assemble(contents: &[String], page_entries: &str) -> Vec<u8> {
+    assemble_mapped(contents, page_entries, None)
+}
+
+fn assemble_mapped(contents: &[String], page_entries: &str, unicode_map: Option<&str>) -> Vec<u8> {
+    let mapped = unicode_map.map(|_| format!("/ToUnicode {} 0 R ", 4 + 2 * contents.len())).unwrap_or_default();
     let font = |(name, base)| {
-        format!("/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding >>")
+        format!("/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding /WinAnsiEncoding {mapped}>>")
     };
     let fonts = [("Regular", "Helvetica"), ("Bold", "Helvetica-Bold"), ("Mono", "Courier")].map(font).join(" ");
     let kids: String = (0..contents.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
@@ -88,6 +118,7 @@ fn assemble(contents: &[String], page_entries: &str) -> Vec<u8> {
         ));
         objects.push(content.clone());
     }
+    objects.extend(unicode_map.map(|map| stream("", map)));
     let size = objects.len() + 1;
     let (mut file, mut xref) = ("%PDF-1.4\n".to_owned(), format!("xref\n0 {size}\n0000000000 65535 f \n"));
     for (number, object) in (1..).zip(objects) {

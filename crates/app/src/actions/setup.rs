@@ -10,7 +10,7 @@ mod status;
 
 pub use self::agents::{AgentList, ListAgents, ListedAgent};
 pub use self::config::{Configuration, Edit, GetConfig, Service, SetConfig, Setting, SettingList, ShowConfig};
-pub use self::doctor::{Check, Diagnose, Diagnosis, Health, ProbedModel};
+pub use self::doctor::{Check, Diagnose, Diagnosis, Health, ProbedModel, Slot};
 pub use self::embedded::{EmbeddedModel, ListModels, ModelList, PullModels};
 pub use self::providers::{FindProviders, FoundProvider, ProviderList};
 pub(crate) use self::secrets::name_only;

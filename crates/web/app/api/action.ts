@@ -3,7 +3,10 @@ import { announce } from "../ui/Toasts";
 import { queryClient } from "./queries";
 
 /** A change on the server, after which all that is on screen is read again. The caller shows its error. */
-export function useChange<Input = void, Output = unknown>(perform: (input: Input) => Promise<Output>, onError?: (error: Error) => void) {
+export function useChange<Input = void, Output = unknown>(
+  perform: (input: Input) => Promise<Output>,
+  onError?: (error: Error) => void,
+) {
   return useMutation({ mutationFn: perform, onError, onSettled: () => void queryClient.invalidateQueries() });
 }
 

@@ -6,7 +6,11 @@ import type { RunFilter } from "./types";
 export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     // The server is usually on this machine, so being offline is no reason to wait.
-    queries: { networkMode: "always", staleTime: 2_000, retry: (count, error) => count < 2 && hasCode(error, "UNREACHABLE") },
+    queries: {
+      networkMode: "always",
+      staleTime: 2_000,
+      retry: (count, error) => count < 2 && hasCode(error, "UNREACHABLE"),
+    },
     mutations: { networkMode: "always" },
   },
   queryCache: new QueryCache({

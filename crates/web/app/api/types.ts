@@ -12,6 +12,7 @@ export type Configuration = Schemas["Configuration"];
 export type Dials = Schemas["Dials"];
 export type ExportFormat = Schemas["ExportFormat"];
 export type Finding = Schemas["Finding"];
+export type FoundProvider = Schemas["FoundProvider"];
 export type Imported = Schemas["Imported"];
 export type Liveness = Schemas["Liveness"];
 export type Me = Schemas["Me"];
@@ -33,6 +34,7 @@ export type Status = Schemas["Status"];
 export type Table = Schemas["Table"];
 export type Tally = Schemas["Tally"];
 export type Task = Schemas["Task"];
+export type User = Schemas["User"];
 export type Typical = Schemas["Typical"];
 export type Usage = Schemas["Usage"];
 export type Verdict = Schemas["Verdict"];
@@ -40,3 +42,8 @@ export type Worker = Schemas["Worker"];
 
 export type NewRun = NonNullable<paths["/api/runs"]["post"]["requestBody"]>["content"]["application/json"];
 export type RunFilter = NonNullable<paths["/api/runs"]["get"]["parameters"]["query"]>;
+export type Evidence =
+  paths["/api/tasks/{task}/evidence"]["post"]["requestBody"]["content"]["application/json"]["evidence"];
+export type Slot = NonNullable<
+  NonNullable<paths["/api/diagnostics"]["post"]["requestBody"]>["content"]["application/json"]["slot"]
+>;

@@ -25,7 +25,13 @@ function send<T>(path: string, file: File, onProgress?: OnProgress): Promise<T> 
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 1);
     request.onerror = () =>
-      reject(new ApiError("UNREACHABLE", `${file.name} could not be sent`, "It may be a folder or too large, or the server may be down."));
+      reject(
+        new ApiError(
+          "UNREACHABLE",
+          `${file.name} could not be sent`,
+          "It may be a folder or too large, or the server may be down.",
+        ),
+      );
     request.onload = () => {
       if (request.status === 200) resolve(request.response as T);
       else reject(ApiError.from(request.status, request.response));

@@ -23,9 +23,13 @@ export function Ask() {
       <Loaded query={recent}>
         {({ runs }) =>
           runs.length === 0 ? (
-            <Section title="What works now" actions={<Link href="/settings">Settings</Link>}><Capabilities /></Section>
+            <Section title="What works now" actions={<Link href="/settings">Settings</Link>}>
+              <Capabilities />
+            </Section>
           ) : (
-            <Section title="Recent" actions={<Link href="/runs">All runs</Link>}><RunList runs={runs} /></Section>
+            <Section title="Recent" actions={<Link href="/runs">All runs</Link>}>
+              <RunList runs={runs} />
+            </Section>
           )
         }
       </Loaded>

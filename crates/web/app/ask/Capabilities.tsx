@@ -14,20 +14,28 @@ export function Capabilities() {
         <>
           <Warnings warnings={warnings} />
           <ul className="list">
-            {slots.toSorted((a, b) => Number(b.available) - Number(a.available)).map(({ name, available, detail, instructions }) => (
-              <li key={name} className="slot">
-                <span className="status" data-tone={available ? "good" : undefined}>
-                  {available ? <CircleCheck /> : <CircleDashed />}
-                  <span className="unseen">{available ? "Ready:" : "Not set up:"}</span>
-                </span>
-                <span className="strong">{SLOTS[name] ?? name}</span>
-                <div>
-                  <p><Coded text={detail} /></p>
-                  {instructions && <p className="muted"><Coded text={instructions} /></p>}
-                  {name === "model" && !available && <Link href="/settings/models">Choose a model here</Link>}
-                </div>
-              </li>
-            ))}
+            {slots
+              .toSorted((a, b) => Number(b.available) - Number(a.available))
+              .map(({ name, available, detail, instructions }) => (
+                <li key={name} className="slot">
+                  <span className="status" data-tone={available ? "good" : undefined}>
+                    {available ? <CircleCheck /> : <CircleDashed />}
+                    <span className="unseen">{available ? "Ready:" : "Not set up:"}</span>
+                  </span>
+                  <span className="strong">{SLOTS[name] ?? name}</span>
+                  <div>
+                    <p>
+                      <Coded text={detail} />
+                    </p>
+                    {instructions && (
+                      <p className="muted">
+                        <Coded text={instructions} />
+                      </p>
+                    )}
+                    {name === "model" && !available && <Link href="/settings/models">Choose a model here</Link>}
+                  </div>
+                </li>
+              ))}
           </ul>
         </>
       )}

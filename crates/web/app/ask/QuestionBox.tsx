@@ -25,32 +25,54 @@ export function QuestionBox() {
     if (uploads.isPending) return;
     setSending(chosen.length);
     // The question may have been typed on while the files were sent.
-    uploads.mutate(chosen, { onSuccess: (added) => setDraft((now) => ({ ...now, files: withUploads(now.files, added) })) });
+    uploads.mutate(chosen, {
+      onSuccess: (added) => setDraft((now) => ({ ...now, files: withUploads(now.files, added) })),
+    });
   };
   const toggle = (name: string) => setDraft({ ...draft, collections: toggled(collections, name) });
 
   return (
     <DropArea className="question-box" onFiles={attach}>
-      <form onSubmit={(event) => {
-        event.preventDefault();
-        if (question.trim() && !uploads.isPending) navigate(`/choose?${new URLSearchParams({ q: question.trim() })}`);
-      }}>
-        <textarea aria-label="Question" placeholder="Ask a question, or state something to check" dir="auto" required autoFocus maxLength={4000} value={question}
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (question.trim() && !uploads.isPending) navigate(`/choose?${new URLSearchParams({ q: question.trim() })}`);
+        }}
+      >
+        <textarea
+          aria-label="Question"
+          placeholder="Ask a question, or state something to check"
+          dir="auto"
+          required
+          autoFocus
+          maxLength={4000}
+          value={question}
           onChange={({ target }) => setDraft({ ...draft, question: target.value })}
           onKeyDown={(event) => {
             if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
             event.preventDefault();
             event.currentTarget.form?.requestSubmit();
-          }} />
+          }}
+        />
         {files.length + collections.length > 0 && (
           <div className="row attached">
-            {files.map((file) => <Chip key={file.file} name={file.name} onRemove={() => setDraft({ ...draft, files: toggled(files, file) })} />)}
-            {collections.map((name) => <Chip key={name} icon={Library} name={name} onRemove={() => toggle(name)} />)}
+            {files.map((file) => (
+              <Chip
+                key={file.file}
+                name={file.name}
+                onRemove={() => setDraft({ ...draft, files: toggled(files, file) })}
+              />
+            ))}
+            {collections.map((name) => (
+              <Chip key={name} icon={Library} name={name} onRemove={() => toggle(name)} />
+            ))}
           </div>
         )}
         <ErrorNotice error={library.error} />
         <div className="row question-actions">
-          <FileButton kind="quiet" multiple busy={uploads.isPending} onFiles={attach}>{uploads.isPending ? `Sending ${counted(sending, "file")}` : "Files"}</FileButton>
+          <FileButton kind="quiet" multiple busy={uploads.isPending} onFiles={attach}>
+            {uploads.isPending ? `Sending ${counted(sending, "file")}` : "Files"}
+          </FileButton>
           <Menu label="Collections" icon={Library} content="Collections">
             {library.data?.collections.map(({ name, documents }) => (
               <MenuItem key={name} multiple checked={collections.includes(name)} onSelect={() => toggle(name)}>
@@ -60,7 +82,9 @@ export function QuestionBox() {
             <MenuItem onSelect={() => navigate("/library")}>Open the library…</MenuItem>
           </Menu>
           <span className="grow" />
-          <Button type="submit" kind="primary">Continue <ArrowRight className="wide-only" /></Button>
+          <Button type="submit" kind="primary">
+            Continue <ArrowRight className="wide-only" />
+          </Button>
         </div>
       </form>
     </DropArea>

@@ -24,19 +24,38 @@ export default function Choose() {
   const question = parameters.get("q") ?? "";
   if (!question) return <Redirect to="/" replace />;
   return (
-    <Page wide title={question} eyebrow={<Link href="/"><ArrowLeft /> Edit the question</Link>}>
+    <Page
+      wide
+      title={question}
+      eyebrow={
+        <Link href="/">
+          <ArrowLeft /> Edit the question
+        </Link>
+      }
+    >
       <Choices question={question} chosen={parameters.get("method")} onChoose={(method) => change({ method })} />
     </Page>
   );
 }
 
-function Choices({ question, chosen, onChoose }: { question: string; chosen: string | null; onChoose: (id: string) => void }) {
+function Choices({
+  question,
+  chosen,
+  onChoose,
+}: {
+  question: string;
+  chosen: string | null;
+  onChoose: (id: string) => void;
+}) {
   const [, navigate] = useLocation();
   const [draft, setDraft] = useDraft();
   const [records, setRecords] = useState<Upload[]>([]);
   const catalogue = useQuery(methodsQuery);
   const stats = useQuery({ queryKey: ["stats"], queryFn: () => ok(api.GET("/api/stats")) });
-  const suggestion = useQuery({ queryKey: ["suggestion", question], queryFn: () => ok(api.POST("/api/suggestions", { body: { question } })) });
+  const suggestion = useQuery({
+    queryKey: ["suggestion", question],
+    queryFn: () => ok(api.POST("/api/suggestions", { body: { question } })),
+  });
   const hasModel = useQuery(statusQuery).data?.slots.find((slot) => slot.name === "model")?.available ?? true;
 
   const methods = catalogue.data?.methods ?? [];
@@ -63,26 +82,65 @@ function Choices({ question, chosen, onChoose }: { question: string; chosen: str
     navigate(`/runs/${run.id}`);
   };
 
-  const summary = <p className="grow muted"><span className="strong">{method.name}</span>{own.length > 0 && <span className="clip">{dotted(...own)}</span>}</p>;
+  const summary = (
+    <p className="grow muted">
+      <span className="strong">{method.name}</span>
+      {own.length > 0 && <span className="clip">{dotted(...own)}</span>}
+    </p>
+  );
   return (
-    <div className="choose">
+    <div className="long-form">
       <Form submit="Plan the research" onSubmit={start} aside={summary}>
-        {[suggestion.error, stats.error, ...(catalogue.data?.problems ?? [])].map((error, index) => <ErrorNotice key={index} error={error} />)}
+        {[suggestion.error, stats.error, ...(catalogue.data?.problems ?? [])].map((error, index) => (
+          <ErrorNotice key={index} error={error} />
+        ))}
         <fieldset className="methods">
           <legend>How should it be researched?</legend>
           {methods.map((card) => (
-            <MethodCard key={card.id} method={card} typical={stats.data?.typical[card.id]} hasModel={hasModel} isSuggested={card.id === suggested} isChosen={card === method} onChoose={() => onChoose(card.id)} />
+            <MethodCard
+              key={card.id}
+              method={card}
+              typical={stats.data?.typical[card.id]}
+              hasModel={hasModel}
+              isSuggested={card.id === suggested}
+              isChosen={card === method}
+              onChoose={() => onChoose(card.id)}
+            />
           ))}
         </fieldset>
         <dl className="caveats">
-          <div><dt>Not for</dt><dd>{method.not_for}</dd></div>
-          {!hasModel && <div><dt>No chat model is set up</dt><dd>The report will be in the sources’ own words. {method.with_model}</dd></div>}
+          <div>
+            <dt>Not for</dt>
+            <dd>{method.not_for}</dd>
+          </div>
+          {!hasModel && (
+            <div>
+              <dt>No chat model is set up</dt>
+              <dd>The report will be in the sources’ own words. {method.with_model}</dd>
+            </div>
+          )}
         </dl>
-        {dials.format === "review" && <Attachments label="Import records" hint="RIS, BibTeX, CSV or JSON Lines, exported from a database." multiple files={records} onChange={setRecords} />}
+        {dials.format === "review" && (
+          <Attachments
+            label="Import records"
+            hint="RIS, BibTeX, CSV or JSON Lines, exported from a database."
+            multiple
+            files={records}
+            onChange={setRecords}
+          />
+        )}
         {dials.format === "answer" && <Checkbox name="each" label="Ask each document in turn, and make a table" />}
         <div>
-          <details className="fold"><summary>Dials <span className="hint">depth, sources, checking, budget</span></summary><DialFields key={method.id} dials={dials} /></details>
-          <details className="fold"><summary>Providers, domains and languages</summary><OptionFields /></details>
+          <details className="fold">
+            <summary>
+              Dials <span className="hint">depth, sources, checking, budget</span>
+            </summary>
+            <DialFields key={method.id} dials={dials} />
+          </details>
+          <details className="fold">
+            <summary>Providers, domains and languages</summary>
+            <OptionFields />
+          </details>
         </div>
       </Form>
     </div>

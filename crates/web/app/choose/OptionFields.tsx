@@ -13,9 +13,17 @@ export function OptionFields() {
   const [excluded, setExcluded] = useState<string[]>([]);
   const [wantsModels, setWantsModels] = useState(false);
   const slots = useQuery(statusQuery).data?.slots ?? [];
-  const providers = [...new Set(slots.filter(({ name }) => ["web", "scholarly", "code"].includes(name)).flatMap((slot) => slot.providers))];
+  const providers = [
+    ...new Set(
+      slots.filter(({ name }) => ["web", "scholarly", "code"].includes(name)).flatMap((slot) => slot.providers),
+    ),
+  ];
   // Listing models asks their providers, so it waits until the field is used.
-  const offers = useQuery({ queryKey: ["chat-models"], queryFn: () => ok(api.GET("/api/models/chat")), enabled: wantsModels });
+  const offers = useQuery({
+    queryKey: ["chat-models"],
+    queryFn: () => ok(api.GET("/api/models/chat")),
+    enabled: wantsModels,
+  });
   const models = new Set(["none", ...(offers.data?.providers.flatMap((provider) => provider.models) ?? [])]);
   const kept = providers.filter((name) => !excluded.includes(name));
   return (
@@ -23,7 +31,15 @@ export function OptionFields() {
       <fieldset className="field span">
         <legend>Search providers</legend>
         <div className="row">
-          {providers.map((name) => <Checkbox key={name} label={name} checked={kept.includes(name)} disabled={kept.length === 1 && kept.includes(name)} onChange={() => setExcluded(toggled(excluded, name))} />)}
+          {providers.map((name) => (
+            <Checkbox
+              key={name}
+              label={name}
+              checked={kept.includes(name)}
+              disabled={kept.length === 1 && kept.includes(name)}
+              onChange={() => setExcluded(toggled(excluded, name))}
+            />
+          ))}
           {providers.length === 0 && <span className="muted">None is set up.</span>}
         </div>
         <input type="hidden" name="providers" value={excluded.length > 0 ? kept.join(",") : ""} />
@@ -32,8 +48,25 @@ export function OptionFields() {
       <Input label="Never these domains" name="deny_domains" />
       <Select label="Language of the report" name="language" choices={{ "": "The question’s", ...LANGUAGES }} />
       <Select label="Language of the sources" name="search_language" choices={{ "": "Any", ...LANGUAGES }} />
-      <Input label="Model" name="model" list="models" placeholder="The default" hint={offers.error?.message ?? <>A model’s name, or <code>none</code>.</>} onFocus={() => setWantsModels(true)} />
-      <datalist id="models">{[...models].map((name) => <option key={name} value={name} />)}</datalist>
+      <Input
+        label="Model"
+        name="model"
+        list="models"
+        placeholder="The default"
+        hint={
+          offers.error?.message ?? (
+            <>
+              A model’s name, or <code>none</code>.
+            </>
+          )
+        }
+        onFocus={() => setWantsModels(true)}
+      />
+      <datalist id="models">
+        {[...models].map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
     </div>
   );
 }

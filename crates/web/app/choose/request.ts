@@ -5,17 +5,30 @@ import { items } from "../lib/format";
 import { keysOf } from "../lib/vocabulary";
 import type { Values } from "../ui/Form";
 
-export const SOURCES: Record<Dials["sources"][number], string> = { web: "Web", scholarly: "Scholarly", code: "Code", library: "Library" };
+export const SOURCES: Record<Dials["sources"][number], string> = {
+  web: "Web",
+  scholarly: "Scholarly",
+  code: "Code",
+  library: "Library",
+};
 
 /** Only the dials that differ from `usual`, so that the rest stay the methodology's. */
 export function changedDials({ sources, budget, ...plain }: Dials, value: Values): Record<string, string> {
   const all = keysOf(SOURCES);
   const dials: [name: string, usual: string, chosen: string][] = [
-    ["sources", all.filter((source) => sources.includes(source)).join(), all.filter((source) => value(`sources.${source}`)).join()],
+    [
+      "sources",
+      all.filter((source) => sources.includes(source)).join(),
+      all.filter((source) => value(`sources.${source}`)).join(),
+    ],
   ];
-  for (const [name, usual] of Object.entries(plain)) dials.push([name, String(usual), value(name).trim() || String(usual)]);
-  for (const [name, usual] of Object.entries(budget)) dials.push([`budget.${name}`, String(usual ?? "none"), value(`budget.${name}`) || "none"]);
-  return Object.fromEntries(dials.filter(([, usual, chosen]) => usual !== chosen).map(([name, , chosen]) => [name, chosen]));
+  for (const [name, usual] of Object.entries(plain))
+    dials.push([name, String(usual), value(name).trim() || String(usual)]);
+  for (const [name, usual] of Object.entries(budget))
+    dials.push([`budget.${name}`, String(usual ?? "none"), value(`budget.${name}`) || "none"]);
+  return Object.fromEntries(
+    dials.filter(([, usual, chosen]) => usual !== chosen).map(([name, , chosen]) => [name, chosen]),
+  );
 }
 
 export function runOptions(value: Values): NewRun["options"] {

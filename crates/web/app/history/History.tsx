@@ -12,13 +12,27 @@ import { Empty, Loaded, More } from "../ui/States";
 import { RunList } from "./RunList";
 import { RunMenu } from "./RunMenu";
 
-const GROUPS: Record<string, Status[]> = { running: UNDER_WAY, waiting: WAITING, completed: ["completed"], stopped: STOPPED };
-const GROUP_NAMES = { "": "Any", running: "Running", waiting: "Waiting for you", completed: "Completed", stopped: "Failed or cancelled" };
+const GROUPS: Record<string, Status[]> = {
+  running: UNDER_WAY,
+  waiting: WAITING,
+  completed: ["completed"],
+  stopped: STOPPED,
+};
+const GROUP_NAMES = {
+  "": "Any",
+  running: "Running",
+  waiting: "Waiting for you",
+  completed: "Completed",
+  stopped: "Failed or cancelled",
+};
 
 export default function History() {
   const [parameters, change] = useQueryString();
   const value = (name: string) => parameters.get(name) ?? "";
-  const bind = (name: string) => ({ value: value(name), onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }) });
+  const bind = (name: string) => ({
+    value: value(name),
+    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
+  });
   const filter: RunFilter = {
     text: useDebounced(value("text").trim()) || undefined,
     tag: useDebounced(value("tag").trim()) || undefined,
@@ -28,7 +42,8 @@ export default function History() {
   };
   const list = useInfiniteQuery({
     queryKey: ["history", filter],
-    queryFn: ({ pageParam }) => ok(api.GET("/api/runs", { params: { query: { ...filter, limit: 30, cursor: pageParam } } })),
+    queryFn: ({ pageParam }) =>
+      ok(api.GET("/api/runs", { params: { query: { ...filter, limit: 30, cursor: pageParam } } })),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: ({ pages }) => pages.flatMap((page) => page.runs),
@@ -38,7 +53,17 @@ export default function History() {
   const methods = Object.fromEntries(useQuery(methodsQuery).data?.methods.map(({ id, name }) => [id, name]) ?? []);
 
   return (
-    <Page title="History" actions={<Segments label="Shelf" choices={{ current: "Current", archived: "Archived" }} value={filter.archived ? "archived" : "current"} onChange={(shelf) => change({ archived: shelf === "archived" ? "yes" : null })} />}>
+    <Page
+      title="History"
+      actions={
+        <Segments
+          label="Shelf"
+          choices={{ current: "Current", archived: "Archived" }}
+          value={filter.archived ? "archived" : "current"}
+          onChange={(shelf) => change({ archived: shelf === "archived" ? "yes" : null })}
+        />
+      }
+    >
       <div className="filters">
         <Input label="Words" type="search" placeholder="In a question or claim" {...bind("text")} />
         <Select label="Methodology" choices={{ "": "Any", ...methods, audit: "Audit" }} {...bind("method")} />
@@ -47,9 +72,17 @@ export default function History() {
       </div>
       <Loaded query={list}>
         {(runs) =>
-          runs.length > 0 ? <RunList runs={runs} menu={(run) => <RunMenu run={run} />} /> :
-          parameters.size > 0 ? <Empty icon={HistoryIcon} title="No run matches"><Link href="/runs">Show all runs</Link></Empty> :
-          <Empty icon={HistoryIcon} title="No runs yet"><Link href="/">Ask your first question</Link></Empty>
+          runs.length > 0 ? (
+            <RunList runs={runs} menu={(run) => <RunMenu run={run} />} />
+          ) : parameters.size > 0 ? (
+            <Empty icon={HistoryIcon} title="No run matches">
+              <Link href="/runs">Show all runs</Link>
+            </Empty>
+          ) : (
+            <Empty icon={HistoryIcon} title="No runs yet">
+              <Link href="/">Ask your first question</Link>
+            </Empty>
+          )
         }
       </Loaded>
       <More query={list} />

@@ -9,7 +9,15 @@ import { methodIcon, useMethodName } from "./methods";
 import { StatusMark } from "./StatusMark";
 
 export function RunList({ runs, menu }: { runs: RunSummary[]; menu?: (run: RunSummary) => ReactNode }) {
-  return <ul className="list">{runs.map((run) => <RunRow key={run.id} run={run}>{menu?.(run)}</RunRow>)}</ul>;
+  return (
+    <ul className="list">
+      {runs.map((run) => (
+        <RunRow key={run.id} run={run}>
+          {menu?.(run)}
+        </RunRow>
+      ))}
+    </ul>
+  );
 }
 
 function RunRow({ run, children }: { run: RunSummary; children: ReactNode }) {
@@ -17,13 +25,25 @@ function RunRow({ run, children }: { run: RunSummary; children: ReactNode }) {
     <li className="run-row">
       <Thumbnail run={run} />
       <div className="grow">
-        <Link href={`/runs/${run.id}`} className="row-title" dir="auto">{run.topic ?? run.question}</Link>
-        {run.excerpt && <p className="clip muted" dir="auto">{run.excerpt}</p>}
+        <Link href={`/runs/${run.id}`} className="row-title" dir="auto">
+          {run.topic ?? run.question}
+        </Link>
+        {run.excerpt && (
+          <p className="clip muted" dir="auto">
+            {run.excerpt}
+          </p>
+        )}
         <div className="meta">
-          <span>{useMethodName(run.method)} · {ago(run.created_at)}</span>
+          <span>
+            {useMethodName(run.method)} · {ago(run.created_at)}
+          </span>
           <StatusMark run={run} />
           <TallyMarks tally={run.tally} />
-          {run.tags.map((tag) => <span key={tag} className="tag">{tag}</span>)}
+          {run.tags.map((tag) => (
+            <span key={tag} className="tag">
+              {tag}
+            </span>
+          ))}
         </div>
       </div>
       {children}
@@ -38,7 +58,16 @@ function Thumbnail({ run }: { run: RunSummary }) {
   const Icon = methodIcon(run.method);
   return (
     <div className="thumbnail">
-      {source ? <img src={sourceUrl(run.id, source, "picture")} alt="" loading="lazy" onError={() => setFailures(failures + 1)} /> : <Icon />}
+      {source ? (
+        <img
+          src={sourceUrl(run.id, source, "picture")}
+          alt=""
+          loading="lazy"
+          onError={() => setFailures(failures + 1)}
+        />
+      ) : (
+        <Icon />
+      )}
     </div>
   );
 }

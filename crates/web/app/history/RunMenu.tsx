@@ -27,18 +27,47 @@ export function RunMenu({ run, onDeleted, children }: Props) {
     <>
       <Menu label={`More for “${run.topic ?? run.question}”`} icon={Ellipsis}>
         {children}
-        <MenuItem icon={Tag} onSelect={() => setDialog("label")}>Name and tags…</MenuItem>
-        <MenuItem icon={run.archived ? ArchiveRestore : Archive} onSelect={archive.mutate}>{run.archived ? "Restore" : "Archive"}</MenuItem>
-        <MenuItem icon={Trash2} onSelect={() => setDialog("delete")}>Delete…</MenuItem>
+        <MenuItem icon={Tag} onSelect={() => setDialog("label")}>
+          Name and tags…
+        </MenuItem>
+        <MenuItem icon={run.archived ? ArchiveRestore : Archive} onSelect={archive.mutate}>
+          {run.archived ? "Restore" : "Archive"}
+        </MenuItem>
+        <MenuItem icon={Trash2} onSelect={() => setDialog("delete")}>
+          Delete…
+        </MenuItem>
       </Menu>
       {dialog === "label" && (
-        <FormDialog title="Name and tags" submit="Save" onClose={close} onSubmit={(value) => ok(api.PATCH("/api/runs/{id}", { ...ofRun(run.id), body: { topic: value("topic"), tags: items(value("tags")) } }))}>
-          <Input label="Name" name="topic" defaultValue={run.topic ?? ""} hint="Shown in lists, in place of the question." />
+        <FormDialog
+          title="Name and tags"
+          submit="Save"
+          onClose={close}
+          onSubmit={(value) =>
+            ok(
+              api.PATCH("/api/runs/{id}", {
+                ...ofRun(run.id),
+                body: { topic: value("topic"), tags: items(value("tags")) },
+              }),
+            )
+          }
+        >
+          <Input
+            label="Name"
+            name="topic"
+            defaultValue={run.topic ?? ""}
+            hint="Shown in lists, in place of the question."
+          />
           <Input label="Tags" name="tags" defaultValue={run.tags.join(", ")} hint="Separated by commas." />
         </FormDialog>
       )}
       {dialog === "delete" && (
-        <FormDialog title="Delete this run?" submit="Delete" kind="danger" onClose={close} onSubmit={() => ok(api.DELETE("/api/runs/{id}", ofRun(run.id))).then(onDeleted)}>
+        <FormDialog
+          title="Delete this run?"
+          submit="Delete"
+          kind="danger"
+          onClose={close}
+          onSubmit={() => ok(api.DELETE("/api/runs/{id}", ofRun(run.id))).then(onDeleted)}
+        >
           <p>“{run.topic ?? run.question}” and its report will be gone for good.</p>
         </FormDialog>
       )}

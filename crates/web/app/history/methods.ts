@@ -1,5 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
-import { BookOpen, Columns3, FileSearch, Filter, type LucideIcon, Scale, ScanSearch, Telescope, Users, Zap } from "lucide-react";
+import {
+  BookOpen,
+  Columns3,
+  FileSearch,
+  Filter,
+  type LucideIcon,
+  Scale,
+  ScanSearch,
+  Telescope,
+  Users,
+  Zap,
+} from "lucide-react";
 import { methodsQuery } from "../api/queries";
 import { humanised } from "../lib/format";
 

@@ -1,6 +1,7 @@
 export const number = (value: number) => value.toLocaleString("en");
 
-export const counted = (count: number, noun: string, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`) =>
+  `${number(count)} ${count === 1 ? noun : plural}`;
 
 export const compact = (value: number) => value.toLocaleString("en", { notation: "compact" });
 
@@ -20,11 +21,13 @@ export function duration(seconds: number): string {
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
 }
 
-export const size = (bytes: number) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`);
+export const size = (bytes: number) =>
+  bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 
 export const date = (at: string) => new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" });
 
-export const moment = (at: string) => new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const moment = (at: string) =>
+  new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function ago(at: string, now = Date.now()): string {
   const minutes = Math.floor((now - Date.parse(at)) / 60_000);
@@ -47,7 +50,10 @@ export function place(url: string): string {
 
 /** The items of a list that was typed with commas or on several lines. */
 export const items = (text: string, separator: RegExp = /[,\n]/) =>
-  text.split(separator).map((item) => item.trim()).filter(Boolean);
+  text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
 
 /** The parts that are present, with dots between them. */
 export const dotted = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join(" · ");

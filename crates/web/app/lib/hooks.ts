@@ -10,7 +10,7 @@ export function useTitle(title: string) {
 /** Binds single keys, except while the reader types or has a dialog or menu open. */
 export function useKeys(bindings: Record<string, (() => void) | undefined>) {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea, select");
+    const isTyping = (event.target as Element).matches("input:not([type=checkbox], [type=radio]), textarea, select");
     const isCovered = document.querySelector("dialog[open], [role=menu]:popover-open") !== null;
     const action = bindings[event.key];
     if (!action || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;

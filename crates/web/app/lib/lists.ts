@@ -1,2 +1,3 @@
 /** `list` without `item` if it has it, and else with it. */
-export const toggled = <T>(list: T[], item: T) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
+export const toggled = <T>(list: T[], item: T) =>
+  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];

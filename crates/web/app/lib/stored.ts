@@ -15,7 +15,8 @@ export function useStored<T>(key: string, initial: T, storage: Storage = localSt
   const value = useMemo(() => JSON.parse(text) as T, [text]);
   const set = useCallback(
     (change: T | undefined | ((now: T) => T)) => {
-      const next = change instanceof Function ? change(JSON.parse(storage.getItem(PREFIX + key) ?? fallback) as T) : change;
+      const next =
+        change instanceof Function ? change(JSON.parse(storage.getItem(PREFIX + key) ?? fallback) as T) : change;
       try {
         if (next === undefined) storage.removeItem(PREFIX + key);
         else storage.setItem(PREFIX + key, JSON.stringify(next));

@@ -15,7 +15,9 @@ export function Clarifications({ run }: { run: Run }) {
     <Section title="Before it starts" lead="Leave an answer empty, and the report states the assumption under it.">
       <div className="card clarifications">
         <Form submit="Make the plan" onSubmit={answer}>
-          {run.clarifications.map(({ question, assumption }, index) => <Input key={question} name={String(index)} label={question} hint={<Coded text={assumption} />} />)}
+          {run.clarifications.map(({ question, assumption }, index) => (
+            <Input key={question} name={String(index)} label={question} hint={<Coded text={assumption} />} />
+          ))}
         </Form>
       </div>
     </Section>

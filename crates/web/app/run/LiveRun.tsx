@@ -18,7 +18,16 @@ import { SteerDialog } from "./SteerDialog";
 import { traceOf } from "./trace";
 
 const STAGES = ["Plan", "Search", "Read", "Reflect", "Write", "Check"];
-const STAGE_OF: Record<Phase, number> = { planning: 0, awaiting_approval: 0, searching: 1, extracting: 2, reflecting: 3, synthesizing: 4, verifying: 5, done: 6 };
+const STAGE_OF: Record<Phase, number> = {
+  planning: 0,
+  awaiting_approval: 0,
+  searching: 1,
+  extracting: 2,
+  reflecting: 3,
+  synthesizing: 4,
+  verifying: 5,
+  done: 6,
+};
 
 export function LiveRun({ run }: { run: Run }) {
   const { events, connection } = useEvents(run.id);
@@ -27,15 +36,34 @@ export function LiveRun({ run }: { run: Run }) {
   const isAsking = run.status === "awaiting_input";
   const stage = STAGE_OF[run.phase];
   return (
-    <Page wide={!plan && !isAsking} title={run.question} eyebrow={<>{useMethodName(run.method)}<span role="status"><StatusMark run={run} /></span></>}>
+    <Page
+      wide={!plan && !isAsking}
+      title={run.question}
+      eyebrow={
+        <>
+          {useMethodName(run.method)}
+          <span role="status">
+            <StatusMark run={run} />
+          </span>
+        </>
+      }
+    >
       <div className="row run-bar">
         <ol className="stages grow" aria-label="Stages">
-          {STAGES.map((name, index) => <li key={name} data-done={index < stage} aria-current={index === stage ? "step" : undefined}>{name}</li>)}
+          {STAGES.map((name, index) => (
+            <li key={name} data-done={index < stage} aria-current={index === stage ? "step" : undefined}>
+              {name}
+            </li>
+          ))}
         </ol>
         <Controls run={run} />
       </div>
-      {connection === "lost" && <Notice tone="warn">The connection is lost. The run goes on, and this page will catch up.</Notice>}
-      {connection === "polling" && <p className="hint">The live stream was interrupted, so this page now polls for news.</p>}
+      {connection === "lost" && (
+        <Notice tone="warn">The connection is lost. The run goes on, and this page will catch up.</Notice>
+      )}
+      {connection === "polling" && (
+        <p className="hint">The live stream was interrupted, so this page now polls for news.</p>
+      )}
       {run.retry_at && <Notice>The next attempt starts at {moment(run.retry_at)}.</Notice>}
       <Warnings warnings={trace.warnings} />
       {isAsking && <Clarifications run={run} />}
@@ -55,13 +83,32 @@ function Controls({ run }: { run: Run }) {
   return (
     <div className="row">
       {!run.status.startsWith("awaiting") && (
-        <Button kind={isPaused ? "primary" : "plain"} icon={isPaused ? Play : Pause} busy={control.isPending} onClick={() => control.mutate(isPaused ? "resume" : "pause")}>{isPaused ? "Resume" : "Pause"}</Button>
+        <Button
+          kind={isPaused ? "primary" : "plain"}
+          icon={isPaused ? Play : Pause}
+          busy={control.isPending}
+          onClick={() => control.mutate(isPaused ? "resume" : "pause")}
+        >
+          {isPaused ? "Resume" : "Pause"}
+        </Button>
       )}
-      {run.method !== "audit" && <Button icon={Signpost} onClick={() => setDialog("steer")}>Steer</Button>}
-      <Button icon={CircleStop} onClick={() => setDialog("cancel")}>Cancel</Button>
+      {run.method !== "audit" && (
+        <Button icon={Signpost} onClick={() => setDialog("steer")}>
+          Steer
+        </Button>
+      )}
+      <Button icon={CircleStop} onClick={() => setDialog("cancel")}>
+        Cancel
+      </Button>
       {dialog === "steer" && <SteerDialog run={run} onClose={close} />}
       {dialog === "cancel" && (
-        <FormDialog title="End this run?" submit="End the run" kind="danger" onClose={close} onSubmit={() => ok(api.POST("/api/runs/{id}/cancel", ofRun(run.id))).then(show)}>
+        <FormDialog
+          title="End this run?"
+          submit="End the run"
+          kind="danger"
+          onClose={close}
+          onSubmit={() => ok(api.POST("/api/runs/{id}/cancel", ofRun(run.id))).then(show)}
+        >
           <p>It ends with a report of what it has found so far. You can retry it later, and nothing is done twice.</p>
         </FormDialog>
       )}

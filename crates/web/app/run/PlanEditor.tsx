@@ -9,7 +9,12 @@ import { Section } from "../ui/Page";
 import { useShowRun } from "./control";
 
 const MOST_SUB_QUESTIONS = 8;
-const LISTS = { include: "Include a study if", exclude: "Exclude a study if", players: "Players", columns: "Columns of the table" };
+const LISTS = {
+  include: "Include a study if",
+  exclude: "Exclude a study if",
+  players: "Players",
+  columns: "Columns of the table",
+};
 
 type SubQuestion = Plan["sub_questions"][number];
 
@@ -22,7 +27,12 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
   const isEdited = JSON.stringify(plan) !== JSON.stringify(proposed);
   const parts = plan.sub_questions;
   const setParts = (sub_questions: SubQuestion[]) => setPlan({ ...plan, sub_questions });
-  const has = { include: run.dials.format === "review", exclude: run.dials.format === "review", players: run.dials.format === "matrix", columns: Boolean(proposed.columns?.length) };
+  const has = {
+    include: run.dials.format === "review",
+    exclude: run.dials.format === "review",
+    players: run.dials.format === "matrix",
+    columns: Boolean(proposed.columns?.length),
+  };
   const lists = (Object.keys(LISTS) as (keyof typeof LISTS)[]).filter((name) => has[name] && !run.next_round);
 
   const approve = async () => {
@@ -34,26 +44,56 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
   const aside = (
     <>
       <p className="grow muted">{run.estimate && !run.next_round && estimate(run.estimate, isEdited)}</p>
-      {isEdited && <Button kind="quiet" onClick={() => setPlan(undefined)}>Undo edits</Button>}
+      {isEdited && (
+        <Button kind="quiet" onClick={() => setPlan(undefined)}>
+          Undo edits
+        </Button>
+      )}
     </>
   );
   return (
-    <Section title={run.next_round ? "The next round" : "The plan"} lead={run.next_round ? "Edit the follow-ups, or remove them all to stop searching and write." : "Change anything. Nothing is searched until you approve."}>
-      <div className="plan">
+    <Section
+      title={run.next_round ? "The next round" : "The plan"}
+      lead={
+        run.next_round
+          ? "Edit the follow-ups, or remove them all to stop searching and write."
+          : "Change anything. Nothing is searched until you approve."
+      }
+    >
+      <div className="long-form">
         <Form submit="Approve and run" onSubmit={approve} aside={aside}>
           {lists.length > 0 && (
             <div className="card fields">
-              {lists.map((name) => <TextArea key={name} label={LISTS[name]} hint="One a line." value={(plan[name] ?? []).join("\n")} onChange={({ target }) => setPlan({ ...plan, [name]: target.value.split("\n") })} />)}
+              {lists.map((name) => (
+                <TextArea
+                  key={name}
+                  label={LISTS[name]}
+                  hint="One a line."
+                  value={(plan[name] ?? []).join("\n")}
+                  onChange={({ target }) => setPlan({ ...plan, [name]: target.value.split("\n") })}
+                />
+              ))}
             </div>
           )}
           {parts.map((part, index) => (
-            <PartEditor key={index} part={part} number={index + 1} isLast={index === parts.length - 1}
+            <PartEditor
+              key={index}
+              part={part}
+              number={index + 1}
+              isLast={index === parts.length - 1}
               onChange={(changed) => setParts(parts.with(index, changed))}
               onMove={(by) => setParts(parts.toSpliced(index, 1).toSpliced(index + by, 0, part))}
-              onRemove={() => setParts(parts.toSpliced(index, 1))} />
+              onRemove={() => setParts(parts.toSpliced(index, 1))}
+            />
           ))}
           <div>
-            <Button icon={Plus} disabled={parts.length >= MOST_SUB_QUESTIONS} onClick={() => setParts([...parts, { heading: "", question: "", queries: [] }])}>Add a sub-question</Button>
+            <Button
+              icon={Plus}
+              disabled={parts.length >= MOST_SUB_QUESTIONS}
+              onClick={() => setParts([...parts, { heading: "", question: "", queries: [] }])}
+            >
+              Add a sub-question
+            </Button>
           </div>
         </Form>
       </div>
@@ -63,7 +103,12 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
 
 function estimate({ searches, pages, prompt_tokens, completion_tokens, money: cost }: Usage, isEdited: boolean) {
   const tokens = prompt_tokens + completion_tokens;
-  const parts = dotted(counted(searches, "search", "searches"), counted(pages, "page"), tokens > 0 && `${compact(tokens)} tokens`, cost > 0 && money(cost));
+  const parts = dotted(
+    counted(searches, "search", "searches"),
+    counted(pages, "page"),
+    tokens > 0 && `${compact(tokens)} tokens`,
+    cost > 0 && money(cost),
+  );
   return `${isEdited ? "Before your edits, at" : "At"} most about ${parts}`;
 }
 
@@ -81,13 +126,30 @@ function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartPr
     <fieldset className="card plan-part" aria-label={`Sub-question ${number}`}>
       <div className="plan-part-head">
         <span className="plan-number">{number}</span>
-        <input aria-label="Heading" placeholder="Heading" required value={part.heading} onChange={({ target }) => onChange({ ...part, heading: target.value })} />
+        <input
+          aria-label="Heading"
+          placeholder="Heading"
+          required
+          value={part.heading}
+          onChange={({ target }) => onChange({ ...part, heading: target.value })}
+        />
         <IconButton icon={ArrowUp} label="Move up" disabled={number === 1} onClick={() => onMove(-1)} />
         <IconButton icon={ArrowDown} label="Move down" disabled={isLast} onClick={() => onMove(1)} />
         <IconButton icon={Trash2} label="Remove" onClick={onRemove} />
       </div>
-      <TextArea label="Question" rows={1} required value={part.question} onChange={({ target }) => onChange({ ...part, question: target.value })} />
-      <TextArea label="Searches, one a line" rows={1} value={part.queries.join("\n")} onChange={({ target }) => onChange({ ...part, queries: target.value.split("\n") })} />
+      <TextArea
+        label="Question"
+        rows={1}
+        required
+        value={part.question}
+        onChange={({ target }) => onChange({ ...part, question: target.value })}
+      />
+      <TextArea
+        label="Searches, one a line"
+        rows={1}
+        value={part.queries.join("\n")}
+        onChange={({ target }) => onChange({ ...part, queries: target.value.split("\n") })}
+      />
     </fieldset>
   );
 }

@@ -17,26 +17,49 @@ export function Progress({ run, trace }: { run: Run; trace: Trace }) {
       <Spend run={run} trace={trace} />
       <div className="progress">
         <Section title="Lines of inquiry">
-          {trace.workers.size + loose.length === 0 && <p className="muted">{run.status === "queued" ? "Waiting for its turn." : "Nothing has been searched yet."}</p>}
+          {trace.workers.size + loose.length === 0 && (
+            <p className="muted">
+              {run.status === "queued" ? "Waiting for its turn." : "Nothing has been searched yet."}
+            </p>
+          )}
           <Workers trace={trace} isMoving={isMoving} />
-          {loose.length > 0 && <ul className="finds">{loose.slice(-50).map((url) => <Find key={url} url={url} trace={trace} />)}</ul>}
+          {loose.length > 0 && (
+            <ul className="finds">
+              {loose.slice(-50).map((url) => (
+                <Find key={url} url={url} trace={trace} />
+              ))}
+            </ul>
+          )}
           {trace.unread.size > 0 && (
             <details className="fold">
               <summary>{counted(trace.unread.size, "page")} not read</summary>
-              <ul className="stack hint">{[...trace.unread].map(([url, reason]) => <li key={url}><Address url={url} />: {reason}</li>)}</ul>
+              <ul className="stack hint">
+                {[...trace.unread].map(([url, reason]) => (
+                  <li key={url}>
+                    <Address url={url} />: {reason}
+                  </li>
+                ))}
+              </ul>
             </details>
           )}
-          {trace.notes.map((note, index) => <p key={index} className="hint">{note}</p>)}
+          {trace.notes.map((note, index) => (
+            <p key={index} className="hint">
+              {note}
+            </p>
+          ))}
         </Section>
         <Section title="Claims, as they are checked">
           {trace.claims.size === 0 && <p className="muted">They appear here once the writing starts.</p>}
           <ul className="live-claims">
-            {[...trace.claims].slice(-LATEST_CLAIMS).reverse().map(([text, verdict]) => (
-              <li key={text}>
-                {verdict ? <VerdictMark verdict={verdict} /> : <span className="status">Rejected</span>}
-                <p dir="auto">{verdict ? text : <s>{text}</s>}</p>
-              </li>
-            ))}
+            {[...trace.claims]
+              .slice(-LATEST_CLAIMS)
+              .reverse()
+              .map(([text, verdict]) => (
+                <li key={text}>
+                  {verdict ? <VerdictMark verdict={verdict} /> : <span className="status">Rejected</span>}
+                  <p dir="auto">{verdict ? text : <s>{text}</s>}</p>
+                </li>
+              ))}
           </ul>
         </Section>
       </div>
@@ -57,7 +80,15 @@ function Spend({ run, trace }: { run: Run; trace: Trace }) {
   ];
   return (
     <dl className="figures">
-      {figures.map(({ name, used, most, show }) => <div key={name}><dt>{name}</dt><dd>{show(used)}{most !== null && <small> of {show(most)}</small>}</dd></div>)}
+      {figures.map(({ name, used, most, show }) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            {show(used)}
+            {most !== null && <small> of {show(most)}</small>}
+          </dd>
+        </div>
+      ))}
     </dl>
   );
 }
@@ -70,7 +101,9 @@ function Workers({ trace, parent, isMoving }: { trace: Trace; parent?: Worker; i
       {workers.map((worker) => (
         <li key={worker.id}>
           <div className="worker-head">
-            <span className="worker-question" dir="auto">{worker.question}</span>
+            <span className="worker-question" dir="auto">
+              {worker.question}
+            </span>
             <span className="status" data-tone={worker.state === "done" ? "good" : "accent"}>
               {worker.state === "done" ? <Check /> : isMoving && <span className="spinner" />}
               {humanised(worker.state)}
@@ -78,9 +111,15 @@ function Workers({ trace, parent, isMoving }: { trace: Trace; parent?: Worker; i
           </div>
           <ul className="finds">
             {worker.queries.map((query) => (
-              <li key={query}><Search /><span className="clip">{query}</span>{trace.hits.has(query) && <span className="hint">{counted(trace.hits.get(query) ?? 0, "hit")}</span>}</li>
+              <li key={query}>
+                <Search />
+                <span className="clip">{query}</span>
+                {trace.hits.has(query) && <span className="hint">{counted(trace.hits.get(query) ?? 0, "hit")}</span>}
+              </li>
             ))}
-            {worker.finds.map((url) => <Find key={url} url={url} trace={trace} />)}
+            {worker.finds.map((url) => (
+              <Find key={url} url={url} trace={trace} />
+            ))}
           </ul>
           <Workers trace={trace} parent={worker} isMoving={isMoving} />
         </li>
@@ -90,5 +129,13 @@ function Workers({ trace, parent, isMoving }: { trace: Trace; parent?: Worker; i
 }
 
 function Find({ url, trace }: { url: string; trace: Trace }) {
-  return <li><FileText /><span className="clip"><Address url={url}>{trace.pages.get(url) ?? url}</Address></span><span className="hint wide-only">{place(url)}</span></li>;
+  return (
+    <li>
+      <FileText />
+      <span className="clip">
+        <Address url={url}>{trace.pages.get(url) ?? url}</Address>
+      </span>
+      <span className="hint wide-only">{place(url)}</span>
+    </li>
+  );
 }

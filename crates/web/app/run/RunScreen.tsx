@@ -9,5 +9,11 @@ import { LiveRun } from "./LiveRun";
 /** One URL for the whole life of a run: its questions, its plan, its progress and then its report. */
 export default function RunScreen({ id }: { id: string }) {
   const query = useQuery(runQuery(id));
-  return <div className={query.data ? undefined : "page"}><Loaded query={query}>{(run) => (hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} />)}</Loaded></div>;
+  return (
+    <div className={query.data ? undefined : "page"}>
+      <Loaded query={query}>
+        {(run) => (hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} />)}
+      </Loaded>
+    </div>
+  );
 }

@@ -27,7 +27,14 @@ export function SteerDialog({ run, onClose }: { run: Run; onClose: () => void })
         <fieldset className="field">
           <legend>Rule out</legend>
           <div className="stack scroll-box">
-            {run.sources.map(({ url, title }) => <Checkbox key={url} label={title || url} checked={exclude.includes(url)} onChange={() => setExclude(toggled(exclude, url))} />)}
+            {run.sources.map(({ url, title }) => (
+              <Checkbox
+                key={url}
+                label={title || url}
+                checked={exclude.includes(url)}
+                onChange={() => setExclude(toggled(exclude, url))}
+              />
+            ))}
           </div>
         </fieldset>
       )}

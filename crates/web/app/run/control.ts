@@ -15,5 +15,7 @@ export function useShowRun() {
 
 export function useControl(id: string) {
   const show = useShowRun();
-  return useAction((verb: "pause" | "resume" | "cancel" | "retry") => ok(api.POST(`/api/runs/{id}/${verb}`, ofRun(id))).then(show));
+  return useAction((verb: "pause" | "resume" | "cancel" | "retry") =>
+    ok(api.POST(`/api/runs/{id}/${verb}`, ofRun(id))).then(show),
+  );
 }

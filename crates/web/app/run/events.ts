@@ -6,8 +6,24 @@ import { hasEnded, keysOf } from "../lib/vocabulary";
 
 /** Every type of event, since a stream delivers only those that are named, and whether it changes the run itself. */
 const CHANGES_RUN: Record<RunEvent["type"], boolean> = {
-  status: true, phase: true, planned: true, amended: true, retrying: true, verified: true,
-  worker: false, recalled: false, indexed: false, searched: false, read: false, unread: false, drafted: false, checked: false, rejected: false, spent: false, warning: false, note: false,
+  status: true,
+  phase: true,
+  planned: true,
+  amended: true,
+  retrying: true,
+  verified: true,
+  worker: false,
+  recalled: false,
+  indexed: false,
+  searched: false,
+  read: false,
+  unread: false,
+  drafted: false,
+  checked: false,
+  rejected: false,
+  spent: false,
+  warning: false,
+  note: false,
 };
 
 const BATCH_MS = 120;
@@ -39,7 +55,9 @@ export function useEvents(id: string) {
       while (!stop.signal.aborted) {
         try {
           const params = { path: { id }, query: { after: seen.at(-1)?.seq, wait_ms: 3_000 } };
-          const page = await ok(api.GET("/api/runs/{id}/events", { params, headers: { accept: "application/json" }, signal: stop.signal }));
+          const page = await ok(
+            api.GET("/api/runs/{id}/events", { params, headers: { accept: "application/json" }, signal: stop.signal }),
+          );
           page.events.forEach(receive);
           if (hasEnded(page.status) && !page.has_more) return;
           setConnection("polling");

@@ -28,7 +28,9 @@ export function App() {
   return (
     <>
       <SessionGate>
-        <a className="skip" href="#main">Skip to content</a>
+        <a className="skip" href="#main">
+          Skip to content
+        </a>
         <TopBar />
         <Screen />
       </SessionGate>
@@ -47,24 +49,48 @@ function Screen() {
   return (
     <main id="main" ref={main} tabIndex={-1}>
       <Boundary key={path}>
-        <Suspense fallback={<div className="page"><Loading /></div>}>
+        <Suspense
+          fallback={
+            <div className="page">
+              <Loading />
+            </div>
+          }
+        >
           <Switch>
-            <Route path="/"><Ask /></Route>
-            <Route path="/choose"><Choose /></Route>
-            <Route path="/runs"><History /></Route>
+            <Route path="/">
+              <Ask />
+            </Route>
+            <Route path="/choose">
+              <Choose />
+            </Route>
+            <Route path="/runs">
+              <History />
+            </Route>
             <Route path="/runs/:id">{({ id }) => <RunScreen id={id} />}</Route>
-            <Route path="/audit"><Audit /></Route>
-            <Route path="/screening"><Screenings /></Route>
+            <Route path="/audit">
+              <Audit />
+            </Route>
+            <Route path="/screening">
+              <Screenings />
+            </Route>
             <Route path="/screening/:id">{({ id }) => <Screening id={id} />}</Route>
-            <Route path="/library"><Library /></Route>
+            <Route path="/library">
+              <Library />
+            </Route>
             <Route path="/library/:name">{({ name }) => <Collection name={name} />}</Route>
-            <Route path="/tasks"><Tasks /></Route>
+            <Route path="/tasks">
+              <Tasks />
+            </Route>
             <Route path="/tasks/:id">{({ id }) => <TaskScreen id={id} />}</Route>
             <Route path="/settings/:tab?">{({ tab }) => <Settings tab={tab} />}</Route>
-            <Route path="/login"><Redirect to="/" replace /></Route>
+            <Route path="/login">
+              <Redirect to="/" replace />
+            </Route>
             <Route>
               <Page title="Not found">
-                <Empty icon={Compass} title="There is no page at this address"><Link href="/">Ask a question</Link></Empty>
+                <Empty icon={Compass} title="There is no page at this address">
+                  <Link href="/">Ask a question</Link>
+                </Empty>
               </Page>
             </Route>
           </Switch>

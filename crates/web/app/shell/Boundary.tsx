@@ -13,6 +13,10 @@ export class Boundary extends Component<{ children: ReactNode }, { error?: Error
   override render() {
     if (!this.state.error) return this.props.children;
     const error = { message: "This could not be shown", hint: this.state.error.message };
-    return <div className="page"><ErrorNotice error={error} action={<Button onClick={() => location.reload()}>Reload</Button>} /></div>;
+    return (
+      <div className="page">
+        <ErrorNotice error={error} action={<Button onClick={() => location.reload()}>Reload</Button>} />
+      </div>
+    );
   }
 }

@@ -43,15 +43,34 @@ export function Palette({ onClose }: { onClose: () => void }) {
     <Modal title="Search" className="palette" onClose={onClose}>
       <div className="palette-input">
         {search.isFetching ? <span className="spinner" /> : <Search />}
-        <input role="combobox" aria-label="Search" aria-expanded aria-controls="entries" aria-activedescendant={`entry-${at}`} placeholder="Search runs, claims and documents" value={text} onKeyDown={onKeyDown}
-          onChange={({ target }) => { setText(target.value); setCursor(0); }} />
+        <input
+          role="combobox"
+          aria-label="Search"
+          aria-expanded
+          aria-controls="entries"
+          aria-activedescendant={`entry-${at}`}
+          placeholder="Search runs, claims and documents"
+          value={text}
+          onKeyDown={onKeyDown}
+          onChange={({ target }) => {
+            setText(target.value);
+            setCursor(0);
+          }}
+        />
         <kbd className="wide-only">Esc</kbd>
       </div>
       <ErrorNotice error={search.error} />
       <Warnings warnings={search.data?.warnings ?? []} />
       <div id="entries" role="listbox" aria-label="Results">
         {entries.map((entry, index) => (
-          <div key={index} id={`entry-${index}`} role="option" aria-selected={index === at} onMouseMove={() => setCursor(index)} onClick={() => go(entry)}>
+          <div
+            key={index}
+            id={`entry-${index}`}
+            role="option"
+            aria-selected={index === at}
+            onMouseMove={() => setCursor(index)}
+            onClick={() => go(entry)}
+          >
             <entry.icon />
             <span className="grow">
               <span className="clip">{entry.name}</span>
@@ -79,8 +98,18 @@ function useEntries(text: string) {
   const { runs = [], claims = [], library = [] } = search.data ?? {};
   entries.push(
     ...runs.map((match) => ({ path: `/runs/${match.run}`, name: match.text, icon: BookOpen, detail: "Run" })),
-    ...claims.map((match) => ({ path: `/runs/${match.run}?claim=${match.claim ?? ""}`, name: match.text, icon: Quote, detail: dotted("Claim", match.verdict, match.question) })),
-    ...library.map((hit) => ({ path: documentPath(hit.collection, hit.key, hit.start), name: hit.title, icon: FileText, detail: dotted(hit.collection, hit.text) })),
+    ...claims.map((match) => ({
+      path: `/runs/${match.run}?claim=${match.claim ?? ""}`,
+      name: match.text,
+      icon: Quote,
+      detail: dotted("Claim", match.verdict, match.question),
+    })),
+    ...library.map((hit) => ({
+      path: documentPath(hit.collection, hit.key, hit.start),
+      name: hit.title,
+      icon: FileText,
+      detail: dotted(hit.collection, hit.text),
+    })),
     { path: `/choose?${new URLSearchParams({ q: text })}`, name: `Research “${text}”`, icon: PenLine },
   );
   return { entries, search };

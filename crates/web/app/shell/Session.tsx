@@ -27,7 +27,12 @@ export function SessionGate({ children }: { children: ReactNode }) {
   // A switch in another tab must not move this one.
   const [wanted] = useState(remembered);
   if (hasCode(me.error, "UNAUTHORIZED")) return <Login />;
-  if (!me.data) return <main className="page"><Loaded query={me}>{() => null}</Loaded></main>;
+  if (!me.data)
+    return (
+      <main className="page">
+        <Loaded query={me}>{() => null}</Loaded>
+      </main>
+    );
 
   const workspace = me.data.workspaces.find(({ id }) => id === wanted) ?? me.data.workspaces[0];
   enterWorkspace(workspace?.id ?? "");

@@ -28,11 +28,22 @@ export function TopBar() {
   return (
     <header className="top-bar">
       <Menu label="Go to" icon={MenuIcon} className="narrow-only">
-        {PLACES.map(({ path, name, icon }) => <MenuItem key={path} icon={icon} onSelect={() => navigate(path)}>{name}</MenuItem>)}
+        {PLACES.map(({ path, name, icon }) => (
+          <MenuItem key={path} icon={icon} onSelect={() => navigate(path)}>
+            {name}
+          </MenuItem>
+        ))}
       </Menu>
-      <Link href="/" className="brand"><img src="/icon.svg" alt="" width={22} height={22} />ResearchX</Link>
+      <Link href="/" className="brand">
+        <img src="/icon.svg" alt="" width={22} height={22} />
+        ResearchX
+      </Link>
       <nav aria-label="Main" className="wide-only">
-        {PLACES.map(({ path, name }) => <Link key={path} href={path} aria-current={path === here ? "page" : undefined}>{name}</Link>)}
+        {PLACES.map(({ path, name }) => (
+          <Link key={path} href={path} aria-current={path === here ? "page" : undefined}>
+            {name}
+          </Link>
+        ))}
       </nav>
       <span className="grow" />
       <Jobs />
@@ -57,13 +68,35 @@ function AccountMenu() {
   });
   const hasSeveral = workspaces.length > 1;
   return (
-    <Menu label="Settings and account" icon={Settings2} content={hasSeveral && <span className="wide-only">{workspace?.name}</span>}>
-      <MenuItem icon={Settings} onSelect={() => navigate("/settings")}>Settings</MenuItem>
+    <Menu
+      label="Settings and account"
+      icon={Settings2}
+      content={hasSeveral && <span className="wide-only">{workspace?.name}</span>}
+    >
+      <MenuItem icon={Settings} onSelect={() => navigate("/settings")}>
+        Settings
+      </MenuItem>
       <hr />
-      {keysOf(THEMES).map((choice) => <MenuItem key={choice} checked={choice === theme} onSelect={() => setTheme(choice)}>{THEMES[choice]}</MenuItem>)}
+      {keysOf(THEMES).map((choice) => (
+        <MenuItem key={choice} checked={choice === theme} onSelect={() => setTheme(choice)}>
+          {THEMES[choice]}
+        </MenuItem>
+      ))}
       {hasSeveral && <hr />}
-      {hasSeveral && workspaces.map(({ id, name }) => <MenuItem key={id} checked={id === workspace?.id} onSelect={() => switchTo(id)}>{name}</MenuItem>)}
-      {!is_local && <><hr /><MenuItem icon={LogOut} onSelect={logOut.mutate}>Log out {user.name}</MenuItem></>}
+      {hasSeveral &&
+        workspaces.map(({ id, name }) => (
+          <MenuItem key={id} checked={id === workspace?.id} onSelect={() => switchTo(id)}>
+            {name}
+          </MenuItem>
+        ))}
+      {!is_local && (
+        <>
+          <hr />
+          <MenuItem icon={LogOut} onSelect={logOut.mutate}>
+            Log out {user.name}
+          </MenuItem>
+        </>
+      )}
     </Menu>
   );
 }

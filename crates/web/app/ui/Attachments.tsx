@@ -18,11 +18,17 @@ export function Attachments({ label, hint, multiple, files, onChange }: Props) {
   });
   return (
     <DropArea className="drop slim" onFiles={attach.mutate}>
-      <FileButton multiple={multiple} busy={attach.isPending} onFiles={attach.mutate}>{label}</FileButton>
+      <FileButton multiple={multiple} busy={attach.isPending} onFiles={attach.mutate}>
+        {label}
+      </FileButton>
       {files.length === 0 && <span className="muted grow">{hint}</span>}
-      {files.map((file) => <Chip key={file.file} name={file.name} onRemove={() => onChange(files.filter((other) => other !== file))} />)}
+      {files.map((file) => (
+        <Chip key={file.file} name={file.name} onRemove={() => onChange(files.filter((other) => other !== file))} />
+      ))}
     </DropArea>
   );
 }
 
-export const withUploads = (files: Upload[], added: Upload[]) => [...new Map([...files, ...added].map((file) => [file.file, file])).values()];
+export const withUploads = (files: Upload[], added: Upload[]) => [
+  ...new Map([...files, ...added].map((file) => [file.file, file])).values(),
+];

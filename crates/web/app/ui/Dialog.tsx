@@ -49,7 +49,15 @@ export function Dialog({ title, onClose, children }: Props) {
 export function FormDialog({ title, onClose, onSubmit, ...form }: Props & FormProps) {
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form {...form} aside={<Button kind="quiet" onClick={onClose}>Cancel</Button>} onSubmit={(value) => onSubmit(value).then(onClose)} />
+      <Form
+        {...form}
+        aside={
+          <Button kind="quiet" onClick={onClose}>
+            Cancel
+          </Button>
+        }
+        onSubmit={(value) => onSubmit(value).then(onClose)}
+      />
     </Dialog>
   );
 }

@@ -5,7 +5,15 @@ import { Button, type ButtonProps } from "./Button";
 type OnFiles = (files: File[]) => void;
 
 /** Takes files that are dropped on it. Each holds a `FileButton`, for those who do not drag. */
-export function DropArea({ className, onFiles, children }: { className: string; onFiles: OnFiles; children: ReactNode }) {
+export function DropArea({
+  className,
+  onFiles,
+  children,
+}: {
+  className: string;
+  onFiles: OnFiles;
+  children: ReactNode;
+}) {
   const [isOver, setOver] = useState(false);
   return (
     <div
@@ -48,12 +56,22 @@ export function FileButton({ onFiles, multiple, ...button }: ButtonProps & { onF
   );
 }
 
-export function Chip({ icon: Icon = FileText, name, onRemove }: { icon?: ButtonProps["icon"]; name: string; onRemove: () => void }) {
+export function Chip({
+  icon: Icon = FileText,
+  name,
+  onRemove,
+}: {
+  icon?: ButtonProps["icon"];
+  name: string;
+  onRemove: () => void;
+}) {
   return (
     <span className="chip">
       <Icon />
       <span className="clip">{name}</span>
-      <button type="button" aria-label={`Remove ${name}`} onClick={onRemove}><X /></button>
+      <button type="button" aria-label={`Remove ${name}`} onClick={onRemove}>
+        <X />
+      </button>
     </span>
   );
 }

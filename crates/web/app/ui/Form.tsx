@@ -41,7 +41,9 @@ export function Form({ submit, kind = "primary", onSubmit, resets, inline, aside
       <ErrorNotice error={change.error} />
       <div className="row form-actions">
         {aside}
-        <Button type="submit" kind={kind} busy={change.isPending}>{submit}</Button>
+        <Button type="submit" kind={kind} busy={change.isPending}>
+          {submit}
+        </Button>
       </div>
     </form>
   );
@@ -52,13 +54,21 @@ interface Labelled {
   hint?: ReactNode;
 }
 
-function Field({ label, hint, control }: Labelled & { control: (ids: { id: string; "aria-describedby"?: string }) => ReactNode }) {
+function Field({
+  label,
+  hint,
+  control,
+}: Labelled & { control: (ids: { id: string; "aria-describedby"?: string }) => ReactNode }) {
   const id = useId();
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
       {control({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
-      {hint && <p id={`${id}-hint`} className="hint">{hint}</p>}
+      {hint && (
+        <p id={`${id}-hint`} className="hint">
+          {hint}
+        </p>
+      )}
     </div>
   );
 }
@@ -78,23 +88,54 @@ export function Options({ choices }: { choices: Choices }) {
   const pairs = Array.isArray(choices) ? choices.map((choice) => [choice, choice]) : Object.entries(choices);
   // An object lists whole numbers first, and the empty choice belongs at the top.
   const ordered = pairs.toSorted(([a], [b]) => Number(b === "") - Number(a === ""));
-  return ordered.map(([value, label]) => <option key={value} value={value}>{label}</option>);
+  return ordered.map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
 }
 
 export function Select({ label, hint, choices, ...rest }: Labelled & { choices: Choices } & ComponentProps<"select">) {
-  return <Field label={label} hint={hint} control={(ids) => <select {...ids} {...rest}><Options choices={choices} /></select>} />;
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      control={(ids) => (
+        <select {...ids} {...rest}>
+          <Options choices={choices} />
+        </select>
+      )}
+    />
+  );
 }
 
 export function Checkbox({ label, ...rest }: { label: ReactNode } & ComponentProps<"input">) {
-  return <label className="checkbox"><input type="checkbox" {...rest} />{label}</label>;
+  return (
+    <label className="checkbox">
+      <input type="checkbox" {...rest} />
+      {label}
+    </label>
+  );
 }
 
 /** One choice of a few, all in view. */
-export function Segments<T extends string>({ label, choices, value, onChange }: { label: string; choices: Record<T, string>; value: T; onChange: (value: T) => void }) {
+export function Segments<T extends string>({
+  label,
+  choices,
+  value,
+  onChange,
+}: {
+  label: string;
+  choices: Record<T, string>;
+  value: T;
+  onChange: (value: T) => void;
+}) {
   return (
     <div className="segments" role="group" aria-label={label}>
       {(Object.keys(choices) as T[]).map((choice) => (
-        <button key={choice} type="button" aria-pressed={choice === value} onClick={() => onChange(choice)}>{choices[choice]}</button>
+        <button key={choice} type="button" aria-pressed={choice === value} onClick={() => onChange(choice)}>
+          {choices[choice]}
+        </button>
       ))}
     </div>
   );

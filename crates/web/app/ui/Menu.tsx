@@ -17,7 +17,16 @@ export function Menu({ label, content, children, className = "", ...button }: Pr
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button ref={trigger} kind="quiet" className={content ? className : `square ${className}`} aria-label={label} aria-haspopup="menu" aria-expanded={isOpen} popoverTarget={id} {...button}>
+      <Button
+        ref={trigger}
+        kind="quiet"
+        className={content ? className : `square ${className}`}
+        aria-label={label}
+        aria-haspopup="menu"
+        aria-expanded={isOpen}
+        popoverTarget={id}
+        {...button}
+      >
         {content}
       </Button>
       <div
@@ -28,7 +37,9 @@ export function Menu({ label, content, children, className = "", ...button }: Pr
         aria-label={label}
         data-placed={isOpen}
         onKeyDown={moveFocus}
-        onClick={({ currentTarget, target }) => (target as Element).closest("[role=menuitem], [role=menuitemradio]") && currentTarget.hidePopover()}
+        onClick={({ currentTarget, target }) =>
+          (target as Element).closest("[role=menuitem], [role=menuitemradio]") && currentTarget.hidePopover()
+        }
         onToggle={({ currentTarget: menu, newState }) => {
           setOpen(newState === "open");
           if (newState !== "open" || !trigger.current) return;

@@ -4,7 +4,15 @@ import { capitalised } from "../lib/format";
 
 const ICONS = { info: Info, warn: TriangleAlert, bad: CircleAlert };
 
-export function Notice({ tone = "info", action, children }: { tone?: keyof typeof ICONS; action?: ReactNode; children: ReactNode }) {
+export function Notice({
+  tone = "info",
+  action,
+  children,
+}: {
+  tone?: keyof typeof ICONS;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
   const Icon = ICONS[tone];
   return (
     <div className="notice" data-tone={tone} role={tone === "bad" ? "alert" : undefined}>
@@ -30,17 +38,37 @@ export function ErrorText({ error }: { error: Failure }) {
   const message = /^[a-z]+ /.test(error.message) ? capitalised(error.message) : error.message;
   return (
     <>
-      <p className="strong"><Coded text={message} /></p>
-      {error.hint && <p><Coded text={error.hint} /></p>}
+      <p className="strong">
+        <Coded text={message} />
+      </p>
+      {error.hint && (
+        <p>
+          <Coded text={error.hint} />
+        </p>
+      )}
     </>
   );
 }
 
 export function ErrorNotice({ error, action }: { error: Failure | null | undefined; action?: ReactNode }) {
-  return error && <Notice tone="bad" action={action}><ErrorText error={error} /></Notice>;
+  return (
+    error && (
+      <Notice tone="bad" action={action}>
+        <ErrorText error={error} />
+      </Notice>
+    )
+  );
 }
 
 export function Warnings({ warnings }: { warnings: string[] }) {
   if (warnings.length === 0) return null;
-  return <Notice tone="warn">{warnings.map((warning, index) => <p key={index}><Coded text={warning} /></p>)}</Notice>;
+  return (
+    <Notice tone="warn">
+      {warnings.map((warning, index) => (
+        <p key={index}>
+          <Coded text={warning} />
+        </p>
+      ))}
+    </Notice>
+  );
 }

@@ -8,14 +8,23 @@ interface Props {
   children?: ReactNode;
 }
 
-export function Page({ title, eyebrow, lead, actions, wide, children }: Props & { eyebrow?: ReactNode; wide?: boolean }) {
+export function Page({
+  title,
+  eyebrow,
+  lead,
+  actions,
+  wide,
+  children,
+}: Props & { eyebrow?: ReactNode; wide?: boolean }) {
   useTitle(title);
   return (
     <div className={wide ? "page wide" : "page"}>
       <header className="page-head">
         <div className="grow">
           {eyebrow && <div className="eyebrow">{eyebrow}</div>}
-          <h1 dir="auto" className={title.length > 120 ? "long" : undefined}>{title}</h1>
+          <h1 dir="auto" className={title.length > 120 ? "long" : undefined}>
+            {title}
+          </h1>
           {lead && <p className="lead">{lead}</p>}
         </div>
         {actions && <div className="row">{actions}</div>}
@@ -41,12 +50,32 @@ export function Section({ title, lead, actions, children }: Props) {
 }
 
 /** A table that scrolls sideways, by keyboard too, where it does not fit. */
-export function DataTable({ label, columns, className = "", children }: { label: string; columns: string[]; className?: string; children: ReactNode }) {
+export function DataTable({
+  label,
+  columns,
+  className = "",
+  children,
+}: {
+  label: string;
+  columns: string[];
+  className?: string;
+  children: ReactNode;
+}) {
   return (
     <div className={`table ${className}`} role="group" aria-label={label} tabIndex={0}>
       <table>
         <thead>
-          <tr>{columns.map((column, index) => (column ? <th key={index} scope="col">{column}</th> : <td key={index} />))}</tr>
+          <tr>
+            {columns.map((column, index) =>
+              column ? (
+                <th key={index} scope="col">
+                  {column}
+                </th>
+              ) : (
+                <td key={index} />
+              ),
+            )}
+          </tr>
         </thead>
         <tbody>{children}</tbody>
       </table>

@@ -4,7 +4,13 @@ import { Button } from "./Button";
 import { ErrorNotice } from "./Notice";
 
 export function Loading() {
-  return <div className="loading" role="status" aria-label="Loading"><span /><span /><span /></div>;
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
 }
 
 export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
@@ -37,6 +43,16 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children: (dat
   );
 }
 
-export function More({ query }: { query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown } }) {
-  return query.hasNextPage && <Button className="more" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>Show more</Button>;
+export function More({
+  query,
+}: {
+  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown };
+}) {
+  return (
+    query.hasNextPage && (
+      <Button className="more" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+        Show more
+      </Button>
+    )
+  );
 }

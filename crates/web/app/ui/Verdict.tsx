@@ -6,24 +6,46 @@ const CIRCLE = "M8 1.5a6.5 6.5 0 1 0 0 13a6.5 6.5 0 0 0 0-13z";
 
 /** Each verdict has a shape of its own, so that colour is never needed to tell them apart. */
 const SHAPES = {
-  supported: <><path d={CIRCLE} fill="currentColor" /><path d="M5.2 8.2l2 2 3.6-4.2" className="knockout" /></>,
-  partial: <><path d={CIRCLE} /><path d="M8 1.5a6.5 6.5 0 0 0 0 13z" fill="currentColor" /></>,
+  supported: (
+    <>
+      <path d={CIRCLE} fill="currentColor" />
+      <path d="M5.2 8.2l2 2 3.6-4.2" className="knockout" />
+    </>
+  ),
+  partial: (
+    <>
+      <path d={CIRCLE} />
+      <path d="M8 1.5a6.5 6.5 0 0 0 0 13z" fill="currentColor" />
+    </>
+  ),
   inference: <path d="M8 1.5l6.5 6.5-6.5 6.5-6.5-6.5z" />,
   unchecked: <path d={CIRCLE} strokeDasharray="1.6 3.5" />,
   unsupported: <path d="M8 2l6.5 11.5h-13zM8 6.8v2.6M8 11.4v.1" />,
-  contradicted: <><path d="M2.5 2.5h11v11h-11z" fill="currentColor" /><path d="M5.7 5.7l4.6 4.6m0-4.6l-4.6 4.6" className="knockout" /></>,
+  contradicted: (
+    <>
+      <path d="M2.5 2.5h11v11h-11z" fill="currentColor" />
+      <path d="M5.7 5.7l4.6 4.6m0-4.6l-4.6 4.6" className="knockout" />
+    </>
+  ),
 };
 
 export function VerdictMark({ verdict, word = VERDICTS[verdict].word }: { verdict: Verdict; word?: string }) {
   return (
     <span className="verdict" data-verdict={verdict} title={VERDICTS[verdict].meaning}>
-      <svg viewBox="0 0 16 16" aria-hidden>{SHAPES[verdict]}</svg>
+      <svg viewBox="0 0 16 16" aria-hidden>
+        {SHAPES[verdict]}
+      </svg>
       {word}
     </span>
   );
 }
 
-export const RULINGS: Record<Ruling, Verdict> = { supported: "supported", refuted: "contradicted", mixed: "partial", unverifiable: "unchecked" };
+export const RULINGS: Record<Ruling, Verdict> = {
+  supported: "supported",
+  refuted: "contradicted",
+  mixed: "partial",
+  unverifiable: "unchecked",
+};
 
 export function RulingMark({ ruling }: { ruling: Ruling }) {
   return <VerdictMark verdict={RULINGS[ruling]} word={capitalised(ruling)} />;
@@ -32,13 +54,17 @@ export function RulingMark({ ruling }: { ruling: Ruling }) {
 export const verdictsIn = (tally: Tally) => keysOf(VERDICTS).filter((verdict) => tally[verdict] > 0);
 
 export function TallyMarks({ tally }: { tally: Tally }) {
-  return verdictsIn(tally).map((verdict) => <VerdictMark key={verdict} verdict={verdict} word={`${tally[verdict]} ${verdict}`} />);
+  return verdictsIn(tally).map((verdict) => (
+    <VerdictMark key={verdict} verdict={verdict} word={`${tally[verdict]} ${verdict}`} />
+  ));
 }
 
 export function TallyBar({ tally }: { tally: Tally }) {
   return (
     <div className="tally-bar" aria-hidden>
-      {verdictsIn(tally).map((verdict) => <span key={verdict} data-verdict={verdict} style={{ flexGrow: tally[verdict] }} />)}
+      {verdictsIn(tally).map((verdict) => (
+        <span key={verdict} data-verdict={verdict} style={{ flexGrow: tally[verdict] }} />
+      ))}
     </div>
   );
 }

@@ -20,9 +20,19 @@ const TEST_QUERY: &str = "water";
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Diagnose {
-    /// Tries the chat models alone.
-    #[serde(default)]
-    pub models_only: bool,
+    /// Tries this slot alone.
+    pub slot: Option<Slot>,
+}
+
+named_enum! {
+    pub enum Slot {
+        Model = "model",
+        /// With the library's embedder and the embedded models.
+        Search = "search",
+        Storage = "storage",
+        Memory = "memory",
+        Secrets = "secrets",
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -73,14 +83,28 @@ impl Action for Diagnose {
 
     async fn run(self, context: Context<'_>) -> Result<Diagnosis> {
         let desk = context.desk;
-        if self.models_only {
-            return Ok(models(desk).await);
+        if let Some(slot) = self.slot {
+            return Ok(examine(desk, slot).await);
         }
-        let (secrets, models, services) = tokio::join!(secrets(desk), models(desk), keyed_services(desk));
-        let (storage, memory) = (vec![storage(desk).await], vec![memory(desk).await]);
-        let checks = [features(desk), storage, secrets, models.checks, services, embedded(desk), memory].concat();
-        Ok(Diagnosis { checks, models: models.models })
+        let slots = [Slot::Storage, Slot::Secrets, Slot::Model, Slot::Search, Slot::Memory];
+        let mut all = Diagnosis { checks: features(desk), models: Vec::new() };
+        for part in join_all(slots.map(|slot| examine(desk, slot))).await {
+            all.checks.extend(part.checks);
+            all.models.extend(part.models);
+        }
+        Ok(all)
     }
+}
+
+async fn examine(desk: &Desk, slot: Slot) -> Diagnosis {
+    let checks = match slot {
+        Slot::Model => return models(desk).await,
+        Slot::Search => [keyed_services(desk).await, embedded(desk)].concat(),
+        Slot::Storage => vec![storage(desk).await],
+        Slot::Memory => vec![memory(desk).await],
+        Slot::Secrets => secrets(desk).await,
+    };
+    Diagnosis { checks, models: Vec::new() }
 }
 
 impl Check {

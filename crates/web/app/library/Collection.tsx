@@ -1,0 +1,165 @@
+import "./library.css";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { ArrowLeft, PenLine, RefreshCw } from "lucide-react";
+import { Link, useLocation } from "wouter";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { collectionsQuery } from "../api/queries";
+import { useDraft } from "../ask/draft";
+import { counted, dotted, number, place } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
+import { Button, IconButton } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import { Page, Section } from "../ui/Page";
+import { RemoveButton } from "../ui/RemoveButton";
+import { Loaded, More } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { DocumentScreen } from "./DocumentScreen";
+import { outcomeOf } from "./imports";
+import { Intake } from "./Intake";
+import { documentPath, ofCollection } from "./paths";
+
+const PAGE = 100;
+
+export default function Collection({ name }: { name: string }) {
+  const [parameters] = useQueryString();
+  const document = parameters.get("document");
+  return document ? (
+    <DocumentScreen key={document} collection={name} document={document} at={parameters.get("at")} />
+  ) : (
+    <Shelf name={name} />
+  );
+}
+
+/** A collection comes to exist with its first document, so this may be only a name. */
+function Shelf({ name }: { name: string }) {
+  const [, navigate] = useLocation();
+  const [, setDraft] = useDraft();
+  const library = useQuery(collectionsQuery);
+  const summary = library.data?.collections.find((collection) => collection.name === name);
+  const reindex = useReindex(name);
+  const ask = () => {
+    setDraft((draft) => ({ ...draft, collections: [name] }));
+    navigate("/");
+  };
+  const actions = summary && (
+    <>
+      <Button kind="primary" icon={PenLine} onClick={ask}>
+        Ask it
+      </Button>
+      <Button icon={RefreshCw} busy={reindex.isPending} onClick={() => reindex.mutate(null)}>
+        Reindex
+      </Button>
+      <RemoveButton
+        verb="Delete"
+        subject={name}
+        onConfirm={() =>
+          ok(api.DELETE("/api/library/{collection}", ofCollection(name))).then(() => navigate("/library"))
+        }
+      >
+        The files that were uploaded to it go too. Reports keep the text that they quote.
+      </RemoveButton>
+    </>
+  );
+  const lead =
+    summary &&
+    dotted(
+      counted(summary.documents, "document"),
+      counted(summary.passages, "passage"),
+      `cited ${counted(summary.citations, "time")}`,
+    );
+  return (
+    <Page
+      title={name}
+      eyebrow={
+        <Link href="/library">
+          <ArrowLeft /> Library
+        </Link>
+      }
+      lead={lead}
+      actions={actions}
+    >
+      <Intake collection={name} />
+      {summary && summary.embedded < summary.passages && (
+        <p className="hint">
+          {number(summary.embedded)} of {counted(summary.passages, "passage")} can be found by meaning, and all by their
+          words.
+        </p>
+      )}
+      <Loaded query={library}>{() => summary && <Documents name={name} />}</Loaded>
+    </Page>
+  );
+}
+
+function useReindex(collection: string) {
+  return useAction(async (document: string | null) => {
+    const result = await ok(
+      api.POST("/api/library/{collection}/reindex", { ...ofCollection(collection), body: { document } }),
+    );
+    announce([`Reindexed. ${outcomeOf(result)}.`, ...result.warnings].join(" "));
+  });
+}
+
+function Documents({ name }: { name: string }) {
+  const reindex = useReindex(name);
+  const list = useInfiniteQuery({
+    queryKey: ["collection", name],
+    queryFn: ({ pageParam }) =>
+      ok(
+        api.GET("/api/library/{collection}", {
+          params: { path: { collection: name }, query: { after: pageParam, limit: PAGE } },
+        }),
+      ),
+    initialPageParam: 0,
+    getNextPageParam: ({ documents }) => documents[PAGE - 1]?.number,
+    select: ({ pages }) => ({ failed: pages[0]?.failed ?? [], documents: pages.flatMap((page) => page.documents) }),
+  });
+  const remove = (key: string) =>
+    ok(api.POST("/api/library/{collection}/remove", { ...ofCollection(name), body: { sources: [key] } }));
+  return (
+    <Loaded query={list}>
+      {({ failed, documents }) => (
+        <Section title="Documents">
+          {failed.length > 0 && (
+            <Notice tone="warn">
+              <p className="strong">{counted(failed.length, "file")} could not be read</p>
+              {failed.map(({ url, error }) => (
+                <p key={url}>
+                  {place(url)}: {error.message}
+                </p>
+              ))}
+            </Notice>
+          )}
+          <ul className="list">
+            {documents.map(({ key, title, url, passages, citations }) => (
+              <li key={key} className="item">
+                <div className="grow">
+                  <Link href={documentPath(name, key)} className="row-title" dir="auto">
+                    {title}
+                  </Link>
+                  <p className="hint">
+                    {dotted(
+                      place(url),
+                      counted(passages, "passage"),
+                      citations > 0 ? `cited ${counted(citations, "time")}` : "never cited",
+                    )}
+                  </p>
+                </div>
+                <IconButton
+                  icon={RefreshCw}
+                  label={`Reindex ${title}`}
+                  busy={reindex.isPending && reindex.variables === key}
+                  onClick={() => reindex.mutate(key)}
+                />
+                <RemoveButton verb="Remove" subject={`“${title}”`} onConfirm={() => remove(key)}>
+                  It leaves the collection. Reports keep the text that they quote.
+                </RemoveButton>
+              </li>
+            ))}
+          </ul>
+          <More query={list} />
+        </Section>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,71 @@
+import "./library.css";
+import { useQuery } from "@tanstack/react-query";
+import { Library as LibraryIcon, Plus } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation } from "wouter";
+import { collectionsQuery } from "../api/queries";
+import { counted, dotted } from "../lib/format";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { Input } from "../ui/Form";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/States";
+import { collectionPath } from "./paths";
+
+export default function Library() {
+  const [, navigate] = useLocation();
+  const [isNaming, setNaming] = useState(false);
+  return (
+    <Page
+      title="Library"
+      lead="Your own documents, in collections that you can ask."
+      actions={
+        <Button kind="primary" icon={Plus} onClick={() => setNaming(true)}>
+          New collection
+        </Button>
+      }
+    >
+      <Loaded query={useQuery(collectionsQuery)}>
+        {({ collections }) =>
+          collections.length === 0 ? (
+            <Empty icon={LibraryIcon} title="No collections yet">
+              Make one, and drop in PDFs, Word files, spreadsheets or notes.
+            </Empty>
+          ) : (
+            <ul className="list">
+              {collections.map(({ name, documents, passages, citations }) => (
+                <li key={name} className="item">
+                  <div className="thumbnail">
+                    <LibraryIcon />
+                  </div>
+                  <div className="grow">
+                    <Link href={collectionPath(name)} className="row-title">
+                      {name}
+                    </Link>
+                    <p className="hint">
+                      {dotted(
+                        counted(documents, "document"),
+                        counted(passages, "passage"),
+                        `cited ${counted(citations, "time")}`,
+                      )}
+                    </p>
+                  </div>
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      {isNaming && (
+        <FormDialog
+          title="New collection"
+          submit="Add documents"
+          onClose={() => setNaming(false)}
+          onSubmit={(value) => Promise.resolve(navigate(collectionPath(value("name").trim())))}
+        >
+          <Input label="Name" name="name" required pattern=".*\S.*" />
+        </FormDialog>
+      )}
+    </Page>
+  );
+}

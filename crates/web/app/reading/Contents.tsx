@@ -1,0 +1,64 @@
+import { useEffect, useState } from "react";
+import { type ReportSection, goToSection } from "./report/sections";
+
+/** How far below the top of the window a heading counts as reached. */
+const READING_LINE_PX = 160;
+
+export function Contents({ sections }: { sections: ReportSection[] }) {
+  const current = useCurrentSection();
+  return (
+    <nav className="contents" aria-label="Contents">
+      <p className="label">Contents</p>
+      <ol>
+        {sections.map(({ id, heading, level }) => (
+          <li key={id} data-level={level}>
+            <a
+              href={`#${id}`}
+              dir="auto"
+              aria-current={id === (current ?? sections[0]?.id) ? "location" : undefined}
+              onClick={(event) => {
+                event.preventDefault();
+                goToSection(id);
+              }}
+            >
+              {heading}
+            </a>
+          </li>
+        ))}
+      </ol>
+      <dl className="keys">
+        <div>
+          <dt>
+            <kbd>J</kbd> <kbd>K</kbd>
+          </dt>
+          <dd>Next, previous claim</dd>
+        </div>
+        <div>
+          <dt>
+            <kbd>X</kbd>
+          </dt>
+          <dd>Tick it off</dd>
+        </div>
+        <div>
+          <dt>
+            <kbd>L</kbd>
+          </dt>
+          <dd>Ledger</dd>
+        </div>
+      </dl>
+    </nav>
+  );
+}
+
+function useCurrentSection() {
+  const [current, setCurrent] = useState<string>();
+  useEffect(() => {
+    const onScroll = () => {
+      const sections = [...document.querySelectorAll(".report > section")];
+      setCurrent(sections.findLast((section) => section.getBoundingClientRect().top < READING_LINE_PX)?.id);
+    };
+    addEventListener("scroll", onScroll, { passive: true });
+    return () => removeEventListener("scroll", onScroll);
+  }, []);
+  return current;
+}

@@ -1,0 +1,44 @@
+import "./reading.css";
+import { useEffect } from "react";
+import type { Run } from "../api/types";
+import { useKeys, useTitle } from "../lib/hooks";
+import { Contents } from "./Contents";
+import { Panel } from "./Panel";
+import { Report } from "./report/Report";
+import { sectionsOf } from "./report/sections";
+import { RoomContext, useRoomState } from "./room";
+import { Toolbar } from "./Toolbar";
+
+/** A finished run's report, with its evidence beside it. */
+export function ReadingRoom({ run }: { run: Run }) {
+  useTitle(run.topic ?? run.question);
+  const room = useRoomState(run);
+  const { claim, panel } = room;
+  const sections = sectionsOf(run, room.cited);
+  useKeys({
+    j: () => room.step(1),
+    k: () => room.step(-1),
+    x: () => claim && room.toggleTick(claim.id),
+    l: () => room.showPanel(panel === "ledger" ? null : "ledger"),
+    Escape: () => room.showPanel(null),
+  });
+
+  // A panel that opens or closes reflows the report, which would carry the claim out of sight.
+  const selected = claim?.id;
+  useEffect(() => {
+    if (selected) document.getElementById(selected)?.scrollIntoView({ block: "nearest" });
+  }, [selected, panel]);
+
+  return (
+    <RoomContext value={room}>
+      <div className="room" data-panel={panel ?? undefined}>
+        <Contents sections={sections} />
+        <div className="room-main">
+          <Toolbar sections={sections} />
+          <Report sections={sections} />
+        </div>
+        {panel && <Panel />}
+      </div>
+    </RoomContext>
+  );
+}

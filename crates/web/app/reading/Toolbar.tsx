@@ -1,0 +1,89 @@
+import { CornerDownRight, Download, List, ListChecks, ListPlus, RefreshCw, Repeat, Signpost } from "lucide-react";
+import { useState } from "react";
+import { useLocation } from "wouter";
+import { useAction } from "../api/action";
+import { api, ofRun, ok } from "../api/client";
+import { RunMenu } from "../history/RunMenu";
+import { counted } from "../lib/format";
+import { useShowRun } from "../run/control";
+import { SteerDialog } from "../run/SteerDialog";
+import { TaskDialog } from "../tasks/TaskDialog";
+import { Button } from "../ui/Button";
+import { Menu, MenuItem } from "../ui/Menu";
+import { announce } from "../ui/Toasts";
+import { ContinueDialog } from "./dialogs/ContinueDialog";
+import { ExportDialog } from "./dialogs/ExportDialog";
+import { type ReportSection, goToSection } from "./report/sections";
+import { useRoom } from "./room";
+
+export function Toolbar({ sections }: { sections: ReportSection[] }) {
+  const { run, panel, showPanel } = useRoom();
+  const [, navigate] = useLocation();
+  const show = useShowRun();
+  const [dialog, setDialog] = useState<"export" | "continue" | "steer" | "task">();
+  const close = () => setDialog(undefined);
+  const rerun = useAction(() => ok(api.POST("/api/runs/{id}/rerun", { ...ofRun(run.id), body: {} })).then(show));
+  const verify = useAction(async () => {
+    const checked = await ok(api.POST("/api/runs/{id}/verify", ofRun(run.id)));
+    show(checked);
+    const cited = new Set(checked.claims.flatMap((claim) => claim.citations.map(({ source }) => source)));
+    const failing = checked.sources.filter(({ id, liveness }) => cited.has(id) && liveness !== "live").length;
+    announce(
+      `Checked again. ${failing ? `Changed or out of reach: ${counted(failing, "source")}.` : "Every quote is still there."}`,
+    );
+  });
+  const isResearch = run.writer !== "audited";
+  return (
+    <div className="toolbar">
+      <Menu label="Contents" icon={List} className="contents-menu">
+        {sections.map(({ id, heading }) => (
+          <MenuItem key={id} onSelect={() => goToSection(id)}>
+            {heading}
+          </MenuItem>
+        ))}
+      </Menu>
+      <Button
+        kind="quiet"
+        icon={ListChecks}
+        aria-pressed={panel === "ledger"}
+        onClick={() => showPanel(panel === "ledger" ? null : "ledger")}
+      >
+        Ledger
+      </Button>
+      <span className="grow" />
+      {run.claims.length > 0 && (
+        <Button kind="quiet" icon={RefreshCw} busy={verify.isPending} onClick={() => verify.mutate()}>
+          <span className="roomy">Check again</span>
+        </Button>
+      )}
+      {isResearch && (
+        <Button kind="quiet" icon={CornerDownRight} onClick={() => setDialog("continue")}>
+          <span className="roomy">Continue</span>
+        </Button>
+      )}
+      <Button kind="quiet" icon={Download} onClick={() => setDialog("export")}>
+        <span className="roomy">Export</span>
+      </Button>
+      <RunMenu run={run} onDeleted={() => navigate("/runs")}>
+        <MenuItem icon={ListPlus} onSelect={() => setDialog("task")}>
+          Make a task…
+        </MenuItem>
+        {isResearch && (
+          <MenuItem icon={Signpost} onSelect={() => setDialog("steer")}>
+            Add or rule out sources…
+          </MenuItem>
+        )}
+        <MenuItem icon={Repeat} onSelect={rerun.mutate}>
+          Run it again
+        </MenuItem>
+        <hr />
+      </RunMenu>
+      {dialog === "export" && <ExportDialog run={run} onClose={close} />}
+      {dialog === "continue" && <ContinueDialog run={run} onClose={close} />}
+      {dialog === "steer" && <SteerDialog run={run} onClose={close} />}
+      {dialog === "task" && (
+        <TaskDialog title={run.question} evidence={{ run: run.id, with_report: true }} onClose={close} />
+      )}
+    </div>
+  );
+}

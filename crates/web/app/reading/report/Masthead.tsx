@@ -1,0 +1,95 @@
+import { RotateCw } from "lucide-react";
+import { Link } from "wouter";
+import type { Run } from "../../api/types";
+import { useMethodName } from "../../history/methods";
+import { StatusMark } from "../../history/StatusMark";
+import { counted, date } from "../../lib/format";
+import { STOPPED } from "../../lib/vocabulary";
+import { useControl } from "../../run/control";
+import { Button } from "../../ui/Button";
+import { ErrorNotice, Notice, Warnings } from "../../ui/Notice";
+import { TallyBar, VerdictMark, verdictsIn } from "../../ui/Verdict";
+import { useRoom } from "../room";
+
+const WRITERS: Record<Run["writer"], string> = {
+  extractive: "Every sentence is a source’s own, and no model wrote any of it.",
+  mixed: "Written by a model and checked against its sources. Sentences in quotation marks are the sources’ own.",
+  model: "Written by a model and checked against its sources.",
+  audited: "Each cited sentence was checked against what it cites, and none was changed.",
+};
+
+/** The question, and how far its answer can be trusted. */
+export function Masthead() {
+  const { run, cited, sources, change } = useRoom();
+  const control = useControl(run.id);
+  const independent = new Set([...cited.keys()].map((id) => sources.get(id)?.duplicate_of ?? id)).size;
+  const dead = run.unread.filter(({ liveness }) => liveness === "dead").length;
+  const retry = run.status !== "retry_exhausted" && STOPPED.includes(run.status) && (
+    <Button icon={RotateCw} busy={control.isPending} onClick={() => control.mutate("retry")}>
+      Retry
+    </Button>
+  );
+  return (
+    <header className="masthead">
+      <div className="eyebrow">
+        <span>
+          {useMethodName(run.method)} · {date(run.created_at)}
+        </span>
+        <StatusMark run={run} />
+        {run.parent && <Link href={`/runs/${run.parent}`}>From an earlier run</Link>}
+      </div>
+      <h1 dir="auto" className={run.question.length > 120 ? "long" : undefined}>
+        {run.question}
+      </h1>
+      {run.claims.length > 0 && (
+        <div className="standing">
+          <p className="muted">
+            {counted(run.claims.length, "claim")} from {counted(independent, "source")}. {WRITERS[run.writer]}
+          </p>
+          <TallyBar tally={run.tally} />
+          <div className="tally">
+            {verdictsIn(run.tally).map((verdict) => (
+              <button key={verdict} type="button" onClick={() => change({ panel: "ledger", show: null, verdict })}>
+                <VerdictMark verdict={verdict} word={`${run.tally[verdict]} ${verdict}`} />
+              </button>
+            ))}
+            {run.rejected.length > 0 && (
+              <button type="button" onClick={() => change({ panel: "ledger", show: "rejected" })}>
+                {run.rejected.length} rejected
+              </button>
+            )}
+            {run.unread.length > 0 && (
+              <button type="button" onClick={() => change({ panel: "ledger", show: "unread" })}>
+                {run.unread.length} not read{dead > 0 && ` (${counted(dead, "dead link")})`}
+              </button>
+            )}
+          </div>
+        </div>
+      )}
+      {run.error ? (
+        <ErrorNotice error={run.error} action={retry} />
+      ) : (
+        retry && <Notice action={retry}>The run was stopped early. A retry keeps all that it found.</Notice>
+      )}
+      {run.claims.length === 0 && !run.error && !retry && (
+        <Notice>
+          <p className="strong">No evidence</p>
+          <p>{whyNothing(run)}</p>
+        </Notice>
+      )}
+      <Warnings warnings={run.warnings} />
+    </header>
+  );
+}
+
+function whyNothing({ writer, outcome, sources, unread, review }: Run): string {
+  if (writer === "audited") return "No sentence of the report has a citation.";
+  if (outcome === "partial") return "The run was stopped before it found any.";
+  if (sources.length === 0)
+    return unread.length === 0
+      ? "The searches found nothing that bears on the question."
+      : "Nothing that was found could be read. The ledger says why.";
+  return review
+    ? "No record met the review’s criteria."
+    : `Nothing in the ${counted(sources.length, "source")} read bears on the question.`;
+}

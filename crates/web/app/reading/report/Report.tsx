@@ -1,0 +1,46 @@
+import "./report.css";
+import { ListPlus } from "lucide-react";
+import { useState } from "react";
+import type { Finding } from "../../api/types";
+import { TaskDialog } from "../../tasks/TaskDialog";
+import { IconButton } from "../../ui/Button";
+import { useRoom } from "../room";
+import { Masthead } from "./Masthead";
+import type { ReportSection } from "./sections";
+
+export function Report({ sections }: { sections: ReportSection[] }) {
+  const { run } = useRoom();
+  const [tasked, setTasked] = useState<Finding>();
+  return (
+    <>
+      <article className="report" data-writer={run.writer}>
+        <Masthead />
+        {sections.map(({ id, heading, level, body, finding }) => {
+          const Heading = level > 1 ? "h3" : "h2";
+          return (
+            <section key={id} id={id} tabIndex={-1} className={finding ? "finding" : "apparatus"} data-level={level}>
+              <header>
+                <Heading dir="auto">{heading}</Heading>
+                {finding && finding.claims.length > 0 && (
+                  <IconButton
+                    icon={ListPlus}
+                    label={`Make a task from “${heading}”`}
+                    onClick={() => setTasked(finding)}
+                  />
+                )}
+              </header>
+              {body}
+            </section>
+          );
+        })}
+      </article>
+      {tasked && (
+        <TaskDialog
+          title={tasked.heading}
+          evidence={{ run: run.id, finding: tasked.id }}
+          onClose={() => setTasked(undefined)}
+        />
+      )}
+    </>
+  );
+}

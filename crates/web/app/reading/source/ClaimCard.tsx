@@ -1,0 +1,49 @@
+import type { Claim } from "../../api/types";
+import { dotted, percent } from "../../lib/format";
+import { Checkbox } from "../../ui/Form";
+import { VerdictMark } from "../../ui/Verdict";
+import { useRoom } from "../room";
+
+/** The claim under examination: its verdict, why, and the way to each thing that it rests on. */
+export function ClaimCard({ claim }: { claim: Claim }) {
+  const { claims, cited, citation: open, ticks, toggleTick, openQuote, select } = useRoom();
+  return (
+    <div className="claim-card" role="group" aria-label="Claim" tabIndex={0}>
+      <div className="row">
+        <VerdictMark verdict={claim.verdict} />
+        <span className="hint grow">{percent(claim.confidence)} sure</span>
+        <Checkbox
+          label="Tick off"
+          aria-keyshortcuts="x"
+          checked={ticks.has(claim.id)}
+          onChange={() => toggleTick(claim.id)}
+        />
+      </div>
+      <p className="serif" dir="auto">
+        {claim.text}
+      </p>
+      <p className="hint">{dotted(claim.reason, ...claim.remarks)}</p>
+      {claim.citations.length > 1 && (
+        <div className="segments" role="group" aria-label="Quotes">
+          {claim.citations.map((citation, index) => (
+            <button
+              key={index}
+              type="button"
+              aria-pressed={citation === open}
+              onClick={() => openQuote(citation, claim)}
+            >
+              Quote {index + 1} · source {cited.get(citation.source)}
+            </button>
+          ))}
+        </div>
+      )}
+      {claim.premises
+        .flatMap((id) => claims.get(id) ?? [])
+        .map((premise) => (
+          <button key={premise.id} type="button" className="premise" onClick={() => select(premise)}>
+            <span className="tag">Rests on</span> {premise.text}
+          </button>
+        ))}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import "./source.css";
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { Suspense, lazy, useState } from "react";
+import { api, ok, sourceUrl } from "../../api/client";
+import type { Citation, Source } from "../../api/types";
+import { download } from "../../lib/download";
+import { moment } from "../../lib/format";
+import { Boundary } from "../../shell/Boundary";
+import { IconButton } from "../../ui/Button";
+import { Segments } from "../../ui/Form";
+import { Loaded, Loading } from "../../ui/States";
+import { useRoom } from "../room";
+import { Byline, Standing } from "./Standing";
+import { StoredText } from "./StoredText";
+
+const PdfView = lazy(() => import("./PdfView"));
+
+/** A source as it was stored, open at a quote. */
+export function SourceView({ source, citation }: { source: Source; citation: Citation | undefined }) {
+  const { run, cited } = useRoom();
+  const isPdf = source.format === "pdf";
+  const [view, setView] = useState<"page" | "text">(isPdf ? "page" : "text");
+  const original = sourceUrl(run.id, source.id, "original");
+  const stored = useQuery({
+    queryKey: ["source", run.id, source.id, source.sha256],
+    queryFn: () =>
+      ok(api.GET("/api/runs/{id}/sources/{source}", { params: { path: { id: run.id, source: source.id } } })),
+    staleTime: "static",
+  });
+  return (
+    <>
+      <header className="source-head">
+        {cited.has(source.id) && <span className="marker">{cited.get(source.id)}</span>}
+        <div className="grow">
+          <h2 className="clip" dir="auto">
+            {source.title || source.url}
+          </h2>
+          <Byline source={source} />
+          {cited.has(source.id) && <Standing source={source} />}
+        </div>
+        {isPdf && <Segments label="View" choices={{ page: "Page", text: "Text" }} value={view} onChange={setView} />}
+        <IconButton icon={Download} label="Download the original" onClick={() => download(original, "")} />
+      </header>
+      <div className="panel-scroll sheet" data-view={view} tabIndex={0} role="group" aria-label="Stored source">
+        <Loaded query={stored}>
+          {(text) =>
+            view === "text" ? (
+              <StoredText stored={text} citation={citation} />
+            ) : (
+              <Boundary>
+                <Suspense fallback={<Loading />}>
+                  <PdfView url={original} stored={text} citation={citation} />
+                </Suspense>
+              </Boundary>
+            )
+          }
+        </Loaded>
+        <p className="hint provenance">
+          As read on {moment(source.retrieved_at)}. SHA-256 of its text: <code>{source.sha256}</code>
+        </p>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import { api, ok } from "../api/client";
+import { useSession } from "../shell/Session";
+import { Form, Input, type Values } from "../ui/Form";
+import { Section } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { KeyList } from "./KeyList";
+
+export function Account() {
+  const { user, is_local } = useSession();
+  const keys = useQuery({ queryKey: ["own-keys"], queryFn: () => ok(api.GET("/api/me/keys")) });
+  const save = async (value: Values) => {
+    await ok(
+      api.PATCH("/api/me", {
+        body: { name: value("name"), password: value("password") || null, current_password: value("current") || null },
+      }),
+    );
+    announce("Your account is saved.");
+  };
+  return (
+    <>
+      <Section
+        title="Your account"
+        lead={
+          is_local
+            ? "This server has no login. A password is needed only when it is started with accounts."
+            : "A new password ends your other sessions."
+        }
+      >
+        <Form key={user.name} submit="Save" kind="plain" resets onSubmit={save}>
+          <div className="fields">
+            <Input label="Name" name="name" required defaultValue={user.name} autoComplete="username" />
+            {user.has_password && (
+              <Input label="Current password" name="current" type="password" autoComplete="current-password" />
+            )}
+            <Input
+              label="New password"
+              name="password"
+              type="password"
+              minLength={10}
+              autoComplete="new-password"
+              hint="At least 10 characters."
+            />
+          </div>
+        </Form>
+      </Section>
+      <Section title="Your own keys" lead="They serve your runs alone, before the installation’s.">
+        <Loaded query={keys}>
+          {({ keys }) => (
+            <KeyList
+              keys={keys.map(({ name, is_set }) => ({ name, state: is_set ? "Set" : null }))}
+              onSet={(name, value) =>
+                ok(api.PUT("/api/me/keys/{name}", { params: { path: { name } }, body: { value } }))
+              }
+              onDelete={(name) => ok(api.DELETE("/api/me/keys/{name}", { params: { path: { name } } }))}
+            />
+          )}
+        </Loaded>
+      </Section>
+    </>
+  );
+}

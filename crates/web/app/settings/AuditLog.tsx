@@ -1,0 +1,84 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { ScrollText, Undo2 } from "lucide-react";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import type { AuditRecord } from "../api/types";
+import { dotted, humanised, moment } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
+import { useSession } from "../shell/Session";
+import { Button } from "../ui/Button";
+import { Segments } from "../ui/Form";
+import { Section } from "../ui/Page";
+import { Empty, Loaded, More } from "../ui/States";
+
+export function AuditLog() {
+  const [parameters, change] = useQueryString();
+  const { user } = useSession();
+  const scope = parameters.get("of") === "installation" ? "installation" : "workspace";
+  const log = useInfiniteQuery({
+    queryKey: ["log", scope],
+    queryFn: ({ pageParam }) =>
+      ok(
+        api.GET(scope === "workspace" ? "/api/log" : "/api/log/installation", {
+          params: { query: { limit: 30, cursor: pageParam } },
+        }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.records),
+  });
+  const scopes = (
+    <Segments
+      label="Log"
+      choices={{ workspace: "Workspace", installation: "Installation" }}
+      value={scope}
+      onChange={(of) => change({ of })}
+    />
+  );
+  return (
+    <Section
+      title="Audit log"
+      lead="Every action that wrote or reached out, and every refusal."
+      actions={user.is_admin && scopes}
+    >
+      <Loaded query={log}>
+        {(records) =>
+          records.length === 0 ? (
+            <Empty icon={ScrollText} title="Nothing has been done yet" />
+          ) : (
+            <ul className="list dense">
+              {records.map((record) => (
+                <Entry key={record.id} record={record} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <More query={log} />
+    </Section>
+  );
+}
+
+function Entry({ record: { id, at, actor, via, action, input, error, inverse, is_undone } }: { record: AuditRecord }) {
+  const undo = useAction(() => ok(api.POST("/api/log/{record}/undo", { params: { path: { record: id } } })));
+  return (
+    <li className="log-entry">
+      <details className="grow">
+        <summary>
+          <code>{action}</code> {error && <span className="tag bad">{humanised(error.toLowerCase())}</span>}{" "}
+          <span className="hint">{dotted(actor, via, moment(at))}</span>
+        </summary>
+        <pre>{JSON.stringify(input, null, 2)}</pre>
+      </details>
+      {is_undone ? (
+        <span className="tag">Undone</span>
+      ) : (
+        inverse && (
+          <Button kind="quiet" icon={Undo2} busy={undo.isPending} onClick={() => undo.mutate()}>
+            Undo<span className="unseen"> {action}</span>
+          </Button>
+        )
+      )}
+    </li>
+  );
+}

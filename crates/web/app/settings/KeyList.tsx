@@ -1,0 +1,49 @@
+import { useState } from "react";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { Input } from "../ui/Form";
+import { RemoveButton } from "../ui/RemoveButton";
+
+interface Props {
+  /** `state` says where a key is, if it is set. */
+  keys: { name: string; state: string | null }[];
+  onSet: (name: string, value: string) => Promise<unknown>;
+  onDelete: (name: string) => Promise<unknown>;
+}
+
+/** Keys by name. The server never gives a value back. */
+export function KeyList({ keys, onSet, onDelete }: Props) {
+  const [editing, setEditing] = useState<string>();
+  return (
+    <>
+      <ul className="list dense">
+        {keys.map(({ name, state }) => (
+          <li key={name} className="item">
+            <span className="grow">
+              <code>{name}</code> {state && <span className="tag good">{state}</span>}
+            </span>
+            {state && (
+              <RemoveButton verb="Delete" subject={name} onConfirm={() => onDelete(name)}>
+                What needs this key stops working.
+              </RemoveButton>
+            )}
+            <Button kind="quiet" onClick={() => setEditing(name)}>
+              {state ? "Replace" : "Set"}
+              <span className="unseen"> {name}</span>
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {editing && (
+        <FormDialog
+          title={editing}
+          submit="Store the key"
+          onClose={() => setEditing(undefined)}
+          onSubmit={(value) => onSet(editing, value("value"))}
+        >
+          <Input label="Key" name="value" type="password" required hint="It is never shown again." />
+        </FormDialog>
+      )}
+    </>
+  );
+}

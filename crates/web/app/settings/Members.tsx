@@ -1,0 +1,97 @@
+import { useQuery } from "@tanstack/react-query";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import type { Role } from "../api/types";
+import { useSession } from "../shell/Session";
+import { Form, Input, Options, Select } from "../ui/Form";
+import { Section } from "../ui/Page";
+import { RemoveButton } from "../ui/RemoveButton";
+import { Loaded } from "../ui/States";
+
+const ROLES: Record<Role, string> = { viewer: "Viewer", editor: "Editor", owner: "Owner" };
+
+const setRole = ({ user, role }: { user: string; role: string }) =>
+  ok(api.PUT("/api/workspace/members/{user}", { params: { path: { user } }, body: { role: role as Role } }));
+
+export function Members() {
+  const { workspace, switchTo } = useSession();
+  const members = useQuery({ queryKey: ["members"], queryFn: () => ok(api.GET("/api/workspace/members")) });
+  const change = useAction(setRole);
+  const isOwner = workspace?.role === "owner";
+  return (
+    <>
+      <Section title="Workspace" lead="Runs, the library and tasks belong to a workspace, and its members share them.">
+        {isOwner && (
+          <Form
+            inline
+            submit="Rename"
+            kind="plain"
+            onSubmit={(value) => ok(api.PATCH("/api/workspace", { body: { name: value("name") } }))}
+          >
+            <Input label="Name" name="name" required defaultValue={workspace.name} />
+          </Form>
+        )}
+      </Section>
+      <Section
+        title="Members"
+        lead="A viewer reads and exports. An editor also researches. An owner also chooses the members."
+      >
+        <Loaded query={members}>
+          {({ members }) => (
+            <ul className="list dense">
+              {members.map(({ id, name, role }) => (
+                <li key={id} className="item">
+                  <span className="grow strong">{name}</span>
+                  <select
+                    aria-label={`Role of ${name}`}
+                    className="fit"
+                    disabled={!isOwner}
+                    value={role}
+                    onChange={({ target }) => change.mutate({ user: id, role: target.value })}
+                  >
+                    <Options choices={ROLES} />
+                  </select>
+                  {isOwner && (
+                    <RemoveButton
+                      verb="Remove"
+                      subject={name}
+                      onConfirm={() =>
+                        ok(api.DELETE("/api/workspace/members/{user}", { params: { path: { user: id } } }))
+                      }
+                    >
+                      They lose sight of this workspace. What they made stays.
+                    </RemoveButton>
+                  )}
+                </li>
+              ))}
+            </ul>
+          )}
+        </Loaded>
+        {isOwner && (
+          <Form
+            inline
+            resets
+            submit="Add the member"
+            kind="plain"
+            onSubmit={(value) => setRole({ user: value("user"), role: value("role") })}
+          >
+            <Input label="User" name="user" required />
+            <Select label="Role" name="role" choices={ROLES} defaultValue="editor" />
+          </Form>
+        )}
+      </Section>
+      <Section title="Another workspace">
+        <Form
+          inline
+          submit="Create and open"
+          kind="plain"
+          onSubmit={(value) =>
+            ok(api.POST("/api/workspaces", { body: { name: value("name") } })).then(({ id }) => switchTo(id))
+          }
+        >
+          <Input label="Its name" name="name" required />
+        </Form>
+      </Section>
+    </>
+  );
+}

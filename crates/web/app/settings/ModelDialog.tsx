@@ -1,0 +1,107 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import type { FoundProvider } from "../api/types";
+import { counted } from "../lib/format";
+import { Dialog } from "../ui/Dialog";
+import { Form, Input, Select, type Values } from "../ui/Form";
+import { ErrorNotice } from "../ui/Notice";
+import { Loaded } from "../ui/States";
+import { saveSettings } from "./config";
+
+/** The key of a server that is known only by its address. */
+const OWN_KEY = "RESEARCHX_API_KEY";
+
+/** Two steps: a provider, which is then asked what it has, and one of its models. */
+export function ModelDialog({ onClose }: { onClose: () => void }) {
+  const known = useQuery({
+    queryKey: ["providers"],
+    queryFn: () => ok(api.POST("/api/providers/find", { body: {} })),
+    staleTime: "static",
+    gcTime: 0,
+  });
+  const [found, setFound] = useState<FoundProvider>();
+  const use = ({ name, has_moved, base_url }: FoundProvider, model: string) =>
+    saveSettings({ "model.provider": name, "model.base_url": has_moved ? base_url : null, "model.name": model }).then(
+      onClose,
+    );
+  return (
+    <Dialog title="Choose a model" onClose={onClose}>
+      <Loaded query={known}>{({ providers }) => <ProviderForm providers={providers} onFound={setFound} />}</Loaded>
+      {found && (
+        <Form key={found.base_url} submit="Use this model" onSubmit={(value) => use(found, value("model"))}>
+          <ErrorNotice error={found.error} />
+          {found.models.length > 0 ? (
+            <Select label="Model" name="model" choices={found.models} />
+          ) : (
+            <Input label="Model" name="model" required hint="None was listed, so type its name." />
+          )}
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+function ProviderForm({
+  providers,
+  onFound,
+}: {
+  providers: FoundProvider[];
+  onFound: (found: FoundProvider | undefined) => void;
+}) {
+  // A local server is listed at each address that it may have, and the one that answered stands for it.
+  const ranked = providers.toSorted((a, b) => b.models.length - a.models.length);
+  const distinct = ranked.filter((provider) => ranked.find(({ name }) => name === provider.name) === provider);
+  const [name, setName] = useState(distinct[0]?.name ?? "");
+  const provider = distinct.find((other) => other.name === name);
+  const keyName = provider ? provider.key_name : OWN_KEY;
+  const titles = distinct.map(({ name, title, models }): [string, string] => [
+    name ?? "",
+    models.length > 0 ? `${title} (running, ${counted(models.length, "model")})` : title,
+  ]);
+  const ask = async (value: Values) => {
+    if (keyName && value("key"))
+      await ok(api.PUT("/api/secrets/{name}", { params: { path: { name: keyName } }, body: { value: value("key") } }));
+    const answer = await ok(
+      api.POST("/api/providers/find", { body: { provider: name || null, base_url: value("address") || null } }),
+    );
+    onFound(answer.providers[0]);
+  };
+  return (
+    <Form submit="List its models" kind="plain" onSubmit={ask}>
+      <Select
+        label="Provider"
+        choices={{ ...Object.fromEntries(titles), "": "Any OpenAI-compatible server" }}
+        value={name}
+        onChange={({ target }) => {
+          setName(target.value);
+          onFound(undefined);
+        }}
+      />
+      {!provider?.is_hosted && (
+        <Input
+          key={`address ${name}`}
+          label="Address"
+          name="address"
+          type="url"
+          required
+          defaultValue={provider?.base_url}
+          placeholder="http://127.0.0.1:8080/v1"
+        />
+      )}
+      {keyName && (
+        <Input
+          key={`key ${name}`}
+          label="Key"
+          name="key"
+          type="password"
+          hint={
+            <>
+              Stored as <code>{keyName}</code>. Leave it empty if it is stored already, or not needed.
+            </>
+          }
+        />
+      )}
+    </Form>
+  );
+}

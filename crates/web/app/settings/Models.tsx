@@ -1,0 +1,96 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { statusQuery } from "../api/queries";
+import { Button } from "../ui/Button";
+import { Coded } from "../ui/Notice";
+import { Section } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { saveSettings } from "./config";
+import { ModelDialog } from "./ModelDialog";
+import { type SettingField, SettingsForm } from "./SettingsForm";
+import { SlotTest } from "./SlotTest";
+
+const role = (name: string, label: string, hint: string) => ({
+  key: `model.${name}`,
+  label,
+  hint,
+  placeholder: "The chat model",
+});
+
+const ROLES = [
+  role("planner", "Planner", "Plans and reflects."),
+  role("writer", "Writer", "Drafts the report."),
+  role("judge", "Judge", "Rules on doubtful claims."),
+];
+
+const OVERRIDES: SettingField[] = [
+  { key: "model.context_tokens", label: "Context, in tokens", placeholder: "As probed" },
+  { key: "model.concurrency", label: "Calls at once", placeholder: "As probed" },
+  { key: "model.timeout_seconds", label: "Timeout, in seconds", placeholder: "The provider’s" },
+  {
+    key: "model.reasoning_effort",
+    label: "Reasoning effort",
+    choices: {
+      "": "The model’s own",
+      none: "None",
+      minimal: "Minimal",
+      low: "Low",
+      medium: "Medium",
+      high: "High",
+      xhigh: "Extra high",
+      max: "Most",
+    },
+  },
+  { key: "model.prompt_price", label: "Price of input", hint: "Dollars for a million tokens." },
+  { key: "model.completion_price", label: "Price of output", hint: "Dollars for a million tokens." },
+];
+
+export function Models() {
+  const [isChoosing, setChoosing] = useState(false);
+  const status = useQuery(statusQuery);
+  const slot = status.data?.slots.find(({ name }) => name === "model");
+  const turnOff = useAction(() => saveSettings({ "model.name": "none" }));
+  return (
+    <>
+      <SlotTest
+        slot="model"
+        title="Chat model"
+        lead="It plans, writes and judges. A test makes one small call, and probes its limits."
+      >
+        <Loaded query={status}>
+          {() => (
+            <div className="card row">
+              <p className="grow">
+                <Coded text={slot?.detail ?? ""} />
+              </p>
+              {slot?.available && (
+                <Button kind="quiet" busy={turnOff.isPending} onClick={() => turnOff.mutate()}>
+                  Use none
+                </Button>
+              )}
+              <Button kind="primary" onClick={() => setChoosing(true)}>
+                Choose a model
+              </Button>
+            </div>
+          )}
+        </Loaded>
+      </SlotTest>
+      <Section
+        title="Roles"
+        lead={
+          <>
+            Another model of the same provider for a role, or <code>none</code>.
+          </>
+        }
+      >
+        <SettingsForm fields={ROLES} />
+      </Section>
+      <Section title="Overrides" lead="These outrank what a probe finds.">
+        <SettingsForm fields={OVERRIDES} />
+      </Section>
+      {isChoosing && <ModelDialog onClose={() => setChoosing(false)} />}
+    </>
+  );
+}

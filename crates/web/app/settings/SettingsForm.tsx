@@ -1,0 +1,63 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { type Choices, Form, Input, Select, type Values } from "../ui/Form";
+import { Loaded } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { configQuery, saveSettings, textOf } from "./config";
+
+export interface SettingField {
+  key: string;
+  label: string;
+  hint?: ReactNode;
+  placeholder?: string;
+  choices?: Choices;
+}
+
+export const SWITCH = { true: "On", false: "Off" };
+
+/** Fields for some keys of `config.toml`. Only what was changed is written, and what the environment sets is locked. */
+export function SettingsForm({ fields }: { fields: SettingField[] }) {
+  return (
+    <Loaded query={useQuery(configQuery)}>
+      {(config) => {
+        const variableOf = (key: string) => {
+          const origin = config.origins[key];
+          return origin?.kind === "environment" ? origin.variable : undefined;
+        };
+        const save = async (value: Values) => {
+          const changed = fields.filter(({ key }) => !variableOf(key) && value(key).trim() !== textOf(config, key));
+          if (changed.length > 0)
+            await saveSettings(Object.fromEntries(changed.map(({ key }) => [key, value(key).trim()])));
+          announce(changed.length > 0 ? "Saved. It applies from the next run." : "Nothing was changed.");
+        };
+        return (
+          <Form submit="Save" kind="plain" onSubmit={save}>
+            <div className="fields">
+              {fields.map(({ key, choices, placeholder, ...field }) => {
+                const [variable, text] = [variableOf(key), textOf(config, key)];
+                const shared = {
+                  ...field,
+                  name: key,
+                  defaultValue: text,
+                  ...(variable && {
+                    disabled: true,
+                    hint: (
+                      <>
+                        Set by <code>{variable}</code>.
+                      </>
+                    ),
+                  }),
+                };
+                return choices ? (
+                  <Select key={key + text} choices={choices} {...shared} />
+                ) : (
+                  <Input key={key + text} placeholder={placeholder} {...shared} />
+                );
+              })}
+            </div>
+          </Form>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { humanised, size } from "../lib/format";
+import { Button } from "../ui/Button";
+import { DataTable, Section } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { configQuery } from "./config";
+import { SlotTest } from "./SlotTest";
+
+export function Storage() {
+  const embedded = useQuery({ queryKey: ["embedded"], queryFn: () => ok(api.GET("/api/models/embedded")) });
+  const pull = useAction(() => ok(api.POST("/api/models/embedded/pull")));
+  const isMissing = embedded.data?.models.some(({ present }) => !present);
+  return (
+    <>
+      <SlotTest slot="storage" title="Storage" lead="Runs, snapshots and the library are kept on the server’s machine.">
+        <Loaded query={useQuery(configQuery)}>
+          {({ home, file, cache }) => (
+            <dl className="facts">
+              {Object.entries({ Data: home, Settings: file, Models: cache }).map(([name, path]) => (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>
+                    <code>{path}</code>
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          )}
+        </Loaded>
+      </SlotTest>
+      <Section
+        title="Embedded models"
+        lead="They rank passages and check claims, on this machine."
+        actions={
+          isMissing && (
+            <Button icon={Download} busy={pull.isPending} onClick={() => pull.mutate()}>
+              Download now
+            </Button>
+          )
+        }
+      >
+        <Loaded query={embedded}>
+          {({ models }) => (
+            <DataTable label="Embedded models" columns={["Role", "Model", "Size", "State"]}>
+              {models.map(({ role, name, bytes, present }) => (
+                <tr key={role}>
+                  <td>{humanised(role)}</td>
+                  <td>{name}</td>
+                  <td>{size(bytes)}</td>
+                  <td>{present ? "Downloaded" : "Not downloaded"}</td>
+                </tr>
+              ))}
+            </DataTable>
+          )}
+        </Loaded>
+      </Section>
+    </>
+  );
+}

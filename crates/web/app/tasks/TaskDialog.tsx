@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import type { Evidence } from "../api/types";
+import { FormDialog } from "../ui/Dialog";
+import { Select, type Values } from "../ui/Form";
+import { ErrorNotice } from "../ui/Notice";
+import { announce } from "../ui/Toasts";
+import { TaskFields, taskOf } from "./TaskFields";
+
+const LONGEST_TITLE = 120;
+
+/** Makes a task. If it comes with evidence, that may go to an open task instead. */
+export function TaskDialog({
+  title = "",
+  evidence,
+  onClose,
+}: {
+  title?: string;
+  evidence?: Evidence;
+  onClose: () => void;
+}) {
+  const [task, setTask] = useState("");
+  const open = useQuery({
+    queryKey: ["open-tasks"],
+    queryFn: () => ok(api.GET("/api/tasks", { params: { query: { status: "open" } } })),
+    enabled: evidence !== undefined,
+  });
+  const tasks = open.data?.tasks ?? [];
+  const save = async (value: Values) => {
+    const saved = await (task && evidence
+      ? ok(api.POST("/api/tasks/{task}/evidence", { params: { path: { task } }, body: { evidence } }))
+      : ok(api.POST("/api/tasks", { body: { ...taskOf(value), evidence } })));
+    announce(`“${saved.title}” is in your tasks.`);
+  };
+  return (
+    <FormDialog title="Make a task" submit={task ? "Attach" : "Make the task"} onClose={onClose} onSubmit={save}>
+      {!task && <TaskFields title={Array.from(title).slice(0, LONGEST_TITLE).join("")} />}
+      <ErrorNotice error={open.error} />
+      {evidence && tasks.length > 0 && (
+        <Select
+          label="The claims and their quotes go to"
+          choices={{ "": "A new task", ...Object.fromEntries(tasks.map(({ id, title }) => [id, title])) }}
+          value={task}
+          onChange={({ target }) => setTask(target.value)}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,99 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Circle, CircleCheck, ListChecks, Plus } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api, ok } from "../api/client";
+import { ago, counted, dotted } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
+import { keysOf } from "../lib/vocabulary";
+import { Button, IconButton } from "../ui/Button";
+import { Options, Segments } from "../ui/Form";
+import { Page } from "../ui/Page";
+import { Empty, Loaded, More } from "../ui/States";
+import { useToggleTask } from "./status";
+import { TaskDialog } from "./TaskDialog";
+import { PRIORITIES, PriorityTag } from "./TaskFields";
+
+export default function Tasks() {
+  const [parameters, change] = useQueryString();
+  const [isMaking, setMaking] = useState(false);
+  const toggle = useToggleTask();
+  const status = parameters.get("status") === "closed" ? "closed" : "open";
+  const priority = keysOf(PRIORITIES).find((name) => name === parameters.get("priority"));
+  const list = useInfiniteQuery({
+    queryKey: ["tasks", status, priority],
+    queryFn: ({ pageParam }) =>
+      ok(api.GET("/api/tasks", { params: { query: { status, priority, cursor: pageParam } } })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: ({ pages }) => pages.flatMap((page) => page.tasks),
+  });
+  return (
+    <Page
+      title="Tasks"
+      lead="What to do about your findings, with the evidence attached."
+      actions={
+        <Button kind="primary" icon={Plus} onClick={() => setMaking(true)}>
+          New task
+        </Button>
+      }
+    >
+      <div className="row">
+        <Segments
+          label="Status"
+          choices={{ open: "Open", closed: "Closed" }}
+          value={status}
+          onChange={(status) => change({ status })}
+        />
+        <span className="grow" />
+        <select
+          aria-label="Priority"
+          className="fit"
+          value={priority ?? ""}
+          onChange={({ target }) => change({ priority: target.value })}
+        >
+          <Options choices={{ "": "Any priority", ...PRIORITIES }} />
+        </select>
+      </div>
+      <Loaded query={list}>
+        {(tasks) =>
+          tasks.length === 0 ? (
+            <Empty icon={ListChecks} title={`No ${status} tasks${priority ? " of that priority" : ""}`}>
+              Any finding of a report can become one, from the button beside its heading.
+            </Empty>
+          ) : (
+            <ul className="list">
+              {tasks.map((task) => {
+                const claims = task.evidence.flatMap((attachment) => attachment.claims).length;
+                return (
+                  <li key={task.id} className="item">
+                    <IconButton
+                      icon={status === "open" ? Circle : CircleCheck}
+                      label={`${status === "open" ? "Close" : "Reopen"} “${task.title}”`}
+                      onClick={() => toggle.mutate(task)}
+                    />
+                    <div className="grow">
+                      <Link href={`/tasks/${task.id}`} className="row-title" dir="auto">
+                        {task.title}
+                      </Link>
+                      <p className="hint clip">
+                        {dotted(
+                          ago(task.created_at),
+                          claims > 0 && counted(claims, "claim"),
+                          task.evidence[0]?.question,
+                        )}
+                      </p>
+                    </div>
+                    <PriorityTag priority={task.priority} />
+                  </li>
+                );
+              })}
+            </ul>
+          )
+        }
+      </Loaded>
+      <More query={list} />
+      {isMaking && <TaskDialog onClose={() => setMaking(false)} />}
+    </Page>
+  );
+}

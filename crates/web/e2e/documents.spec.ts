@@ -1,0 +1,107 @@
+import { button, choose, downloadBy, expect, expectAccessible, test, textFile } from "./studio";
+
+const BRIDGE = textFile(
+  "bridge.md",
+  "# Sorrel Bridge\n\nThe Sorrel Bridge was designed by Ketta Works. It opened in 1932.\n",
+);
+
+test("uploads go into a collection, each with its own outcome, and the collection can be asked", async ({
+  page,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/400 .*name=broken\.pdf/);
+  await page.goto("/library");
+  await button(page, "New collection").click();
+  await page.getByLabel("Name").fill("bridges");
+  await button(page, "Add documents").click();
+  await choose(page, "Choose files", [textFile("broken.pdf", "%PDF-1.4 and then nothing"), BRIDGE]);
+  await expect(page.getByRole("list", { name: "Uploads" }).getByRole("listitem")).toHaveText([
+    /broken\.pdf.*Not added/,
+    /bridge\.md.*Added/,
+  ]);
+  await expect(page.getByText("never cited")).toBeVisible();
+  await expectAccessible(page);
+
+  await button(page, "Ask it").click();
+  await page.getByRole("textbox", { name: "Question" }).fill("Who designed the Sorrel Bridge?");
+  await page.keyboard.press("Enter");
+  await button(page, "Plan the research").click();
+  await button(page, "Approve and run").click();
+  await expect(page.getByRole("article")).toContainText("Ketta Works");
+
+  await page.goto("/library/bridges");
+  await page.getByRole("link", { name: "Sorrel Bridge" }).click();
+  await expect(page.getByRole("listitem").filter({ hasText: "Ketta Works" })).toContainText(/Cited \d+ time/);
+});
+
+test("a file that is dropped on the question is what the run reads", async ({ page }) => {
+  await page.goto("/");
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "bridge.md"));
+    return transfer;
+  }, BRIDGE.buffer.toString());
+  const question = page.getByRole("textbox", { name: "Question" });
+  await question.dispatchEvent("drop", { dataTransfer });
+  await expect(button(page, "Remove bridge.md")).toBeVisible();
+  await question.fill("Who designed the Sorrel Bridge?");
+  await button(page, "Continue").click();
+  await button(page, "Plan the research").click();
+  await button(page, "Approve and run").click();
+  await expect(page.getByRole("article")).toContainText("Ketta Works");
+});
+
+test("an audit marks up a pasted report", async ({ page, product }) => {
+  const report = [
+    "# Filters",
+    `A Tessel filter for drinking water costs $85 ([shop](${product.web}/cost)).`,
+    `The Tessel filter removed 49% of lead from drinking water ([trial](${product.web}/trial)).`,
+    `It won a prize in Norway ([news](${product.web}/gone)).`,
+  ];
+  await page.goto("/audit");
+  await page.getByLabel("Or paste it").fill(report.join("\n\n"));
+  await expectAccessible(page);
+  await button(page, "Check its citations").click();
+  await expect(page.locator(".claim")).toHaveText([/\$85/, /49%.*Contradicted/, /Norway.*Unsupported/]);
+  await expectAccessible(page);
+
+  await button(page, "1 contradicted").click();
+  const panel = page.getByRole("complementary");
+  await panel.getByRole("listitem").getByRole("button").click();
+  await expect(panel.locator("mark")).toContainText("removed 94% of lead");
+  await button(page, /1 dead link/).click();
+  await expect(panel.getByRole("listitem")).toContainText(`${product.web}/gone`);
+});
+
+test("records are screened by keyboard, and the order learns from it", async ({ page }) => {
+  const titles = [
+    "Roof leaks and moss paste",
+    "Bees in dry towns",
+    "Wasps in wet towns",
+    "Tar on slate",
+    "Moss paste in frost and snow",
+    "Frost and snow on gutters",
+  ];
+  await page.goto("/screening");
+  await choose(page, "Choose records", [
+    textFile("found.jsonl", titles.map((title, id) => JSON.stringify({ id: `r${id}`, title })).join("\n")),
+  ]);
+  await expect(button(page, "Remove found.jsonl")).toBeVisible();
+  await page.getByLabel("The review’s question").fill("Does moss paste reduce roof leaks?");
+  await button(page, "Start screening").click();
+  const record = page.getByRole("article").getByRole("heading");
+  await expect(record).toHaveText("Roof leaks and moss paste");
+  await page.keyboard.press("y");
+  await expect(record).toHaveText("Moss paste in frost and snow");
+  await page.keyboard.press("n");
+  await expect(page.getByText("1 included · 1 excluded")).toBeVisible();
+  await page.keyboard.press("u");
+  await expect(record).toHaveText("Moss paste in frost and snow");
+  await page.keyboard.press("y");
+  await expect(page.getByText("2 included · 0 excluded")).toBeVisible();
+  await page.reload();
+  await expect(record).toHaveText("Frost and snow on gutters");
+  await expectAccessible(page);
+  const { text } = await downloadBy(page, "Save decisions");
+  expect(text).toBe('{"id":"r0","included":true}\n{"id":"r4","included":true}\n');
+});

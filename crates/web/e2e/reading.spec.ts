@@ -1,0 +1,170 @@
+import type { Page } from "@playwright/test";
+import type { Run } from "../app/api/types";
+import { QUESTION, button, downloadBy, expect, expectAccessible, test } from "./studio";
+
+const MOST_SCRIPT_BYTES = 250_000;
+
+const panel = (page: Page) => page.getByRole("complementary", { name: "Evidence" });
+
+function markerOf(page: Page, run: Run, words: string) {
+  const claim = run.claims.find(({ text }) => text.includes(words));
+  return page.locator(`#${claim?.id ?? "missing"}`).getByRole("button", { name: /^Source/ });
+}
+
+test("a citation shows its quote, and opens a web page at the passage", async ({ page, product }) => {
+  const quote = "The Orlen quay was rebuilt in 1974 after a winter storm.";
+  const run = await product.research({ question: "When was the Orlen quay rebuilt?", model: "none" });
+  await page.goto(`/runs/${run.id}`);
+  const marker = markerOf(page, run, "1974");
+  await marker.hover();
+  await expect(page.getByRole("tooltip")).toContainText(quote);
+  await expect(page.getByRole("tooltip")).toContainText("Supported");
+
+  await marker.click();
+  await expect(panel(page).locator("mark")).toHaveText(quote);
+  await expect(panel(page)).toContainText("🧪🚰 from the 東京都水道局");
+  await expect(panel(page)).toContainText("<img src=x onerror=alert(1)>");
+  await expect(panel(page).locator("img")).toHaveCount(0);
+  await expectAccessible(page);
+  await page.reload();
+  await expect(panel(page).locator("mark")).toHaveText(quote);
+});
+
+test("a citation opens a PDF on the page of the passage", async ({ page, product }) => {
+  const quote = "The Marrow lighthouse stands 41 metres above the sea.";
+  const run = await product.research({
+    question: "How many metres above the sea does the Marrow lighthouse stand?",
+    model: "none",
+  });
+  await page.goto(`/runs/${run.id}`);
+  await markerOf(page, run, "41 metres").click();
+  await expect(panel(page)).toContainText("Page 2 of 2");
+  await expect(panel(page).locator(".pdf-page mark")).toHaveText(quote);
+  await expect(panel(page).locator("mark")).toBeInViewport();
+  await expectAccessible(page);
+  await button(page, "Previous page").click();
+  await expect(panel(page)).toContainText("Annual report");
+  await expect(panel(page).locator("mark")).toHaveCount(0);
+
+  await button(page, "Text").click();
+  await expect(panel(page)).toContainText("🧪🚰 from the 東京都水道局");
+  await expect(panel(page).locator("mark")).toHaveText(quote);
+});
+
+test("claims are stepped through and ticked off by keyboard", async ({ page, product }) => {
+  const run = await product.research({ question: QUESTION });
+  const [first, second] = run.claims.map(({ citations }) => citations[0]?.quote ?? "");
+  await page.goto(`/runs/${run.id}`);
+  await page
+    .getByRole("button", { name: /^Source \d/ })
+    .first()
+    .focus();
+  await expect(page.getByRole("tooltip")).toContainText(first ?? "");
+  await page.keyboard.press("j");
+  await expect(panel(page).locator("mark")).toHaveText(first ?? "");
+  await page.keyboard.press("x");
+  await page.keyboard.press("j");
+  await expect(panel(page).locator("mark")).toHaveText(second ?? "");
+
+  await page.keyboard.press("l");
+  await expect(panel(page)).toContainText("ticked off");
+  await page.reload();
+  await expect(panel(page)).toContainText(`1 of ${run.claims.length} ticked off`);
+  await panel(page).getByLabel("Ticked", { exact: true }).selectOption("Not yet");
+  await expect(panel(page).getByRole("listitem")).toHaveCount(run.claims.length - 1);
+  await expectAccessible(page);
+  await button(page, "Close the panel").focus();
+  await page.keyboard.press("Escape");
+  await expect(panel(page)).toBeHidden();
+  await expect(page.locator("#c2").getByRole("button").first()).toBeFocused();
+});
+
+test("a report is exported, checked again and made into a task", async ({ page, product }) => {
+  const run = await product.research({ question: QUESTION });
+  await page.goto(`/runs/${run.id}`);
+  await button(page, "Export").click();
+  await page.getByRole("radio", { name: /Markdown/ }).check();
+  await expectAccessible(page);
+  const { download, text } = await downloadBy(page, "Download");
+  expect(download.suggestedFilename()).toMatch(/\.md$/);
+  expect(text).toBe(run.report);
+
+  await button(page, "Check again").click();
+  await expect(page.getByText("Every quote is still there.")).toBeVisible();
+
+  await button(page, /^Make a task from/)
+    .first()
+    .click();
+  await page.getByLabel("Title").fill("Order filters");
+  await button(page, "Make the task").click();
+  await page.getByRole("link", { name: "Tasks" }).click();
+  await page.getByRole("link", { name: "Order filters" }).click();
+  await expect(page.getByRole("main")).toContainText(run.claims[0]?.text ?? "a claim");
+  await expectAccessible(page);
+  await button(page, "Close").click();
+  await expect(button(page, "Reopen")).toBeVisible();
+});
+
+test("matrices, timelines and the PRISMA flow are drawn, and a screening decision can be overruled", async ({
+  page,
+  product,
+}) => {
+  const question = "Does moss paste reduce roof leaks?";
+  const [matrix, survey, review] = await Promise.all([
+    product.research({
+      question: "Compare the Alder and Birch kettles on price and boiling time.",
+      method: "competitive-landscape",
+      model: "none",
+    }),
+    product.research({ question, method: "sota-survey", model: "none" }),
+    product.research({ question, method: "systematic-review", model: "none" }),
+  ]);
+  await page.goto(`/runs/${matrix.id}`);
+  await expect(page.getByRole("row", { name: /^Birch/ }).getByRole("cell")).toHaveText(["Not found", /2 minutes/]);
+  await page.goto(`/runs/${survey.id}`);
+  await expect(page.locator(".timeline li")).toHaveText([/^2021-03-01/, /^2023-06-01/]);
+
+  await page.goto(`/runs/${review.id}`);
+  await expect(page.locator(".prisma li").last()).toContainText("Studies included2");
+  await expectAccessible(page);
+  await page.getByRole("checkbox", { name: /^Exclude .*dry towns/ }).check();
+  await page.getByLabel("Reason").fill("Sheds are not houses");
+  await button(page, "Overrule 1 decision").click();
+  await expect(page.locator(".prisma li").last()).toContainText("Studies included1");
+});
+
+test("the first load of a report is within its budget, under a strict policy", async ({ page, product }) => {
+  const run = await product.research({ question: QUESTION });
+  const response = await page.goto(`/runs/${run.id}`);
+  await expect(page.getByRole("article")).toBeVisible();
+  const policy = response?.headers()["content-security-policy"];
+  expect(policy).toContain("default-src 'none'");
+  expect(policy).not.toMatch(/'unsafe-|\*|https?:/);
+  const bytes = await page.evaluate(() => {
+    const scripts = performance
+      .getEntriesByType("resource")
+      .filter(({ name }) => name.endsWith(".js")) as PerformanceResourceTiming[];
+    return scripts.reduce((sum, script) => sum + script.encodedBodySize, 0);
+  });
+  expect(bytes).toBeGreaterThan(0);
+  expect(bytes).toBeLessThan(MOST_SCRIPT_BYTES);
+});
+
+test.describe("on a phone, in the dark", () => {
+  test.use({ viewport: { width: 390, height: 844 }, colorScheme: "dark", hasTouch: true });
+
+  test("the source covers the report, and the menu leads everywhere", async ({ page, product }) => {
+    const run = await product.research({ question: QUESTION });
+    await page.goto(`/runs/${run.id}`);
+    await expect(page.getByRole("article")).toBeVisible();
+    await expectAccessible(page);
+    await markerOf(page, run, "94%").first().tap();
+    await expect(panel(page).locator("mark")).toBeInViewport();
+    await expectAccessible(page);
+    await button(page, "Close the panel").tap();
+    await button(page, "Go to").tap();
+    await page.getByRole("menuitem", { name: "History" }).tap();
+    await expect(page.getByRole("link", { name: QUESTION })).toBeVisible();
+    await expectAccessible(page);
+  });
+});
