@@ -24,7 +24,9 @@ fn main() -> io::Result<()> {
         Err(error) => {
             println!("cargo::rerun-if-env-changed=PATH");
             println!("cargo::warning=the web studio is left out: {error}");
-            println!("cargo::warning=it needs Node.js 20.19 or later with npm, and then `cargo clean -p researchx-web`");
+            println!(
+                "cargo::warning=it needs Node.js 20.19 or later with npm, and then `cargo clean -p researchx-web`"
+            );
         }
     }
     fs::write(out.join("assets.rs"), list + "]")

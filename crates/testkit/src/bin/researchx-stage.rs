@@ -13,7 +13,8 @@ use researchx_testkit::{pdf, scene};
 use serde_json::json;
 
 /// Bytes, UTF-16 units and characters all count it differently, so an offset in the wrong unit misses what follows.
-const PREAMBLE: &str = "Field notes 🧪🚰 from the 東京都水道局 survey, kept by the crew that visited each of the sites.";
+const PREAMBLE: &str =
+    "Field notes 🧪🚰 from the 東京都水道局 survey, kept by the crew that visited each of the sites.";
 
 /// Each is moved to the fake web, so that no test can reach the real one.
 const PROVIDERS: [&str; 9] =
@@ -56,14 +57,27 @@ fn config(web: &FakeWeb, model: &FakeModel) -> String {
 fn web() -> FakeWeb {
     let web = scene::web();
     let markup = "Visitors often type <img src=x onerror=alert(1)> into the guest book at the harbour office.";
-    web.page("/quay", "The Orlen quay", &[PREAMBLE, markup, "The Orlen quay was rebuilt in 1974 after a winter storm."]);
+    web.page(
+        "/quay",
+        "The Orlen quay",
+        &[PREAMBLE, markup, "The Orlen quay was rebuilt in 1974 after a winter storm."],
+    );
 
     let opening = "Annual report of the harbour board\nThe board met four times, and its accounts were found in order.";
-    let finding = format!("{PREAMBLE}\nThe Marrow lighthouse stands 41 metres above the sea.\nIts lamp is cleaned in May.");
+    let finding =
+        format!("{PREAMBLE}\nThe Marrow lighthouse stands 41 metres above the sea.\nIts lamp is cleaned in May.");
     web.raw("/lighthouse.pdf", "application/pdf", pdf::with_any_script(&[opening, &finding]), "Marrow lighthouse");
 
-    web.page("/alder", "Alder kettle", &["The Alder kettle costs $40. The Alder kettle has a boiling time of 3 minutes."]);
-    web.page("/birch", "Birch kettle", &["The Birch is a glass kettle. The Birch kettle has a boiling time of 2 minutes."]);
+    web.page(
+        "/alder",
+        "Alder kettle",
+        &["The Alder kettle costs $40. The Alder kettle has a boiling time of 3 minutes."],
+    );
+    web.page(
+        "/birch",
+        "Birch kettle",
+        &["The Birch is a glass kettle. The Birch kettle has a boiling time of 2 minutes."],
+    );
 
     let north = "We randomly assigned 420 roofs to moss paste or tar. Moss paste reduced roof leaks by 31%.";
     let south = "This randomised trial covered 150 sheds. Moss paste did not reduce roof leaks in dry towns.";

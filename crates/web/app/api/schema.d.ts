@@ -1285,6 +1285,7 @@ export interface components {
             search_language: components["schemas"]["Language"] | null;
             allow_domains: string[];
             deny_domains: string[];
+            providers: string[];
         };
         Language: string;
         Status: "queued" | "running" | "awaiting_input" | "awaiting_approval" | "paused" | "cancelling" | "cancelled" | "retry_waiting" | "completed" | "failed" | "timed_out" | "retry_exhausted";
@@ -2124,6 +2125,7 @@ export interface components {
             available: boolean;
             detail: string;
             instructions: string | null;
+            providers: string[];
         };
         ChatModels: {
             providers: components["schemas"]["Offers"][];
@@ -2221,6 +2223,7 @@ export interface operations {
                         search_language?: string | null;
                         allow_domains?: string[];
                         deny_domains?: string[];
+                        providers?: string[];
                     };
                     model?: string | null;
                     approve?: boolean;
@@ -4694,7 +4697,7 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
-                    models_only?: boolean;
+                    slot?: (("model" | "storage" | "memory" | "secrets") | "search") | null;
                 };
             };
         };

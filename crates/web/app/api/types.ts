@@ -10,6 +10,7 @@ export type Citation = Schemas["Citation"];
 export type Claim = Schemas["Claim"];
 export type Configuration = Schemas["Configuration"];
 export type Dials = Schemas["Dials"];
+export type EventList = Schemas["EventList"];
 export type ExportFormat = Schemas["ExportFormat"];
 export type Finding = Schemas["Finding"];
 export type FoundProvider = Schemas["FoundProvider"];

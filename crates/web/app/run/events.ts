@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import { api, ok } from "../api/client";
 import { queryClient, runQuery } from "../api/queries";
-import type { RunEvent } from "../api/types";
+import type { EventList, RunEvent } from "../api/types";
 import { hasEnded, keysOf } from "../lib/vocabulary";
 
 /** Every type of event, since a stream delivers only those that are named, and whether it changes the run itself. */
@@ -55,9 +55,10 @@ export function useEvents(id: string) {
       while (!stop.signal.aborted) {
         try {
           const params = { path: { id }, query: { after: seen.at(-1)?.seq, wait_ms: 3_000 } };
-          const page = await ok(
+          // The route has two media types, and only JSON is asked for.
+          const page = (await ok(
             api.GET("/api/runs/{id}/events", { params, headers: { accept: "application/json" }, signal: stop.signal }),
-          );
+          )) as EventList;
           page.events.forEach(receive);
           if (hasEnded(page.status) && !page.has_more) return;
           setConnection("polling");

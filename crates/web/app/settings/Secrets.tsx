@@ -5,13 +5,14 @@ import { KeyList } from "./KeyList";
 import { SlotTest } from "./SlotTest";
 
 export function Secrets() {
+  const query = useQuery({ queryKey: ["secrets"], queryFn: () => ok(api.GET("/api/secrets")) });
   return (
     <SlotTest
       slot="secrets"
       title="Secrets"
       lead="The installation’s keys, for everyone’s runs. They never reach settings, logs or exports."
     >
-      <Loaded query={useQuery({ queryKey: ["secrets"], queryFn: () => ok(api.GET("/api/secrets")) })}>
+      <Loaded query={query}>
         {({ secrets }) => (
           <KeyList
             keys={secrets.map(({ name, found_in }) => ({ name, state: found_in }))}

@@ -12,6 +12,7 @@ import { Loaded } from "../ui/States";
 const SCOPES: Record<Scope, string> = { read: "Read only", write: "Read and write", full: "All that you may do" };
 
 export function Tokens() {
+  const query = useQuery({ queryKey: ["tokens"], queryFn: () => ok(api.GET("/api/tokens")) });
   const { workspaces } = useSession();
   const [issued, setIssued] = useState<{ id: string; secret: string }>();
   const names = Object.fromEntries(workspaces.map(({ id, name }) => [id, name]));
@@ -27,7 +28,7 @@ export function Tokens() {
   return (
     <>
       <Section title="Tokens" lead="For scripts and agents. A token acts as you, within its scope.">
-        <Loaded query={useQuery({ queryKey: ["tokens"], queryFn: () => ok(api.GET("/api/tokens")) })}>
+        <Loaded query={query}>
           {({ tokens }) =>
             tokens.length === 0 ? (
               <p className="muted">You have none.</p>

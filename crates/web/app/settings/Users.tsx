@@ -24,6 +24,7 @@ const password = (
 );
 
 export function Users() {
+  const query = useQuery({ queryKey: ["users"], queryFn: () => ok(api.GET("/api/users")) });
   const [isAdding, setAdding] = useState(false);
   const add = (value: Values) =>
     ok(
@@ -41,7 +42,7 @@ export function Users() {
         </Button>
       }
     >
-      <Loaded query={useQuery({ queryKey: ["users"], queryFn: () => ok(api.GET("/api/users")) })}>
+      <Loaded query={query}>
         {({ users }) => (
           <ul className="list dense">
             {users.map((user) => (
