@@ -19,7 +19,7 @@ test("uploads go into a collection, each with its own outcome, and the collectio
     /broken\.pdf.*Not added/,
     /bridge\.md.*Added/,
   ]);
-  await expect(page.getByText("never cited")).toBeVisible();
+  await expect(page.getByText(/bridge\.md.*never cited/)).toBeVisible();
   await expectAccessible(page);
 
   await button(page, "Ask it").click();

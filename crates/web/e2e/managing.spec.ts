@@ -17,7 +17,7 @@ test("a run is found by search, archived, and brought back from the audit log", 
 
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox", { name: "Search" }).fill("310 homes");
-  await expect(page.getByRole("option", { selected: true })).toContainText("Claim");
+  await expect(page.getByRole("listbox").getByRole("option", { selected: true })).toContainText("Claim");
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await expect(page.locator("mark")).toContainText("310 homes");
@@ -32,8 +32,10 @@ test("each slot can be tested, and an override outranks the probe", async ({ pag
   const limits = page.getByRole("group", { name: "Probed limits" });
   await expect(limits).toContainText("16,384 tokens, probed");
   await page.getByLabel("Context, in tokens").fill("8000");
-  await page.keyboard.press("Enter");
-  await expect(page.getByText("Saved.")).toBeVisible();
+  await Promise.all([
+    page.waitForResponse((response) => response.request().method() === "PATCH"),
+    page.keyboard.press("Enter"),
+  ]);
   await button(page, "Test").click();
   await expect(limits).toContainText("8,000 tokens, configured");
   await expectAccessible(page);

@@ -90,7 +90,7 @@ test("a report is exported, checked again and made into a task", async ({ page, 
   expect(text).toBe(run.report);
 
   await button(page, "Check again").click();
-  await expect(page.getByText("Every quote is still there.")).toBeVisible();
+  await expect(page.getByText("Checked again on")).toBeVisible();
 
   await button(page, /^Make a task from/)
     .first()
@@ -103,6 +103,17 @@ test("a report is exported, checked again and made into a task", async ({ page, 
   await expectAccessible(page);
   await button(page, "Close").click();
   await expect(button(page, "Reopen")).toBeVisible();
+});
+
+test("a source's image is the run's thumbnail until it is hidden", async ({ page, product }) => {
+  await product.research({ question: "When was the Dunmow mill built?", model: "none" });
+  await page.goto("/runs");
+  await expect(page.locator(".thumbnail img")).toHaveJSProperty("naturalWidth", 1);
+  await page.getByRole("link", { name: "Dunmow" }).click();
+  await button(page, /^Hide the image/).click();
+  await expect(button(page, /^Show the image/)).toBeVisible();
+  await page.goto("/runs");
+  await expect(page.locator(".thumbnail svg")).toBeVisible();
 });
 
 test("matrices, timelines and the PRISMA flow are drawn, and a screening decision can be overruled", async ({

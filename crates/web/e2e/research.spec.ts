@@ -92,7 +92,7 @@ test("a run is followed by polling when its stream fails, and can be cancelled a
   await product.direct("hold");
   await button(page, "Approve and run").click();
   await expect(page.getByText("now polls for news")).toBeVisible();
-  await expect(page.getByText("Tessel lead trial")).toBeVisible();
+  await expect(page.getByText("Tessel lead trial").first()).toBeVisible();
 
   await button(page, "Cancel").click();
   await button(page, "End the run").click();
@@ -101,4 +101,29 @@ test("a run is followed by polling when its stream fails, and can be cancelled a
   await button(page, "Retry").click();
   await expect(page.getByRole("link", { name: "From an earlier run" })).toBeVisible();
   await expect(report(page)).toContainText("94%");
+});
+
+test("a vague question is clarified, and a finished run is steered and continued", async ({ page, product }) => {
+  await page.goto(`/choose?q=${encodeURIComponent("Which Tessel filter is best?")}&method=rapid-answer`);
+  await button(page, "Plan the research").click();
+  await page.getByLabel("Best for what").fill("Removing lead");
+  await expectAccessible(page);
+  await button(page, "Make the plan").click();
+  await button(page, "Approve and run").click();
+  await expect(page.locator("#assumptions")).toContainText("Removing lead");
+  await expect(page.locator("#sources")).toContainText("a field trial");
+
+  await button(page, /^More for/).click();
+  await page.getByRole("menuitem", { name: "Add or rule out sources" }).click();
+  await page.getByRole("checkbox", { name: "a field trial" }).check();
+  await button(page, "Apply").click();
+  await expect(page.getByRole("link", { name: "From an earlier run" })).toBeVisible();
+  await expect(page.locator("#sources")).not.toContainText("a field trial");
+
+  const parent = new URL(page.url()).pathname.split("/").at(-1);
+  await button(page, "Continue").click();
+  await page.getByLabel("Follow-up question").fill("How long does a Tessel cartridge last?");
+  await button(page, "Plan the follow-up").click();
+  await expect(button(page, "Approve and run")).toBeVisible();
+  expect((await product.call<Run>(`/api${new URL(page.url()).pathname}`)).parent).toBe(parent);
 });

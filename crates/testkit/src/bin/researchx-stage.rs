@@ -16,6 +16,9 @@ use serde_json::json;
 const PREAMBLE: &str =
     "Field notes 🧪🚰 from the 東京都水道局 survey, kept by the crew that visited each of the sites.";
 
+/// A GIF of one blue pixel.
+const PIXEL: &[u8] = b"GIF89a\x01\0\x01\0\x80\0\0\x2f\x4f\x9e\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
+
 /// Each is moved to the fake web, so that no test can reach the real one.
 const PROVIDERS: [&str; 9] =
     ["ollama", "llamacpp", "lmstudio", "vllm", "ollama_cloud", "openai", "anthropic", "gemini", "openrouter"];
@@ -62,6 +65,13 @@ fn web() -> FakeWeb {
         "The Orlen quay",
         &[PREAMBLE, markup, "The Orlen quay was rebuilt in 1974 after a winter storm."],
     );
+
+    let picture = web.raw("/mill.gif", "image/gif", PIXEL, "");
+    let mill = format!(
+        "<title>The Dunmow mill</title><meta property=og:image content={picture}><h1>The Dunmow mill</h1>\
+         <p>The Dunmow mill was built in 1822, and ground flour until the river was dammed.</p>"
+    );
+    web.raw("/mill", "text/html", mill, "Dunmow mill");
 
     let opening = "Annual report of the harbour board\nThe board met four times, and its accounts were found in order.";
     let finding =

@@ -21,6 +21,7 @@ import { changedDials, runOptions } from "./request";
 
 export default function Choose() {
   const [parameters, change] = useQueryString();
+  const [, setDraft] = useDraft();
   const question = parameters.get("q") ?? "";
   if (!question) return <Redirect to="/" replace />;
   return (
@@ -28,7 +29,7 @@ export default function Choose() {
       wide
       title={question}
       eyebrow={
-        <Link href="/">
+        <Link href="/" onClick={() => setDraft((draft) => ({ ...draft, question }))}>
           <ArrowLeft /> Edit the question
         </Link>
       }

@@ -28,7 +28,7 @@ function RunRow({ run, children }: { run: RunSummary; children: ReactNode }) {
         <Link href={`/runs/${run.id}`} className="row-title" dir="auto">
           {run.topic ?? run.question}
         </Link>
-        {run.excerpt && (
+        {run.excerpt && run.method !== "audit" && (
           <p className="clip muted" dir="auto">
             {run.excerpt}
           </p>
@@ -38,7 +38,8 @@ function RunRow({ run, children }: { run: RunSummary; children: ReactNode }) {
             {useMethodName(run.method)} · {ago(run.created_at)}
           </span>
           <StatusMark run={run} />
-          <TallyMarks tally={run.tally} />
+          {/* A fact-check’s tally is of its evidence, and would be taken for its ruling. */}
+          {run.method !== "fact-check" && <TallyMarks tally={run.tally} />}
           {run.tags.map((tag) => (
             <span key={tag} className="tag">
               {tag}

@@ -57,3 +57,5 @@ export const items = (text: string, separator: RegExp = /[,\n]/) =>
 
 /** The parts that are present, with dots between them. */
 export const dotted = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join(" · ");
+
+export const citedTimes = (count: number) => (count > 0 ? `cited ${counted(count, "time")}` : "never cited");

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useCallback, useEffect, useEffectEvent, useLayoutEffect, useMemo, useState } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 
 export function useTitle(title: string) {
@@ -17,7 +17,7 @@ export function useKeys(bindings: Record<string, (() => void) | undefined>) {
     event.preventDefault();
     action();
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
     addEventListener("keydown", listener);
     return () => removeEventListener("keydown", listener);

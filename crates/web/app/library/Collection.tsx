@@ -6,7 +6,7 @@ import { useAction } from "../api/action";
 import { api, ok } from "../api/client";
 import { collectionsQuery } from "../api/queries";
 import { useDraft } from "../ask/draft";
-import { counted, dotted, number, place } from "../lib/format";
+import { citedTimes, counted, dotted, number, place } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { Button, IconButton } from "../ui/Button";
 import { Notice } from "../ui/Notice";
@@ -63,11 +63,7 @@ function Shelf({ name }: { name: string }) {
   );
   const lead =
     summary &&
-    dotted(
-      counted(summary.documents, "document"),
-      counted(summary.passages, "passage"),
-      `cited ${counted(summary.citations, "time")}`,
-    );
+    dotted(counted(summary.documents, "document"), counted(summary.passages, "passage"), citedTimes(summary.citations));
   return (
     <Page
       title={name}
@@ -137,13 +133,7 @@ function Documents({ name }: { name: string }) {
                   <Link href={documentPath(name, key)} className="row-title" dir="auto">
                     {title}
                   </Link>
-                  <p className="hint">
-                    {dotted(
-                      place(url),
-                      counted(passages, "passage"),
-                      citations > 0 ? `cited ${counted(citations, "time")}` : "never cited",
-                    )}
-                  </p>
+                  <p className="hint">{dotted(place(url), counted(passages, "passage"), citedTimes(citations))}</p>
                 </div>
                 <IconButton
                   icon={RefreshCw}

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft } from "lucide-react";
+import { useLayoutEffect } from "react";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
-import { counted, date, dotted, place } from "../lib/format";
+import { citedTimes, counted, date, dotted, place } from "../lib/format";
 import { Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/States";
@@ -26,6 +27,9 @@ export function DocumentScreen({
       ok(api.GET("/api/library/{collection}/document", { params: { path: { collection }, query: { document } } })),
   });
   const { data } = query;
+  useLayoutEffect(() => {
+    if (at === null) scrollTo(0, 0);
+  }, [at]);
   const lead =
     data &&
     dotted(
@@ -33,7 +37,7 @@ export function DocumentScreen({
       data.authors.join(", "),
       data.published,
       `read on ${date(data.read_at)}`,
-      `cited ${counted(data.citations, "time")}`,
+      citedTimes(data.citations),
     );
   return (
     <Page

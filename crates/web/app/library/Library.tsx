@@ -4,7 +4,7 @@ import { Library as LibraryIcon, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { collectionsQuery } from "../api/queries";
-import { counted, dotted } from "../lib/format";
+import { citedTimes, counted, dotted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { Input } from "../ui/Form";
@@ -43,11 +43,7 @@ export default function Library() {
                       {name}
                     </Link>
                     <p className="hint">
-                      {dotted(
-                        counted(documents, "document"),
-                        counted(passages, "passage"),
-                        `cited ${counted(citations, "time")}`,
-                      )}
+                      {dotted(counted(documents, "document"), counted(passages, "passage"), citedTimes(citations))}
                     </p>
                   </div>
                 </li>
@@ -61,7 +57,7 @@ export default function Library() {
           title="New collection"
           submit="Add documents"
           onClose={() => setNaming(false)}
-          onSubmit={(value) => Promise.resolve(navigate(collectionPath(value("name").trim())))}
+          onSubmit={(value) => navigate(collectionPath(value("name").trim()))}
         >
           <Input label="Name" name="name" required pattern=".*\S.*" />
         </FormDialog>

@@ -55,7 +55,10 @@ function useCurrentSection() {
   useEffect(() => {
     const onScroll = () => {
       const sections = [...document.querySelectorAll(".report > section")];
-      setCurrent(sections.findLast((section) => section.getBoundingClientRect().top < READING_LINE_PX)?.id);
+      // The last sections never reach the line, so it sinks through the window as the end comes near.
+      const remaining = document.documentElement.scrollHeight - innerHeight - scrollY;
+      const line = Math.max(READING_LINE_PX, Math.min(innerHeight - 2 * remaining, 2 * scrollY));
+      setCurrent(sections.findLast((section) => section.getBoundingClientRect().top < line)?.id);
     };
     addEventListener("scroll", onScroll, { passive: true });
     return () => removeEventListener("scroll", onScroll);

@@ -60,7 +60,7 @@ export function useRoomState(run: Run) {
     openSource: (id: string) => change({ claim: null, source: id, at: null, panel: null }),
     openQuote: (citation: Citation, of?: Claim) =>
       change({ claim: of?.id ?? null, source: citation.source, at: String(citation.start), panel: null }),
-    showPanel(name: PanelName | null) {
+    showPanel: (name: PanelName | null) => {
       if (name === "source" && !claim && !source) select(listed[0] ?? run.claims[0]);
       else change({ panel: name ?? ((claim ?? source) ? "none" : null) });
       if (!name && claim) document.getElementById(claim.id)?.querySelector("button")?.focus({ preventScroll: true });

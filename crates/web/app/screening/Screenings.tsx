@@ -71,7 +71,7 @@ export default function Screenings() {
                 <RemoveButton
                   verb="Discard"
                   subject={`“${question}”`}
-                  onConfirm={() => Promise.resolve(setSessions((now) => now.filter((other) => other.id !== id)))}
+                  onConfirm={() => setSessions((now) => now.filter((other) => other.id !== id))}
                 >
                   Its decisions are lost, unless you have saved them.
                 </RemoveButton>

@@ -63,9 +63,10 @@ function Entry({ record: { id, at, actor, via, action, input, error, inverse, is
   const undo = useAction(() => ok(api.POST("/api/log/{record}/undo", { params: { path: { record: id } } })));
   return (
     <li className="log-entry">
-      <details className="grow">
+      <details>
         <summary>
           <code>{action}</code> {error && <span className="tag bad">{humanised(error.toLowerCase())}</span>}{" "}
+          <span className="clip grow">{subjectOf(input)}</span>
           <span className="hint">{dotted(actor, via, moment(at))}</span>
         </summary>
         <pre>{JSON.stringify(input, null, 2)}</pre>
@@ -81,4 +82,12 @@ function Entry({ record: { id, at, actor, via, action, input, error, inverse, is
       )}
     </li>
   );
+}
+
+/** The field of an action's input that best says what it was about. */
+function subjectOf(input: unknown): string | undefined {
+  const fields = (input ?? {}) as Record<string, unknown>;
+  return ["question", "title", "name", "collection", "user", "id"]
+    .map((name) => fields[name])
+    .find((value) => typeof value === "string");
 }

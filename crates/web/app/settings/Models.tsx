@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAction } from "../api/action";
-import { api, ok } from "../api/client";
+
 import { statusQuery } from "../api/queries";
 import { Button } from "../ui/Button";
 import { Coded } from "../ui/Notice";

@@ -8,7 +8,8 @@ const PROVIDERS: SettingField[] = [
     key: "search.providers",
     label: "Providers",
     placeholder: "The keyless ones",
-    hint: "With commas. Only these are then asked.",
+    hint: "With commas, from: searxng, tavily, brave, exa, perplexity, google, duckduckgo, wikipedia, openalex, arxiv, pubmed, crossref, github.",
+    isWide: true,
   },
   { key: "search.searxng.url", label: "Your SearXNG", placeholder: "http://127.0.0.1:8888" },
   { key: "search.contact", label: "Contact address", hint: "Sent to scholarly providers, for a higher rate." },
@@ -41,7 +42,7 @@ export function Search() {
         title="Search"
         lead={
           <>
-            A test makes one search with each provider. Their keys are under{" "}
+            A test makes one search with each provider. Once one is listed here, its key can be set under{" "}
             <Link href="/settings/secrets">Secrets</Link>.
           </>
         }

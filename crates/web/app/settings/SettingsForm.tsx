@@ -11,6 +11,7 @@ export interface SettingField {
   hint?: ReactNode;
   placeholder?: string;
   choices?: Choices;
+  isWide?: boolean;
 }
 
 export const SWITCH = { true: "On", false: "Off" };
@@ -33,7 +34,7 @@ export function SettingsForm({ fields }: { fields: SettingField[] }) {
         return (
           <Form submit="Save" kind="plain" onSubmit={save}>
             <div className="fields">
-              {fields.map(({ key, choices, placeholder, ...field }) => {
+              {fields.map(({ key, choices, placeholder, isWide, ...field }) => {
                 const [variable, text] = [variableOf(key), textOf(config, key)];
                 const shared = {
                   ...field,
@@ -48,10 +49,14 @@ export function SettingsForm({ fields }: { fields: SettingField[] }) {
                     ),
                   }),
                 };
-                return choices ? (
-                  <Select key={key + text} choices={choices} {...shared} />
-                ) : (
-                  <Input key={key + text} placeholder={placeholder} {...shared} />
+                return (
+                  <div key={key + text} className={isWide ? "span" : undefined}>
+                    {choices ? (
+                      <Select choices={choices} {...shared} />
+                    ) : (
+                      <Input placeholder={placeholder} {...shared} />
+                    )}
+                  </div>
                 );
               })}
             </div>

@@ -22,11 +22,14 @@ export function useSession(): Session {
 
 /** Shows the login in place of any screen that needs one, so that its URL is kept. */
 export function SessionGate({ children }: { children: ReactNode }) {
-  const me = useQuery({ ...meQuery, refetchOnWindowFocus: (query) => !query.state.error });
+  const me = useQuery(meQuery);
   const [remembered, remember] = useStored("workspace", "");
   // A switch in another tab must not move this one.
   const [wanted] = useState(remembered);
-  if (hasCode(me.error, "UNAUTHORIZED")) return <Login />;
+  // Asking again clears the error for a moment, which must not take the form away. A login reloads the page.
+  const [isRefused, setRefused] = useState(false);
+  if (!isRefused && hasCode(me.error, "UNAUTHORIZED")) setRefused(true);
+  if (isRefused) return <Login />;
   if (!me.data)
     return (
       <main className="page">

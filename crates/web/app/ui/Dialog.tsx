@@ -56,7 +56,10 @@ export function FormDialog({ title, onClose, onSubmit, ...form }: Props & FormPr
             Cancel
           </Button>
         }
-        onSubmit={(value) => onSubmit(value).then(onClose)}
+        onSubmit={async (value) => {
+          await onSubmit(value);
+          onClose();
+        }}
       />
     </Dialog>
   );

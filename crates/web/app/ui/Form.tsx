@@ -10,7 +10,8 @@ export interface FormProps {
   /** The words on its button. */
   submit: string;
   kind?: ButtonProps["kind"];
-  onSubmit: (value: Values) => Promise<unknown>;
+  /** If it gives a promise, that is waited for. */
+  onSubmit: (value: Values) => unknown;
   /** Empties the fields after a success. */
   resets?: boolean;
   /** Sets the fields and the button on one line. */

@@ -7,7 +7,7 @@ interface Props {
   /** Such as "Delete". */
   verb: string;
   subject: string;
-  onConfirm: () => Promise<unknown>;
+  onConfirm: () => unknown;
   /** What will follow. */
   children: ReactNode;
 }

@@ -36,7 +36,7 @@ export function Claims() {
               </span>
               <span className="meta">
                 <VerdictMark verdict={claim.verdict} />
-                <span>{percent(claim.confidence)} sure</span>
+                <span>{percent(claim.confidence)} confidence</span>
                 {[...new Set(claim.citations.map(({ source }) => source))].map((id) => {
                   const liveness = sources.get(id)?.liveness ?? "live";
                   return (

@@ -6,12 +6,12 @@ import { LIVENESS } from "../../lib/vocabulary";
 import { Address } from "../../ui/Address";
 import { Empty } from "../../ui/States";
 import { useRoom } from "../room";
-import { Byline, Standing } from "../source/Standing";
+import { Byline } from "../source/Byline";
 import { Claims } from "./Claims";
 
 /** Every claim and source, with all that the report leaves out. */
 export function Ledger() {
-  const { run, cited, openSource } = useRoom();
+  const { run, openSource } = useRoom();
   const [parameters, change] = useQueryString();
   const tabs = {
     claims: ["Claims", run.claims],
@@ -39,7 +39,6 @@ export function Ledger() {
                   {source.title || source.url}
                 </button>
                 <Byline source={source} />
-                {cited.has(source.id) ? <Standing source={source} /> : <p className="hint">Read, and not cited.</p>}
               </li>
             ))}
           </Entries>

@@ -34,24 +34,26 @@ export function Marker({ citations, claim }: Props) {
   const label = `${cited.get(source.id) ?? ""}${first.page ? `, p. ${first.page}` : source.abstract_only ? ", abstract" : ""}`;
   return (
     <>
-      {"\u2060"}
-      <button
-        type="button"
-        className="marker"
-        aria-label={`Source ${label}`}
-        aria-describedby={anchor && id}
-        onPointerEnter={({ pointerType, currentTarget }) => pointerType === "mouse" && show(currentTarget)}
-        onPointerLeave={leave}
-        onFocus={({ currentTarget }) => currentTarget.matches(":focus-visible") && show(currentTarget)}
-        onBlur={() => show()}
-        onKeyDown={() => show()}
-        onClick={() => {
-          show();
-          openQuote(first, claim);
-        }}
-      >
-        {label}
-      </button>
+      <span className="marker-join">
+        {"\u2060"}
+        <button
+          type="button"
+          className="marker"
+          aria-label={`Source ${label}`}
+          aria-describedby={anchor && id}
+          onPointerEnter={({ pointerType, currentTarget }) => pointerType === "mouse" && show(currentTarget)}
+          onPointerLeave={leave}
+          onFocus={({ currentTarget }) => currentTarget.matches(":focus-visible") && show(currentTarget)}
+          onBlur={() => show()}
+          onKeyDown={() => show()}
+          onClick={() => {
+            show();
+            openQuote(first, claim);
+          }}
+        >
+          {label}
+        </button>
+      </span>
       {alarm(source) && <span className="tag bad">{alarm(source)}</span>}
       {anchor &&
         createPortal(
@@ -85,7 +87,7 @@ function QuoteCard({
       {claim && (
         <p className="row">
           <VerdictMark verdict={claim.verdict} />
-          <span className="hint">{percent(claim.confidence)} sure</span>
+          <span className="hint">{percent(claim.confidence)} confidence</span>
         </p>
       )}
       {citations.map(({ start, quote }) => (

@@ -1,14 +1,14 @@
 import { RotateCw } from "lucide-react";
 import { Link } from "wouter";
-import type { Run } from "../../api/types";
+import type { Finding, Run } from "../../api/types";
 import { useMethodName } from "../../history/methods";
 import { StatusMark } from "../../history/StatusMark";
 import { counted, date } from "../../lib/format";
-import { STOPPED } from "../../lib/vocabulary";
+import { STOPPED, keysOf } from "../../lib/vocabulary";
 import { useControl } from "../../run/control";
 import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice, Warnings } from "../../ui/Notice";
-import { TallyBar, VerdictMark, verdictsIn } from "../../ui/Verdict";
+import { RULINGS, TallyBar, VerdictMark, verdictsIn } from "../../ui/Verdict";
 import { useRoom } from "../room";
 
 const WRITERS: Record<Run["writer"], string> = {
@@ -41,16 +41,20 @@ export function Masthead() {
       <h1 dir="auto" className={run.question.length > 120 ? "long" : undefined}>
         {run.question}
       </h1>
+      <Rulings findings={run.findings} />
       {run.claims.length > 0 && (
         <div className="standing">
           <p className="muted">
             {counted(run.claims.length, "claim")} from {counted(independent, "source")}. {WRITERS[run.writer]}
           </p>
-          <TallyBar tally={run.tally} />
+          {run.dials.format !== "fact-check" && <TallyBar tally={run.tally} />}
           <div className="tally">
             {verdictsIn(run.tally).map((verdict) => (
               <button key={verdict} type="button" onClick={() => change({ panel: "ledger", show: null, verdict })}>
-                <VerdictMark verdict={verdict} word={`${run.tally[verdict]} ${verdict}`} />
+                <VerdictMark
+                  verdict={verdict}
+                  word={`${run.dials.format === "fact-check" ? counted(run.tally[verdict], "piece") + " of evidence" : run.tally[verdict]} ${verdict}`}
+                />
               </button>
             ))}
             {run.rejected.length > 0 && (
@@ -80,6 +84,15 @@ export function Masthead() {
       <Warnings warnings={run.warnings} />
     </header>
   );
+}
+
+/** In a fact-check the claims are evidence, which may be well supported and refute the statement. So these come first. */
+function Rulings({ findings }: { findings: Finding[] }) {
+  const marks = keysOf(RULINGS).flatMap((ruling) => {
+    const count = findings.filter((finding) => finding.ruling === ruling).length;
+    return count > 0 ? <VerdictMark key={ruling} verdict={RULINGS[ruling]} word={`${count} ${ruling}`} /> : [];
+  });
+  return marks.length > 0 && <p className="tally rulings">{marks}</p>;
 }
 
 function whyNothing({ writer, outcome, sources, unread, review }: Run): string {

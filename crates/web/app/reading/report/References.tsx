@@ -8,7 +8,7 @@ import { toggled } from "../../lib/lists";
 import { useShowRun } from "../../run/control";
 import { IconButton } from "../../ui/Button";
 import { useRoom } from "../room";
-import { Byline, Standing } from "../source/Standing";
+import { Byline } from "../source/Byline";
 
 export function References() {
   const { cited, sources, openSource } = useRoom();
@@ -24,7 +24,6 @@ export function References() {
                 {source.title || source.url}
               </button>
               <Byline source={source} />
-              <Standing source={source} />
             </div>
             {source.image && isWebAddress(source.url) && <Picture source={source} />}
           </li>

@@ -49,7 +49,7 @@ export function sectionsOf(run: Run, cited: Map<string, number>): ReportSection[
       finding,
       body: <FindingBody finding={finding} isFirst={index === 0} />,
     })),
-    ...apparatus.filter(([, , body]) => body).map(([id, heading, body]) => ({ id, heading, level: 1, body })),
+    ...apparatus.filter(([, , body]) => Boolean(body)).map(([id, heading, body]) => ({ id, heading, level: 1, body })),
   ];
 }
 

@@ -11,7 +11,7 @@ export function ClaimCard({ claim }: { claim: Claim }) {
     <div className="claim-card" role="group" aria-label="Claim" tabIndex={0}>
       <div className="row">
         <VerdictMark verdict={claim.verdict} />
-        <span className="hint grow">{percent(claim.confidence)} sure</span>
+        <span className="hint grow">{percent(claim.confidence)} confidence</span>
         <Checkbox
           label="Tick off"
           aria-keyshortcuts="x"

@@ -11,7 +11,7 @@ import { IconButton } from "../../ui/Button";
 import { Segments } from "../../ui/Form";
 import { Loaded, Loading } from "../../ui/States";
 import { useRoom } from "../room";
-import { Byline, Standing } from "./Standing";
+import { Byline } from "./Byline";
 import { StoredText } from "./StoredText";
 
 const PdfView = lazy(() => import("./PdfView"));
@@ -37,7 +37,6 @@ export function SourceView({ source, citation }: { source: Source; citation: Cit
             {source.title || source.url}
           </h2>
           <Byline source={source} />
-          {cited.has(source.id) && <Standing source={source} />}
         </div>
         {isPdf && <Segments label="View" choices={{ page: "Page", text: "Text" }} value={view} onChange={setView} />}
         <IconButton icon={Download} label="Download the original" onClick={() => download(original, "")} />

@@ -5,8 +5,9 @@ import { Address } from "../../ui/Address";
 import { alarm } from "../citations";
 import { useRoom } from "../room";
 
-/** Where a source is, and what it says of itself. */
-export function Byline({ source: { url, authors, publisher, published, doi } }: { source: Source }) {
+/** Where a source is, what it says of itself and, if it is cited, how far it can be relied on. */
+export function Byline({ source }: { source: Source }) {
+  const { url, authors, publisher, published, doi } = source;
   const record = dotted(
     authors.length > 3 ? `${authors[0] ?? ""} et al.` : authors.join(", "),
     publisher,
@@ -14,15 +15,15 @@ export function Byline({ source: { url, authors, publisher, published, doi } }: 
     doi && `doi:${doi}`,
   );
   return (
-    <p className="hint">
+    <p className="byline hint">
       <Address url={url} />
-      {record && ` · ${record}`}
+      {record && <span>{record}</span>}
+      {useRoom().cited.has(source.id) ? <Standing source={source} /> : <span className="tag">Not cited</span>}
     </p>
   );
 }
 
-/** How far a source can be relied on, as last checked. */
-export function Standing({ source }: { source: Source }) {
+function Standing({ source }: { source: Source }) {
   const { cited } = useRoom();
   const { liveness, liveness_reason, retraction, quality, archive_url, duplicate_of } = source;
   const original = duplicate_of && cited.get(duplicate_of);
@@ -32,7 +33,7 @@ export function Standing({ source }: { source: Source }) {
     ...quality.reasons,
   );
   return (
-    <p className="source-standing hint">
+    <>
       {alarm(source) && <span className="tag bad">{alarm(source)}</span>}
       {retraction.status === "corrected" && <span className="tag warn">Corrected</span>}
       {liveness !== "live" ? (
@@ -49,6 +50,6 @@ export function Standing({ source }: { source: Source }) {
       {original && <span className="tag">Near copy of source {original}</span>}
       {archive_url && <Address url={archive_url}>Archived copy</Address>}
       {reasons && <span>{reasons}</span>}
-    </p>
+    </>
   );
 }
