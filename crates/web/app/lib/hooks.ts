@@ -47,3 +47,13 @@ export function useQueryString() {
   }, []);
   return [parameters, change] as const;
 }
+
+/** The time, to the second. */
+export function useClock(): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1_000);
+    return () => clearInterval(timer);
+  }, []);
+  return now;
+}

@@ -1,6 +1,7 @@
 import { Check, FileText, Search } from "lucide-react";
 import type { Run, Worker } from "../api/types";
 import { compact, counted, duration, humanised, money, number, place } from "../lib/format";
+import { useClock } from "../lib/hooks";
 import { Address } from "../ui/Address";
 import { Section } from "../ui/Page";
 import { VerdictMark } from "../ui/Verdict";
@@ -70,8 +71,11 @@ export function Progress({ run, trace }: { run: Run; trace: Trace }) {
 function Spend({ run, trace }: { run: Run; trace: Trace }) {
   const usage = trace.usage ?? run.usage;
   const { budget } = run.dials;
+  // The server counts time up to the last finished step, and the clock should not stand still during a long one.
+  const now = useClock();
+  const idle = run.status === "running" && trace.at ? Math.max(0, now - Date.parse(trace.at)) : 0;
   const figures = [
-    { name: "Time", used: run.elapsed_ms / 1000, most: budget.seconds, show: duration },
+    { name: "Time", used: (run.elapsed_ms + idle) / 1000, most: budget.seconds, show: duration },
     { name: "Searches", used: usage.searches, most: null, show: number },
     { name: "Pages", used: usage.pages, most: budget.pages, show: number },
     { name: "Claims", used: trace.claims.size, most: null, show: number },

@@ -14,6 +14,8 @@ export interface Trace {
   notes: string[];
   warnings: string[];
   usage?: Usage;
+  /** When the run last did anything. */
+  at?: string;
 }
 
 export function traceOf(events: RunEvent[]): Trace {
@@ -25,6 +27,7 @@ export function traceOf(events: RunEvent[]): Trace {
     claims: new Map(),
     notes: [],
     warnings: [],
+    at: events.at(-1)?.at,
   };
   for (const event of events) {
     switch (event.type) {

@@ -1,5 +1,6 @@
 import { ListFilter } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { memo, useEffect, useRef } from "react";
+import type { Claim, Source } from "../../api/types";
 import { dotted, percent } from "../../lib/format";
 import { LIVENESS, VERDICTS } from "../../lib/vocabulary";
 import { Button } from "../../ui/Button";
@@ -31,7 +32,18 @@ export function Claims() {
               onChange={() => toggleTick(claim.id)}
             />
             <button type="button" onClick={() => select(claim)}>
-              <span className="serif" dir="auto">
+<Summary claim={claim} cited={cited} sources={sources} />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** Memoised, since each step to another claim renders the whole list again. */
+const Summary = memo(function Summary({ claim, cited, sources }: { claim: Claim; cited: Map<string, number>; sources: Map<string, Source> }) {
+return <>              <span className="serif" dir="auto">
                 {claim.text}
               </span>
               <span className="meta">
@@ -46,13 +58,8 @@ export function Claims() {
                   );
                 })}
               </span>
-            </button>
-          </li>
-        ))}
-      </ul>
-    </>
-  );
-}
+</>;
+});
 
 function Filters() {
   const { run, filter, listed, ticks, cited, sources, change } = useRoom();

@@ -15,7 +15,7 @@ export function Matrix({ label, table: { columns, rows } }: { label: string; tab
                 {content}
               </th>
             ) : (
-              <td key={column} dir="auto" data-cell={cell.type}>
+              <td key={column} dir="auto" data-cell={cell.type} data-column={columns[column]}>
                 {content}
               </td>
             );

@@ -15,7 +15,7 @@ const WRITERS: Record<Run["writer"], string> = {
   extractive: "Every sentence is a source’s own, and no model wrote any of it.",
   mixed: "Written by a model and checked against its sources. Sentences in quotation marks are the sources’ own.",
   model: "Written by a model and checked against its sources.",
-  audited: "Each cited sentence was checked against what it cites, and none was changed.",
+  audited: "Each was checked against what it cites, and none was changed.",
 };
 
 /** The question, and how far its answer can be trusted. */

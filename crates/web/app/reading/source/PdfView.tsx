@@ -42,6 +42,7 @@ function Pages({ pdf, stored, citation }: Props & { pdf: PDFDocumentProxy }) {
     { start: stored.pages[page - 1] ?? 0, end: stored.pages[page] ?? bytes.length },
     citation,
   );
+  const goesOn = quote !== "" && citation !== undefined && citation.end > (stored.pages[page] ?? Infinity);
   useEffect(() => {
     let isWanted = true;
     drawPage(pdf, page, quote, before).then(
@@ -63,6 +64,7 @@ function Pages({ pdf, stored, citation }: Props & { pdf: PDFDocumentProxy }) {
         <IconButton icon={ChevronLeft} label="Previous page" disabled={page <= 1} onClick={() => setPage(page - 1)} />
         <span>
           Page {page} of {pdf.numPages}
+          {goesOn && <span className="strong"> · the quote goes on overleaf</span>}
         </span>
         <IconButton
           icon={ChevronRight}
