@@ -1,6 +1,5 @@
 import { ListFilter } from "lucide-react";
-import { memo, useEffect, useRef } from "react";
-import type { Claim, Source } from "../../api/types";
+import { useEffect, useRef } from "react";
 import { dotted, percent } from "../../lib/format";
 import { LIVENESS, VERDICTS } from "../../lib/vocabulary";
 import { Button } from "../../ui/Button";
@@ -32,18 +31,7 @@ export function Claims() {
               onChange={() => toggleTick(claim.id)}
             />
             <button type="button" onClick={() => select(claim)}>
-<Summary claim={claim} cited={cited} sources={sources} />
-            </button>
-          </li>
-        ))}
-      </ul>
-    </>
-  );
-}
-
-/** Memoised, since each step to another claim renders the whole list again. */
-const Summary = memo(function Summary({ claim, cited, sources }: { claim: Claim; cited: Map<string, number>; sources: Map<string, Source> }) {
-return <>              <span className="serif" dir="auto">
+              <span className="serif" dir="auto">
                 {claim.text}
               </span>
               <span className="meta">
@@ -58,8 +46,13 @@ return <>              <span className="serif" dir="auto">
                   );
                 })}
               </span>
-</>;
-});
+            </button>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
 
 function Filters() {
   const { run, filter, listed, ticks, cited, sources, change } = useRoom();

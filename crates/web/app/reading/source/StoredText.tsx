@@ -25,20 +25,33 @@ function Stretch({ start, stored: { text, blocks, pages }, citation }: Props & {
   const [from, setFrom] = useState(Math.max(0, start - STRETCH));
   const [to, setTo] = useState(start + 2 * STRETCH);
   useLayoutEffect(() => revealMark(ref.current), [citation]);
-  const pageOf = (block: Block | undefined) => (block ? pages.findLastIndex((start) => start <= block.range.start) + 1 : 0);
+  const pageOf = (block: Block | undefined) =>
+    block ? pages.findLastIndex((start) => start <= block.range.start) + 1 : 0;
   return (
     <div ref={ref} className="stored-text">
-      {from > 0 && <Button className="more" onClick={() => setFrom(from - STRETCH)}>Show earlier text</Button>}
+      {from > 0 && (
+        <Button className="more" onClick={() => setFrom(from - STRETCH)}>
+          Show earlier text
+        </Button>
+      )}
       {blocks.slice(from, to).map((block, index, shown) => {
         const [before, quoted, after] = around(bytes, block.range, citation);
         return (
           <Fragment key={block.range.start}>
             {pageOf(block) !== pageOf(shown[index - 1]) && <p className="page-break label">Page {pageOf(block)}</p>}
-            <p dir="auto" data-kind={typeof block.kind === "string" ? block.kind : "heading"}>{before}{quoted && <mark>{quoted}</mark>}{after}</p>
+            <p dir="auto" data-kind={typeof block.kind === "string" ? block.kind : "heading"}>
+              {before}
+              {quoted && <mark>{quoted}</mark>}
+              {after}
+            </p>
           </Fragment>
         );
       })}
-      {to < blocks.length && <Button className="more" onClick={() => setTo(to + STRETCH)}>Show more</Button>}
+      {to < blocks.length && (
+        <Button className="more" onClick={() => setTo(to + STRETCH)}>
+          Show more
+        </Button>
+      )}
     </div>
   );
 }
