@@ -7,6 +7,22 @@ use researchx_store::{Credential, LOCAL_USER, no_such_run};
 
 use crate::{App, Descriptor, Effects};
 
+/// None deletes anything.
+const MODEL_WRITES: [&str; 10] = [
+    "runs.create",
+    "tasks.create",
+    "tasks.update",
+    "notes.create",
+    "notes.update",
+    "entities.create",
+    "entities.update",
+    "claims.create",
+    "claims.update",
+    "canvas.arrange",
+];
+/// What a model may call only once it is cleared.
+const MODEL_ERRANDS: [&str; 2] = ["runs.create", "outside.call"];
+
 /// Who may perform an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -30,6 +46,8 @@ named_enum! {
         Cli = "cli",
         Http = "http",
         Mcp = "mcp",
+        /// A schedule or a watch that has fallen due.
+        Clock = "clock",
     }
 }
 
@@ -44,6 +62,8 @@ pub struct Actor {
     pub detaches: bool,
     /// The model that acts for the user, if it is not the user in person.
     pub model: Option<String>,
+    /// Whether a person has approved what that model is about to send out, or it sends nothing.
+    is_cleared: bool,
     pub address: Option<IpAddr>,
 }
 
@@ -52,6 +72,8 @@ enum Identity {
     Stranger,
     Local,
     Holder(Credential),
+    /// The server, on a standing order of this user.
+    Deputy(String),
 }
 
 impl Actor {
@@ -62,7 +84,32 @@ impl Actor {
 
     pub fn stranger(via: Via) -> Self {
         let detaches = via != Via::Cli;
-        Self { identity: Identity::Stranger, via, workspace: None, detaches, model: None, address: None }
+        Self {
+            identity: Identity::Stranger,
+            via,
+            workspace: None,
+            detaches,
+            model: None,
+            is_cleared: false,
+            address: None,
+        }
+    }
+
+    pub(crate) fn deputy(user: &str) -> Self {
+        Self { identity: Identity::Deputy(user.into()), ..Self::stranger(Via::Clock) }
+    }
+
+    /// This actor in that workspace, and in no other.
+    pub fn within(&self, workspace: &str) -> Self {
+        Self { workspace: Some(workspace.into()), ..self.clone() }
+    }
+
+    pub(crate) fn served_by(self, model: &str) -> Self {
+        Self { model: Some(model.into()), ..self }
+    }
+
+    pub(crate) fn cleared(self) -> Self {
+        Self { is_cleared: true, ..self }
     }
 
     /// The user's id, which is empty for a stranger.
@@ -71,6 +118,7 @@ impl Actor {
             Identity::Stranger => "",
             Identity::Local => LOCAL_USER,
             Identity::Holder(credential) => &credential.user,
+            Identity::Deputy(user) => user,
         }
     }
 
@@ -101,6 +149,31 @@ impl Actor {
     }
 }
 
+/// Something that an action's path names, and whose workspace the caller need not know.
+pub(crate) enum Held<'a> {
+    Run(RunId),
+    Chat(&'a str),
+}
+
+impl<'a> Held<'a> {
+    pub(crate) fn by(action: &Descriptor, input: &'a serde_json::Value) -> Option<Self> {
+        match action.route.path {
+            path if path.starts_with("/runs/{id}") => {
+                RunId::try_from(input["id"].as_str()?.to_owned()).ok().map(Self::Run)
+            }
+            path if path.starts_with("/chats/{chat}") => input["chat"].as_str().map(Self::Chat),
+            _ => None,
+        }
+    }
+}
+
+impl Descriptor {
+    /// Whether a model can be given it as a tool: a read within one workspace, or one of a few writes.
+    pub fn is_for_models(&self) -> bool {
+        matches!(self.access, Access::Member(_)) && (self.effects == Effects::NONE || MODEL_WRITES.contains(&self.name))
+    }
+}
+
 impl App {
     /// The holder of a session's or token's secret.
     pub async fn authenticate(&self, secret: &str, via: Via) -> Result<Actor> {
@@ -127,8 +200,8 @@ impl App {
         Ok(memberships)
     }
 
-    /// The workspace in which the actor means to act on `run`. Whatever they are no member of does not exist.
-    pub(crate) async fn place(&self, actor: &Actor, run: Option<&RunId>) -> Result<Membership> {
+    /// The workspace in which the actor means to act on `held`. Whatever they are no member of does not exist.
+    pub(crate) async fn place(&self, actor: &Actor, held: Option<Held<'_>>) -> Result<Membership> {
         let all = self.memberships(actor).await?;
         let missing = || Error::not_found("there is no such workspace", "`researchx workspaces list` shows yours.");
         let chosen = match &actor.workspace {
@@ -142,10 +215,15 @@ impl App {
             }
             None => None,
         };
-        let Some(run) = run else { return chosen.or(all.first()).cloned().ok_or_else(missing) };
-        let holder = self.database.workspace_of(run).await?;
+        let (holder, absent) = match held {
+            None => return chosen.or(all.first()).cloned().ok_or_else(missing),
+            Some(Held::Run(run)) => (self.database.workspace_of(&run).await?, no_such_run(&run)),
+            Some(Held::Chat(chat)) => {
+                (self.database.workspace_of_record(chat).await?, researchx_store::missing("chat", chat))
+            }
+        };
         let holder = all.iter().find(|one| Some(&one.id) == holder.as_ref());
-        holder.filter(|holder| chosen.is_none_or(|chosen| chosen == *holder)).cloned().ok_or_else(|| no_such_run(run))
+        holder.filter(|holder| chosen.is_none_or(|chosen| chosen == *holder)).cloned().ok_or(absent)
     }
 }
 
@@ -170,8 +248,10 @@ pub(crate) fn authorise(action: &Descriptor, actor: &Actor, user: &User, role: O
         Access::Admin | Access::User if is_confined && (action.access == Access::Admin || effects != Effects::NONE) => {
             (format!("{name} reaches beyond the token's workspace"), "Use a token that is not limited to one.")
         }
-        _ if actor.model.is_some() && (effects.reaches_out || effects.reads_paths) => {
-            (format!("a model may not call {name}, which reaches outside the workspace"), "Ask the person to do it.")
+        _ if actor.model.is_some()
+            && !(if MODEL_ERRANDS.contains(&name) { actor.is_cleared } else { action.is_for_models() }) =>
+        {
+            (format!("a model may not call {name}"), "Ask the person to do it.")
         }
         _ => return Ok(()),
     };

@@ -10,12 +10,18 @@ use schemars::JsonSchema;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::conversation::toolbox::SUBAGENT;
 use crate::registry;
 use crate::settings::{Limits, ModelSettings, mistake, unknown};
 
 pub(crate) const PLANNER: &str = "planner";
 pub(crate) const WRITER: &str = "writer";
 pub(crate) const JUDGE: &str = "judge";
+/// The writer serves these two, unless they have agents of their own.
+pub(crate) const CHAT: &str = "chat";
+pub(crate) const ENTITIES: &str = "entities";
+/// Any other purpose is one for subagents.
+pub(crate) const RESERVED: [&str; 5] = [PLANNER, WRITER, JUDGE, CHAT, ENTITIES];
 
 const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 
@@ -42,7 +48,7 @@ pub struct Recipe {
     pub model: Option<String>,
     /// Added to each system message.
     pub prompt: Option<String>,
-    /// The actions that it may call, where its purpose gives it tools.
+    /// The only tools that it may use in a chat.
     pub tools: Option<Vec<String>>,
     pub reasoning_effort: Option<String>,
     pub context_tokens: Option<u32>,
@@ -88,6 +94,14 @@ impl Agents {
 
     pub(crate) fn purposes(&self) -> impl Iterator<Item = (&str, &[Recipe])> {
         self.purposes.iter().map(|(purpose, listed)| (purpose.as_str(), &listed[..]))
+    }
+
+    /// The names of a purpose's agents, then those of the presets.
+    pub(crate) fn choices(&self, purpose: &str) -> Vec<String> {
+        let mut names: Vec<_> =
+            self.purposes.get(purpose).into_iter().flatten().filter_map(|agent| agent.name.clone()).collect();
+        names.extend(self.presets.keys().filter(|preset| !names.contains(preset)).cloned().collect::<Vec<_>>());
+        names
     }
 
     /// Every agent and every preset.
@@ -177,11 +191,10 @@ impl Agents {
         if let Some(provider) = &recipe.provider {
             self.model.provider(provider).map_err(|error| within(table, error))?;
         }
-        if let Some(effort) = recipe.reasoning_effort.as_deref().filter(|effort| !EFFORTS.contains(effort)) {
-            return Err(within(table, unknown("reasoning effort", effort, EFFORTS)));
-        }
-        let actions = || registry().iter().map(|action| action.name);
-        if let Some(tool) = recipe.tools.iter().flatten().find(|tool| actions().all(|name| name != *tool)) {
+        check_effort(recipe.reasoning_effort.as_deref()).map_err(|error| within(table, error))?;
+        let actions = || registry().iter().map(|action| action.name).chain([SUBAGENT]);
+        let is_unknown = |tool: &&String| !tool.contains('/') && actions().all(|name| name != *tool);
+        if let Some(tool) = recipe.tools.iter().flatten().find(is_unknown) {
             return Err(within(table, unknown("tool", tool, actions())));
         }
         if recipe.prompt.as_ref().is_some_and(|prompt| prompt.chars().count() > MOST_PROMPT_CHARS) {
@@ -216,6 +229,13 @@ impl Recipe {
             completion_price: self.completion_price.or(base.completion_price),
             ..self
         }
+    }
+}
+
+pub(crate) fn check_effort(effort: Option<&str>) -> Result<()> {
+    match effort.filter(|effort| !EFFORTS.contains(effort)) {
+        Some(effort) => Err(unknown("reasoning effort", effort, EFFORTS)),
+        None => Ok(()),
     }
 }
 

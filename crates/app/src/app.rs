@@ -5,21 +5,22 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use researchx_core::{Error, ErrorCode, Result, RunId};
+use researchx_core::{Error, ErrorCode, Result};
 use researchx_extract::Worker;
 use researchx_neural::Download;
-use researchx_store::{AuditRecord, Call, Database, PERSONAL, Workspace, new_id, now};
+use researchx_store::{AuditRecord, Call, Database, Workspace, new_id, now};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::broadcast;
 
-use crate::access::authorise;
+use crate::access::{Held, authorise};
+use crate::actions::accounts::DeleteWorkspace;
 use crate::desk::Desks;
 use crate::metrics::Metrics;
 use crate::passwords::Throttle;
 use crate::registry::find;
 use crate::settings::Folders;
-use crate::{Access, Action, Actor, Descriptor, Desk, Method, Reply, ServerSettings};
+use crate::{Access, Action, Actor, Clock, Descriptor, Desk, Method, Reply, ServerSettings};
 
 /// Longer text, such as a file's content, is not worth keeping in the audit log.
 const LONGEST_RECORDED: usize = 20_000;
@@ -45,7 +46,8 @@ pub struct App {
     pub(crate) desks: Desks,
     pub(crate) metrics: Metrics,
     pub(crate) throttle: Throttle,
-    changes: broadcast::Sender<Change>,
+    pub(crate) clock: Clock,
+    pub(crate) changes: broadcast::Sender<Change>,
 }
 
 /// An action that wrote something has succeeded.
@@ -98,13 +100,13 @@ impl App {
         let folders = Folders::find(&options.environment)?;
         let desks = Desks::open(options, folders, wants_keys).await?;
         let database = desks.main().await.services.workspace.database();
-        let (metrics, throttle) = Default::default();
-        Ok(Self { database, desks, metrics, throttle, changes: broadcast::Sender::new(256) })
+        let (metrics, throttle, clock) = Default::default();
+        Ok(Self { database, desks, metrics, throttle, clock, changes: broadcast::Sender::new(256) })
     }
 
     /// Authorises `action`, runs it, records it if it writes or reaches out, and tells those who watch for changes.
     pub async fn call<A: Action>(&self, actor: &Actor, action: A) -> Result<A::Output> {
-        self.admit(actor, A::NAME, &as_json(&action)?).await?.perform(action).await
+        self.admit(actor, A::NAME, &as_json(&action)?).await?.perform(action).await.map(|(output, _)| output)
     }
 
     /// Like [`call`](Self::call), for a surface that knows actions only by name.
@@ -127,56 +129,83 @@ impl App {
             let user = self.user_of(actor).await?;
             let mut role = None;
             if let Access::Member(_) = action.access {
-                let run = input["id"].as_str().filter(|_| action.route.path.starts_with("/runs/{id}"));
-                let place = self.place(actor, run.and_then(|id| RunId::try_from(id.to_owned()).ok()).as_ref()).await?;
+                let place = self.place(actor, Held::by(action, input)).await?;
                 (workspace, role) = (Some(place.id), Some(place.role));
             }
             if let Err(refusal) = authorise(action, actor, &user, role) {
                 // The input has not been understood yet, so nobody knows which parts of it are secret.
-                let record = record(action, actor, json!({}), Some(refusal.code), Remarks::default());
+                let record = record(action.name, actor, json!({}), Some(refusal.code), Remarks::default());
                 self.database.record(workspace.as_deref(), &record).await?;
                 self.metrics.count(action.name, Some(refusal.code), Default::default());
                 return Err(refusal);
             }
         }
         let key_holder = Some(actor.user()).filter(|_| !matches!(action.access, Access::Anyone | Access::Admin));
-        let desk = self.desks.get(workspace.as_deref().unwrap_or(PERSONAL), key_holder).await?;
+        let desk = self.desks.get(workspace.as_deref(), key_holder).await?;
         Ok(Admission { app: self, actor, action, workspace, desk })
     }
 }
 
 impl Admission<'_> {
-    pub(crate) async fn perform<A: Action>(self, action: A) -> Result<A::Output> {
+    /// Also gives the id of the action's record in the audit log, if that can undo it.
+    pub(crate) async fn perform<A: Action>(self, action: A) -> Result<(A::Output, Option<String>)> {
         let (input, remarks, started) = (as_json(&action)?, Mutex::default(), Instant::now());
         let context = Context { app: self.app, desk: &self.desk, actor: self.actor, remarks: &remarks };
         let result = Box::pin(action.run(context)).await;
         let remarks = remarks.into_inner().unwrap_or_else(PoisonError::into_inner);
         let recorded = self.conclude(input, result.as_ref().err().map(|error| error.code), remarks, started).await;
-        result.and_then(|output| recorded.map(|()| output))
+        result.and_then(|output| recorded.map(|undoable| (output, undoable)))
     }
 
-    async fn conclude(&self, input: Value, error: Option<ErrorCode>, remarks: Remarks, started: Instant) -> Result<()> {
+    async fn conclude(
+        &self,
+        input: Value,
+        error: Option<ErrorCode>,
+        remarks: Remarks,
+        started: Instant,
+    ) -> Result<Option<String>> {
         let Self { app, actor, action, workspace, .. } = self;
         app.metrics.count(action.name, error, started.elapsed());
-        // Looking at something is not recorded, and a stranger who is being turned away cannot fill the log.
-        let is_routine = action.route.method == Method::Get;
+        // A person's look at something is not recorded, and a stranger who is being turned away cannot fill the log.
+        let is_look = action.route.method == Method::Get || !(action.effects.writes || action.effects.reaches_out);
         let is_flood = actor.is_stranger() && error.is_some_and(|code| code != ErrorCode::Unauthorized);
-        if is_routine || is_flood || !(action.effects.writes || action.effects.reaches_out) {
-            return Ok(());
+        if is_flood || (is_look && actor.model.is_none()) {
+            return Ok(None);
         }
-        let record = record(action, actor, recordable(input), error, remarks);
+        debug_assert!(remarks.inverse.is_none() || action.effects.is_undoable, "{} hides its inverse", action.name);
+        let record = record(action.name, actor, recordable(input), error, remarks);
         if action.effects.writes && error.is_none() {
             // It is no failure that nobody is watching.
             let change = Change { action: action.name, workspace: workspace.clone(), input: record.call.input.clone() };
             let _ = app.changes.send(change);
         }
-        app.database.record(workspace.as_deref(), &record).await
+        // The log of a workspace goes with it.
+        let is_gone = action.name == DeleteWorkspace::NAME && error.is_none();
+        app.database.record(workspace.as_deref().filter(|_| !is_gone), &record).await?;
+        Ok(record.inverse.map(|_| record.id))
     }
 }
 
 impl<'a> Context<'a> {
     pub(crate) fn workspace(self) -> &'a Workspace {
         &self.desk.services.workspace
+    }
+
+    /// Performs another action as the same actor in the same workspace, with all its checks and its own record.
+    pub(crate) async fn call<A: Action>(self, action: A) -> Result<A::Output> {
+        self.app.call(&self.actor.within(self.workspace().id()), action).await
+    }
+
+    /// Records a model's use of a tool that is no action, or that was turned away before it came to the door.
+    pub(crate) async fn record_for(
+        self,
+        model: &str,
+        tool: &str,
+        input: Value,
+        error: Option<ErrorCode>,
+    ) -> Result<()> {
+        let record = record(tool, &self.actor.clone().served_by(model), recordable(input), error, Remarks::default());
+        self.app.database.record(Some(self.workspace().id()), &record).await
     }
 
     /// Says what would undo this action.
@@ -192,15 +221,14 @@ impl<'a> Context<'a> {
     }
 }
 
-fn record(action: &Descriptor, actor: &Actor, input: Value, error: Option<ErrorCode>, remarks: Remarks) -> AuditRecord {
-    debug_assert!(remarks.inverse.is_none() || action.effects.is_undoable, "{} hides its inverse", action.name);
+fn record(action: &str, actor: &Actor, input: Value, error: Option<ErrorCode>, remarks: Remarks) -> AuditRecord {
     AuditRecord {
         id: new_id(),
         at: now(),
         user: remarks.user.unwrap_or_else(|| actor.user().into()),
         actor: String::new(),
         via: actor.way(),
-        call: Call { action: action.name.into(), input },
+        call: Call { action: action.into(), input },
         inverse: remarks.inverse.filter(|_| error.is_none()),
         error,
         is_undone: false,

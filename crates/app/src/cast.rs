@@ -6,11 +6,31 @@ use researchx_core::{Dials, Error, ErrorCode, Result, RunId, SourceClass, Status
 use researchx_engine::{Agent, Cast, Prices};
 
 use crate::agents::{JUDGE, PLANNER, Recipe, WRITER};
-use crate::chat::{Found, Scrutiny};
+use crate::providers::{Found, Scrutiny};
 use crate::settings::is_no_model;
 use crate::{Context, Desk};
 
+/// Who speaks for a purpose outside a run. The agent is the cast's writer.
+#[derive(Debug)]
+pub(crate) struct Voice {
+    pub(crate) cast: Cast,
+    /// The only tools that its recipe allows.
+    pub(crate) tools: Option<Vec<String>>,
+    pub(crate) is_weak: bool,
+}
+
 impl Context<'_> {
+    /// The writer stands in for a purpose that has no agents.
+    pub(crate) async fn voice(self, purpose: &str, chosen: Option<&str>) -> Result<Voice> {
+        let purpose = if self.desk.settings.agents.lists(purpose) { purpose } else { WRITER };
+        let mut casting = Casting::new(self.desk, chosen);
+        let writer = if self.desk.settings.features.synthesis { casting.agent(purpose).await? } else { None };
+        let is_weak = casting.is_weak;
+        let judge = if writer.is_some() { casting.agent(JUDGE).await? } else { None };
+        let cast = Cast { planner: None, writer, judge, warnings: casting.warnings };
+        Ok(Voice { cast, tools: self.desk.agents.choose(purpose, chosen)?.tools, is_weak })
+    }
+
     /// The cast for research, if research is switched on. Before a run of several rounds its models are tried out.
     pub(crate) async fn research_cast(self, chosen: Option<&str>, dials: &Dials) -> Result<Cast> {
         self.check_switches(chosen, dials)?;
@@ -72,12 +92,12 @@ impl Desk {
             return Ok(Found::default());
         }
         let mut found = match &recipe.provider {
-            None => self.chat.find_default(model, insist).await?,
+            None => self.providers.find_default(model, insist).await?,
             Some(provider) => {
                 let provider = self.settings.model.provider(provider)?;
                 let model = match model {
                     Some(model) => model.to_owned(),
-                    None => self.chat.usual_model(&provider).await?,
+                    None => self.providers.usual_model(&provider).await?,
                 };
                 Found { choice: Some((provider, model)), notes: Vec::new() }
             }
@@ -97,13 +117,15 @@ struct Casting<'a> {
     needs_prices: bool,
     /// The providers and models seen so far, so that one whose trial fails is not tried again for the next role.
     examined: HashSet<(String, String)>,
+    /// Of the model that was seen last.
+    is_weak: bool,
     warnings: Vec<String>,
 }
 
 impl<'a> Casting<'a> {
     fn new(desk: &'a Desk, chosen: Option<&'a str>) -> Self {
         let (examined, warnings) = Default::default();
-        Self { desk, chosen, scrutiny: Scrutiny::Survey, needs_prices: false, examined, warnings }
+        Self { desk, chosen, scrutiny: Scrutiny::Survey, needs_prices: false, is_weak: false, examined, warnings }
     }
 
     async fn cast(mut self) -> Result<Cast> {
@@ -122,7 +144,8 @@ impl<'a> Casting<'a> {
         let Some((provider, model)) = choice else { return Ok(None) };
         let is_new = self.examined.insert((provider.name.clone(), model.clone()));
         let scrutiny = if is_new { self.scrutiny } else { Scrutiny::Survey };
-        let examined = self.desk.chat.examine(&provider, &model, scrutiny).await?;
+        let examined = self.desk.providers.examine(&provider, &model, scrutiny).await?;
+        self.is_weak = examined.is_weak;
         self.warn(examined.warnings);
         self.warn(examined.spent.map(|tokens| {
             let tokens = tokens.prompt.saturating_add(tokens.completion);

@@ -11,14 +11,14 @@ use researchx_extract::Extractor;
 use researchx_library::{Library, Parts};
 use researchx_neural::Models;
 use researchx_sources::{Fetcher, Registries, Search};
-use researchx_store::{EnvFile, Layered, PERSONAL, Workspace};
+use researchx_store::{Database, EnvFile, Layered, PERSONAL, Workspace};
 use secrecy::SecretString;
 use tokio::sync::Mutex;
 
 use crate::Options;
 use crate::agents::Agents;
-use crate::chat::Chat;
-use crate::settings::{Folders, Settings};
+use crate::providers::Providers;
+use crate::settings::{Folders, Overrides, Settings};
 
 type Keys = BTreeMap<String, SecretString>;
 
@@ -30,7 +30,7 @@ pub(crate) struct Desk {
     pub(crate) settings: Arc<Settings>,
     pub(crate) secrets: Layered,
     pub(crate) agents: Arc<Agents>,
-    pub(crate) chat: Arc<Chat>,
+    pub(crate) chat: Arc<Providers>,
     pub(crate) services: Services,
     /// Those that services take when they are built. A model's key is looked up when it is used.
     keys: Keys,
@@ -85,7 +85,7 @@ impl Desk {
             Models::new(folders.cache.clone(), settings.embedded.clone(), Arc::clone(&options.on_download))
         });
         let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker.clone()));
-        let chat = Arc::new(Chat::new(settings.model.clone(), secrets.clone(), workspace.clone()));
+        let chat = Arc::new(Providers::new(settings.model.clone(), secrets.clone(), workspace.clone()));
         let library = Library::new(Parts {
             workspace: workspace.clone(),
             index_folder: folders.home.join("index"),
@@ -121,6 +121,15 @@ impl Desk {
         desk
     }
 
+    fn overridden(self, overrides: Overrides) -> Result<Self> {
+        if overrides == Overrides::default() {
+            return Ok(self);
+        }
+        let mut desk = self.rebuilt(self.settings.overridden(overrides), self.keys.clone())?;
+        (desk.services.fetcher, desk.services.search) = (self.services.fetcher, self.services.search);
+        Ok(desk)
+    }
+
     /// A user's own keys come before the installation's, for models and search. The library is shared, so its embedder
     /// keeps the installation's.
     async fn with_own_keys(&self, file: EnvFile) -> Result<Self> {
@@ -129,9 +138,12 @@ impl Desk {
             desk.keys.extend(researchx_store::Secrets::get(&file, &name).await?.map(|key| (name, key)));
         }
         desk.secrets.0.insert(0, Arc::new(file));
-        desk.chat =
-            Arc::new(Chat::new(self.settings.model.clone(), desk.secrets.clone(), self.services.workspace.clone()));
-        desk.services.chat = desk.chat.clone();
+        desk.providers = Arc::new(Providers::new(
+            self.settings.model.clone(),
+            desk.secrets.clone(),
+            self.services.workspace.clone(),
+        ));
+        desk.services.chat = desk.providers.clone();
         desk.services.search = Search::with_keys(&self.settings.search, &desk.keys)?;
         Ok(desk)
     }
@@ -141,6 +153,7 @@ impl Desk {
 #[derive(Debug)]
 pub(crate) struct Desks {
     wants_keys: bool,
+    database: Database,
     state: Mutex<State>,
 }
 
@@ -150,8 +163,10 @@ struct State {
     stamps: [Stamp; 2],
     /// Why the configuration as it now stands is not the one in force.
     problem: Option<Error>,
-    /// By workspace, and by the user if they have keys of their own.
-    others: HashMap<(String, Option<String>), (Stamp, Arc<Desk>)>,
+    /// By workspace.
+    shared: HashMap<Option<String>, (Overrides, Arc<Desk>)>,
+    /// By workspace and user, for those who have keys of their own.
+    own: HashMap<(Option<String>, String), (Stamp, Arc<Desk>)>,
 }
 
 /// A file's size and the time of its last change, if it exists.
@@ -171,7 +186,8 @@ impl Desks {
         let (stamps, workspace) = (stamps(&folders, &settings), Workspace::open(&folders.home).await?);
         let desk = Desk::assemble(Arc::new(options), folders, workspace, settings, Keys::new(), None)?;
         let main = Arc::new(if wants_keys { desk.with_keys().await? } else { desk });
-        Ok(Self { wants_keys, state: Mutex::new(State { main, stamps, problem: None, others: HashMap::new() }) })
+        let (database, (problem, shared, own)) = (main.services.workspace.database(), Default::default());
+        Ok(Self { wants_keys, database, state: Mutex::new(State { main, stamps, problem, shared, own }) })
     }
 
     /// That of the personal workspace, with the installation's keys.
@@ -188,24 +204,32 @@ impl Desks {
         self.state.lock().await.stamps[0] = Some((u64::MAX, SystemTime::UNIX_EPOCH));
     }
 
-    pub(crate) async fn get(&self, workspace: &str, user: Option<&str>) -> Result<Arc<Desk>> {
+    /// Without a workspace, the settings are the installation's.
+    pub(crate) async fn get(&self, workspace: Option<&str>, user: Option<&str>) -> Result<Arc<Desk>> {
+        let overrides = match workspace {
+            Some(id) => self.database.workspace(id).sole::<Overrides>().await?,
+            None => Overrides::default(),
+        };
         let mut state = self.current().await;
-        let main = Arc::clone(&state.main);
-        let shared = if workspace == PERSONAL {
-            main
-        } else {
-            let entry = state.others.entry((workspace.into(), None));
-            Arc::clone(&entry.or_insert_with(|| (None, Arc::new(main.in_workspace(workspace)))).1)
+        let (main, place) = (Arc::clone(&state.main), workspace.map(String::from));
+        let shared = match (workspace, state.shared.get(&place)) {
+            (None | Some(PERSONAL), _) if overrides == Overrides::default() => main,
+            (_, Some((then, desk))) if *then == overrides => Arc::clone(desk),
+            (id, _) => {
+                let desk = Arc::new(main.in_workspace(id.unwrap_or(PERSONAL)).overridden(overrides.clone())?);
+                state.shared.insert(place.clone(), (overrides, Arc::clone(&desk)));
+                desk
+            }
         };
         let Some(user) = user else { return Ok(shared) };
         let file = shared.folders.keys_of(user);
-        let (key, now) = ((workspace.to_owned(), Some(user.to_owned())), stamp(file.path()));
-        match state.others.get(&key) {
+        let (key, now) = ((place, user.to_owned()), stamp(file.path()));
+        match state.own.get(&key) {
             _ if now.is_none_or(|(bytes, _)| bytes == 0) => Ok(shared),
-            Some((then, desk)) if *then == now => Ok(Arc::clone(desk)),
+            Some((then, desk)) if *then == now && Arc::ptr_eq(&desk.settings, &shared.settings) => Ok(Arc::clone(desk)),
             _ => {
                 let desk = Arc::new(shared.with_own_keys(file).await?);
-                state.others.insert(key, (now, Arc::clone(&desk)));
+                state.own.insert(key, (now, Arc::clone(&desk)));
                 Ok(desk)
             }
         }
@@ -218,7 +242,9 @@ impl Desks {
         if now != state.stamps {
             state.stamps = now;
             match self.reload(&state.main).await {
-                Ok(main) => (state.main, state.problem, state.others) = (Arc::new(main), None, HashMap::new()),
+                Ok(main) => {
+                    (state.main, (state.problem, state.shared, state.own)) = (Arc::new(main), Default::default())
+                }
                 Err(problem) => state.problem = Some(problem),
             }
         }

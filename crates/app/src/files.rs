@@ -89,7 +89,7 @@ impl Context<'_> {
         self.uploads().join("library").join(Digest::of(collection).short())
     }
 
-    fn uploads(self) -> PathBuf {
+    pub(crate) fn uploads(self) -> PathBuf {
         self.desk.folders.uploads().join(self.workspace().id())
     }
 }

@@ -7,15 +7,21 @@ mod access;
 pub mod actions;
 mod agents;
 mod app;
+mod bounds;
 mod cast;
-mod chat;
+mod conversation;
 mod desk;
 mod files;
+mod knowledge;
+mod links;
 mod metrics;
 mod passwords;
+mod prompts;
+mod providers;
 mod queue;
 mod registry;
 mod settings;
+mod timetable;
 
 pub use access::{Access, Actor, Via};
 pub use app::{App, Change, Context, Options};
@@ -26,3 +32,4 @@ pub use registry::{Action, Descriptor, Effects, Method, Reply, Route, Shape, reg
 pub use researchx_extract::{MAX_BYTES, Worker};
 pub use researchx_neural::Download;
 pub use settings::ServerSettings;
+pub use timetable::Clock;

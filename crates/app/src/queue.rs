@@ -97,7 +97,7 @@ impl Queue {
     /// Pauses a run that this machine could not execute, and says why in its log.
     async fn set_aside(&mut self, Waiting { run, workspace, .. }: Waiting, cause: &Error) {
         let paused = async {
-            let desk = self.app.desks.get(&workspace, None).await?;
+            let desk = self.app.desks.get(Some(&workspace), None).await?;
             let message = format!("The run was paused, since {cause}. {}", cause.hint);
             desk.services.workspace.append_event(&run, EventKind::Warning { message }).await?;
             desk.engine().pause(&run).await
@@ -116,7 +116,7 @@ async fn execute(app: Arc<App>, Waiting { run, workspace, user }: Waiting) -> Re
         let hint = "Cancel it to get what it has found, then rerun it.";
         return Err(Error::new(ErrorCode::Forbidden, format!("the owner of run {run} may no longer start runs"), hint));
     }
-    let desk = app.desks.get(&workspace, Some(&user)).await?;
+    let desk = app.desks.get(Some(&workspace), Some(&user)).await?;
     desk.check_may_go_on(&run).await?;
     desk.engine().execute(&run).await
 }

@@ -158,6 +158,8 @@ pub struct Descriptor {
 pub struct Reply {
     pub value: Value,
     pub brief: Option<String>,
+    /// The id of its record in the audit log, if it can be undone.
+    pub undoable: Option<String>,
 }
 
 pub fn registry() -> &'static [Descriptor] {
@@ -190,8 +192,8 @@ fn inlining() -> SchemaGenerator {
 
 async fn call_with_json<A: Action>(admission: Admission<'_>, input: Value) -> Result<Reply> {
     let action: A = serde_path_to_error::deserialize(input).map_err(|cause| misfit(A::NAME, &cause))?;
-    let output = admission.perform(action).await?;
-    Ok(Reply { brief: A::brief(&output), value: serde_json::to_value(output).map_err(Error::internal)? })
+    let (output, undoable) = admission.perform(action).await?;
+    Ok(Reply { undoable, brief: A::brief(&output), value: serde_json::to_value(output).map_err(Error::internal)? })
 }
 
 fn misfit(action: &str, cause: &serde_path_to_error::Error<serde_json::Error>) -> Error {

@@ -5,6 +5,7 @@ mod folders;
 mod keys;
 mod mistakes;
 mod model;
+mod overrides;
 mod secrets;
 mod serving;
 
@@ -15,6 +16,7 @@ use researchx_core::{ErrorCode, Result};
 use researchx_engine::read_file;
 use researchx_library::{LibrarySettings, MemorySettings};
 use researchx_neural::HubSettings;
+use researchx_outlets::{McpServer, Webhook};
 use researchx_sources::{FetchSettings, LivenessSettings, SearchSettings};
 use serde::{Deserialize, Serialize};
 use toml::Table;
@@ -25,6 +27,7 @@ pub use self::keys::Origin;
 pub(crate) use self::keys::{leaves, public_url};
 pub(crate) use self::mistakes::{mistake, unknown};
 pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
+pub use self::overrides::Overrides;
 pub(crate) use self::secrets::{SecretSettings, is_variable};
 use self::serving::QueueSettings;
 pub use self::serving::ServerSettings;
@@ -47,6 +50,8 @@ pub(crate) struct Settings {
     pub(crate) memory: MemorySettings,
     pub(crate) server: ServerSettings,
     pub(crate) queue: QueueSettings,
+    pub(crate) mcp: BTreeMap<String, McpServer>,
+    pub(crate) webhooks: BTreeMap<String, Webhook>,
     /// By dotted key, for all that is not a default.
     #[serde(skip)]
     origins: BTreeMap<String, Origin>,
@@ -99,6 +104,9 @@ impl Settings {
             origins.insert(key, Origin::Environment { variable: variable.into() });
         }
         settings.model.validate()?;
+        if let Some(name) = settings.mcp.keys().find(|name| name.contains('/')) {
+            return Err(mistake(format!("mcp.{name}"), "a server's name may not have a slash"));
+        }
         Ok(Self { origins, ..settings })
     }
 

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Citation, Digest, RunId, Verdict, named_enum};
+use crate::{Citation, Claim, Digest, Run, RunId, Source, Verdict, named_enum};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Task {
@@ -58,6 +58,9 @@ pub struct AttachedClaim {
     pub id: String,
     pub text: String,
     pub verdict: Verdict,
+    /// Why it has that verdict.
+    #[serde(default)]
+    pub reason: String,
     pub quotes: Vec<AttachedQuote>,
 }
 
@@ -69,4 +72,24 @@ pub struct AttachedQuote {
     pub url: String,
     /// Names the snapshot that the quote points into.
     pub sha256: Digest,
+    /// Whether the source is one of the user's files, or in their library.
+    #[serde(default)]
+    pub is_own: bool,
+    pub doi: Option<String>,
+    pub pmid: Option<String>,
+}
+
+impl Run {
+    /// A copy of one of its claims, which outlives it.
+    pub fn attached(&self, claim: &Claim) -> AttachedClaim {
+        let Claim { id, text, verdict, reason, citations, .. } = claim.clone();
+        let quotes = citations.iter().filter_map(|citation| self.attached_quote(citation)).collect();
+        AttachedClaim { id, text, verdict, reason, quotes }
+    }
+
+    pub fn attached_quote(&self, citation: &Citation) -> Option<AttachedQuote> {
+        let Source { title, url, sha256, metadata, .. } = self.source(&citation.source)?.clone();
+        let (citation, is_own) = (citation.clone(), url.starts_with("file:"));
+        Some(AttachedQuote { citation, title, url, sha256, is_own, doi: metadata.doi, pmid: metadata.pmid })
+    }
 }

@@ -43,7 +43,7 @@ pub struct Agent {
 
 impl Agent {
     /// The tokens to allow for thinking, which counts against the same cap as the reply.
-    pub(crate) fn room_to_reason(&self) -> u32 {
+    pub fn room_to_reason(&self) -> u32 {
         match self.reasoning_effort.as_deref() {
             Some("medium") => 2_000,
             Some("high" | "xhigh" | "max") => 6_000,
@@ -60,7 +60,7 @@ pub struct Prices {
 }
 
 impl Prices {
-    pub(crate) fn of(self, prompt_tokens: u64, completion_tokens: u64) -> f64 {
+    pub fn of(self, prompt_tokens: u64, completion_tokens: u64) -> f64 {
         (self.prompt * prompt_tokens as f64 + self.completion * completion_tokens as f64) / 1e6
     }
 }

@@ -4,6 +4,7 @@
 //! Start with [`Engine`], then `machine`. This crate knows nothing of terminals, HTTP servers or configuration files.
 
 mod amending;
+mod answering;
 mod cast;
 mod catalogue;
 mod diff;
@@ -12,6 +13,7 @@ mod earlier;
 mod engine;
 mod executor;
 mod journal;
+mod lookout;
 mod machine;
 mod methodology;
 mod pairs;
@@ -26,14 +28,17 @@ mod step;
 mod trace;
 mod twins;
 
+pub use answering::{Inquiry, Reading, Response};
 pub use cast::{Agent, Cast, ChatModels, Prices};
 pub use catalogue::Catalogue;
 pub use diff::{Change, Diff, Reversal};
 pub use driver::Terms;
 pub use engine::Engine;
 pub use executor::{Services, compute, read_file};
+pub use lookout::Sighting;
 pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
+pub use prompts::{defused, fenced, fill};
 pub use sequels::{Ruled, Sequel};
 pub use spec::{CitedSentence, Job, Research, Spec};
 pub use step::Amendments;

@@ -61,9 +61,8 @@ impl Prompt {
     }
 
     fn showing(spec: &Spec, consultation: &Consultation, lines: &[String]) -> Self {
-        let numbered: String =
-            lines.iter().zip(1..).map(|(line, number)| format!("[P{number}] {}\n", defused(line))).collect();
-        let mut values = vec![("passages", format!("<untrusted>\n{numbered}</untrusted>"))];
+        let numbered = lines.iter().zip(1..).map(|(line, number)| format!("[P{number}] {line}"));
+        let mut values = vec![("passages", fenced(numbered))];
         values
             .extend([("date", spec.created_at.strftime("%Y-%m-%d").to_string()), ("question", spec.question.clone())]);
         let methodology = spec.research().map(|research| &research.methodology);
@@ -202,8 +201,14 @@ fn bound(list: &mut Value, least: usize, most: usize) {
     list["maxItems"] = json!(most);
 }
 
+/// Lines of untrusted text, between fences that they cannot close.
+pub fn fenced(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let lines: String = lines.into_iter().map(|line| defused(line.as_ref()) + "\n").collect();
+    format!("<untrusted>\n{lines}</untrusted>")
+}
+
 /// `text` on one line, with nothing in it that could pass for a fence or for a chat template's own markers.
-fn defused(text: &str) -> String {
+pub fn defused(text: &str) -> String {
     let text = one_line(text);
     let opens_a_tag =
         |at: usize| text[at + 1..].starts_with(|next: char| next.is_alphabetic() || "/|｜".contains(next));
@@ -216,7 +221,7 @@ struct Template {
 }
 
 /// Fills in one pass, so that braces in a value are never taken for a placeholder.
-fn fill(template: &str, values: &[(&str, String)]) -> String {
+pub fn fill(template: &str, values: &[(&str, String)]) -> String {
     let mut pieces = template.split('{');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

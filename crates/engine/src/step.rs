@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use jiff::Timestamp;
 use researchx_core::{
-    Digest, Document, Error, Format, Liveness, Metadata, Phase, Plan, Quality, Retraction, SourceClass, Standing,
-    SubQuestion, Unread, Usage,
+    Citation, Digest, Document, Error, Format, Liveness, Metadata, Phase, Plan, Quality, Retraction, SourceClass,
+    Standing, SubQuestion, Unread, Usage,
 };
 use researchx_retrieve::Query;
 use researchx_sources::{Direction, Paper};
@@ -450,6 +450,10 @@ impl Excerpt {
     /// This excerpt made longer by `more`, which must be the text of its snapshot that comes next.
     pub(crate) fn followed_by(&self, more: &str) -> Self {
         Self { range: self.range.start..self.range.end + more.len(), text: self.text.clone() + more, ..self.clone() }
+    }
+
+    pub(crate) fn cited(&self, source: String) -> Citation {
+        Citation { source, quote: self.text.clone(), start: self.range.start, end: self.range.end, page: self.page }
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

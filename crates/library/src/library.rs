@@ -1,6 +1,6 @@
 //! The handle to a workspace's library, and looking its documents up by name.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -94,6 +94,24 @@ impl Library {
             }
         }
         Ok((holdings, seen.len()))
+    }
+
+    /// Where each collection stands, for [`added_since`](Self::added_since).
+    pub async fn marks(&self) -> Result<BTreeMap<String, i64>> {
+        Ok(self.parts.workspace.collections().await?.into_iter().map(|one| (one.id, one.revision)).collect())
+    }
+
+    /// The first `limit` documents that came or changed after `marks`, which are moved on past them.
+    pub async fn added_since(&self, marks: &mut BTreeMap<String, i64>, limit: u32) -> Result<Vec<Holding>> {
+        let mut holdings = Vec::new();
+        for collection in self.parts.workspace.collections().await? {
+            let mark = marks.entry(collection.id.clone()).or_default();
+            for (number, entry) in collection.documents::<Entry>(*mark, limit - holdings.len() as u32).await? {
+                *mark = number;
+                holdings.push(entry.holding);
+            }
+        }
+        Ok(holdings)
     }
 
     /// The documents that have one of `titles`, in the order of those. Case, accents and a closing remark in brackets

@@ -15,6 +15,7 @@ use crate::commands::serving::Serving;
 use crate::commands::setup::Setup;
 use crate::commands::tasks::Tasks;
 use crate::commands::team::Team;
+use crate::commands::workbench::Workbench;
 
 /// The hidden command under which this program reads a PDF for itself.
 pub(crate) const READ_PDF: &str = "read-pdf";
@@ -90,6 +91,8 @@ pub(crate) enum Command {
     /// Turn findings into tasks, and work through them
     #[command(subcommand)]
     Tasks(Tasks),
+    #[command(flatten)]
+    Workbench(Workbench),
     #[command(flatten)]
     Serving(Serving),
     #[command(flatten)]
@@ -255,7 +258,7 @@ where
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse())
 }
 
-fn dial(text: &str) -> Result<(String, String), &'static str> {
+pub(crate) fn dial(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(name, value)| (name.trim().into(), value.into()))
         .ok_or("write it as NAME=VALUE, such as depth=2")

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use researchx_app::actions::Gone;
 use researchx_app::{Action, Actor, App, Options, Via, Worker};
 use researchx_core::{Cursor, Error, Paging, Result};
 
 use crate::cli::{Command, Pace};
 use crate::commands::runs::Runs;
-use crate::output::Output;
+use crate::output::{Exit, Output};
 use crate::progress::Screen;
 
 pub(crate) struct Session {
@@ -39,6 +40,20 @@ impl Session {
 
     pub(crate) async fn call<A: Action>(&self, action: A) -> Result<A::Output> {
         self.app.call(&self.actor, action).await
+    }
+
+    pub(crate) fn within(&self, workspace: &str) -> Self {
+        Self {
+            app: Arc::clone(&self.app),
+            actor: self.actor.within(workspace),
+            output: self.output,
+            screen: Arc::clone(&self.screen),
+        }
+    }
+
+    pub(crate) async fn delete(&self, action: impl Action<Output = Gone>) -> Result<Exit> {
+        let gone = self.call(action).await?;
+        self.output.show(&gone, || format!("Deleted {}.\n", gone.deleted))
     }
 
     /// Calls an action that sets a run going, here or in the server's queue.

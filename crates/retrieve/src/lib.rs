@@ -26,6 +26,7 @@ mod variety;
 pub use chain::{Chain, chain};
 pub use hops::{Hop, named};
 pub use indexed::Indexed;
+pub use names::proper_names;
 pub use prose::{readable, standalone};
 pub use query::Query;
 pub use question::{clauses, keywords};

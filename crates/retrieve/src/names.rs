@@ -34,6 +34,16 @@ pub(crate) fn names(sentence: &str) -> Vec<&str> {
     found
 }
 
+/// The names in a sentence that are surely names: not a common word that only opens it with a capital.
+pub fn proper_names(sentence: &str) -> Vec<&str> {
+    let is_common = |name: &str| {
+        name.chars().skip(1).all(char::is_lowercase)
+            && lexicon::rarity(name) != Rarity::Rare
+            && sentence.starts_with(name)
+    };
+    names(sentence).into_iter().filter(|name| !is_common(name)).collect()
+}
+
 fn runs(text: &str, opens_sentence: bool) -> Vec<&str> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut is_open, mut at) = (false, 0);

@@ -1,4 +1,4 @@
-//! A run's events as server-sent events.
+//! The events of a run or a chat as server-sent events.
 //!
 //! A stream only reads the stored log, a page at a time and no faster than its client does. The run knows nothing of it.
 
@@ -77,8 +77,9 @@ impl Reader {
         let mut input = self.input.clone();
         input["wait_ms"] = wait_ms.into();
         let page = self.site.app.call_json(&actor, self.action.name, input).await?.value;
-        let status: Status = page["status"].as_str().unwrap_or_default().parse()?;
-        self.is_finished = status.has_ended() && page["has_more"] == false;
+        // A chat has no status, and its stream no end.
+        let status: Option<Status> = page["status"].as_str().map(str::parse).transpose()?;
+        self.is_finished = status.is_some_and(Status::has_ended) && page["has_more"] == false;
         let events = page["events"].as_array().into_iter().flatten().map(|event| {
             self.input["after"] = event["seq"].clone();
             let kind = event["type"].as_str().unwrap_or("message");

@@ -132,7 +132,7 @@ fn responses(action: &Descriptor, schemas: &mut SchemaGenerator) -> Value {
     if action.route.shape == Shape::Events {
         responses["200"]["description"] =
             "With `Accept: application/json` a page of events, and otherwise a stream of \
-            all of them, each with its `seq` as `id` and its `type` as `event`. It ends when the run does."
+            all of them, each with its `seq` as `id` and its `type` as `event`. That of a run ends with it."
                 .into();
         responses["204"] = json!({ "description": "The run has ended, and the stream has nothing more." });
     }

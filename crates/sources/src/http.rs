@@ -22,6 +22,13 @@ pub(crate) async fn build(builder: ClientBuilder, contact: Option<&str>) -> Resu
     built.map_err(|error| format!("cannot set up HTTPS: {}", root_cause(error)))
 }
 
+/// For an address that an administrator chose. It follows no redirect.
+pub async fn plain_client() -> researchx_core::Result<Client> {
+    build(Client::builder().redirect(reqwest::redirect::Policy::none()), None)
+        .await
+        .map_err(researchx_core::Error::internal)
+}
+
 fn user_agent(contact: Option<&str>) -> String {
     let about = contact.map_or_else(|| "research assistant".to_owned(), one_line);
     format!("{PRODUCT}/{} ({about})", env!("CARGO_PKG_VERSION"))

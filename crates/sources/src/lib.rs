@@ -21,6 +21,7 @@ mod service;
 pub use canonical::canonical;
 pub use endpoint::Endpoint;
 pub use fetch::{FetchError, FetchFailure, FetchSettings, Fetched, Fetcher, Page, Validators};
+pub use http::plain_client;
 pub use quality::quality;
 pub use registries::{LivenessSettings, Registries};
 pub use search::{

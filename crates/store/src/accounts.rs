@@ -100,6 +100,16 @@ impl Workspace {
         query.execute(&self.pool).await.map(drop).map_err(failure)
     }
 
+    /// Deletes all that it holds, for good.
+    pub async fn delete(&self) -> Result<()> {
+        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        for sql in ["DELETE FROM workspaces WHERE id = $1", "DELETE FROM audit_log WHERE workspace_id = $1"] {
+            sqlx::query(sql).bind(&self.id).execute(&mut *transaction).await.map_err(failure)?;
+        }
+        transaction.commit().await.map_err(failure)?;
+        self.storage.clear(&self.id).await
+    }
+
     /// In order of name.
     pub async fn members(&self) -> Result<Vec<Member>> {
         let sql = "SELECT id, name, role FROM members JOIN users ON id = user_id WHERE workspace_id = $1 ORDER BY name";

@@ -19,6 +19,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../migrations/0001_runs.sql"),
     include_str!("../migrations/0002_library.sql"),
     include_str!("../migrations/0003_server.sql"),
+    include_str!("../migrations/0004_records.sql"),
 ];
 
 /// The whole data folder: its people, its queue, and the way to each [`Workspace`]. Clones share a connection pool.

@@ -3,28 +3,20 @@
 //! A lease is an operating-system lock, which dies with its process, and a fencing number, which turns away the
 //! commits of a former holder even where locks cannot be trusted.
 
-use std::fs::{File, TryLockError};
-use std::path::PathBuf;
-use std::time::Duration;
-
 use jiff::Timestamp;
 use researchx_core::{Error, ErrorCode, Event, EventKind, Gist, Phase, Result, Run, RunId, Status, Usage};
 use serde::Serialize;
 
-use crate::Workspace;
 use crate::database::{encode, failure};
 use crate::runs::{INSERT_ENTRY, INSERT_EVENT, no_such_run};
-
-/// Someone who only looks at a lock holds it for a moment, so a busy one is tried this many more times.
-const LOCK_RETRIES: u32 = 10;
-const LOCK_RETRY_WAIT: Duration = Duration::from_millis(10);
+use crate::{Lock, Workspace};
 
 #[derive(Debug)]
 pub struct Lease {
     workspace: Workspace,
     run: RunId,
     fence: i64,
-    _lock: File,
+    _lock: Lock,
 }
 
 /// What one transaction adds to a run, and where the run then stands.
@@ -46,16 +38,7 @@ impl Workspace {
     /// Takes the run over and withdraws any request to pause it, or returns none if a live process holds it.
     pub async fn lease(&self, id: &RunId) -> Result<Option<Lease>> {
         self.run(id).await?;
-        let path = self.lock_path(id);
-        let lock = File::create(&path).map_err(|cause| Error::io("create", &path, &cause))?;
-        for attempt in 0.. {
-            match lock.try_lock() {
-                Ok(()) => break,
-                Err(TryLockError::WouldBlock) if attempt < LOCK_RETRIES => tokio::time::sleep(LOCK_RETRY_WAIT).await,
-                Err(TryLockError::WouldBlock) => return Ok(None),
-                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path, &cause)),
-            }
-        }
+        let Some(lock) = self.lock(&lock_name(id)).await? else { return Ok(None) };
         let sql = "UPDATE runs SET fence = fence + 1, request = NULLIF(request, 'pause')
                    WHERE workspace_id = $1 AND id = $2 RETURNING fence";
         let query = sqlx::query_scalar(sql).bind(&self.id).bind(id.as_str());
@@ -65,12 +48,12 @@ impl Workspace {
     }
 
     pub(crate) fn is_leased(&self, id: &RunId) -> bool {
-        File::open(self.lock_path(id)).is_ok_and(|lock| lock.try_lock_shared().is_err())
+        self.is_locked(&lock_name(id))
     }
+}
 
-    fn lock_path(&self, id: &RunId) -> PathBuf {
-        self.locks.join(format!("run-{id}.lock"))
-    }
+fn lock_name(id: &RunId) -> String {
+    format!("run-{id}")
 }
 
 impl Lease {
@@ -135,7 +118,7 @@ impl Lease {
             sqlx::query("DELETE FROM runs WHERE id = $1 AND fence = $2").bind(self.run.as_str()).bind(self.fence);
         query.execute(&self.workspace.pool).await.map_err(failure)?;
         // An empty lock file that is left behind does no harm.
-        let _ = std::fs::remove_file(self.workspace.lock_path(&self.run));
+        let _ = std::fs::remove_file(self.workspace.lock_path(&lock_name(&self.run)));
         Ok(())
     }
 }

@@ -61,6 +61,17 @@ impl Workspace {
         self.storage.put(&self.id, &digest, bytes).await.map(|()| digest)
     }
 
+    /// Copies those of another workspace's blobs that this one lacks.
+    pub async fn borrow(&self, from: &Self, digests: &[Digest]) -> Result<()> {
+        let mut lacking = SnapshotBatch::default();
+        for digest in digests {
+            if self.storage.get(&self.id, digest).await?.is_none() {
+                lacking.0.push((digest.clone(), from.blob(digest).await?));
+            }
+        }
+        self.save_snapshots(lacking).await
+    }
+
     pub async fn document(&self, snapshot: &Snapshot) -> Result<Document> {
         let outline = decode(&self.text(&snapshot.outline).await?)?;
         Ok(Document { text: self.text(&snapshot.text).await?, ..outline })

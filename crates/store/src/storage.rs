@@ -28,6 +28,9 @@ pub trait Storage: Debug + Send + Sync {
     async fn put_all(&self, workspace: &str, blobs: Vec<(Digest, Vec<u8>)>) -> Result<()>;
 
     async fn get(&self, workspace: &str, digest: &Digest) -> Result<Option<Vec<u8>>>;
+
+    /// Removes all that a workspace has put.
+    async fn clear(&self, workspace: &str) -> Result<()>;
 }
 
 #[derive(Debug)]
@@ -73,6 +76,14 @@ impl Storage for FolderStorage {
             Ok(bytes) => Ok(Some(bytes)),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::io("read", &path, &cause)),
+        }
+    }
+
+    async fn clear(&self, workspace: &str) -> Result<()> {
+        let folder = self.root.join(workspace);
+        match tokio::fs::remove_dir_all(&folder).await {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("remove", &folder, &cause)),
+            _ => Ok(()),
         }
     }
 }

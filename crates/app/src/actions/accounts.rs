@@ -13,8 +13,12 @@ pub use self::keys::{DeleteOwnKey, ListOwnKeys, OwnKey, OwnKeyList, SetOwnKey};
 pub use self::sessions::{GetMe, LogIn, LogOut, LoggedIn, LoggedOut, Me, UpdateMe};
 pub use self::tokens::{CreateToken, IssuedToken, ListTokens, RevokeToken, TokenList};
 pub use self::users::{CreateUser, ListUsers, UpdateUser, UserList};
-pub use self::workspaces::{CreateWorkspace, ListMembers, MemberList, RemoveMember, RenameWorkspace, SetMember};
+pub use self::workspaces::{
+    CreateWorkspace, DeleteWorkspace, GetOverrides, ListMembers, MemberList, RemoveMember, RenameWorkspace, SetMember,
+    SetOverrides,
+};
 use crate::registry::describe;
+pub use crate::settings::Overrides;
 use crate::{Context, Descriptor};
 
 const LONGEST_NAME: usize = 64;
@@ -36,6 +40,9 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
         describe::<UpdateUser>(),
         describe::<CreateWorkspace>(),
         describe::<RenameWorkspace>(),
+        describe::<DeleteWorkspace>(),
+        describe::<GetOverrides>(),
+        describe::<SetOverrides>(),
         describe::<ListMembers>(),
         describe::<SetMember>(),
         describe::<RemoveMember>(),

@@ -91,8 +91,7 @@ impl Action for Undo {
         if !database.mark_undone(&record.id, true).await? {
             return Err(refusal("has been undone already"));
         }
-        let mut actor = context.actor.clone();
-        actor.workspace = Some(workspace.into());
+        let actor = context.actor.within(workspace);
         if let Err(error) = context.app.call_json(&actor, &inverse.action, inverse.input).await {
             database.mark_undone(&record.id, false).await?;
             return Err(error);

@@ -4,22 +4,33 @@ pub mod accounts;
 mod audit;
 mod audit_log;
 mod browsing;
+pub mod chats;
 mod check;
+pub mod comparisons;
 mod control;
 mod create;
 mod dials;
 mod events;
 mod export;
+pub mod items;
+pub mod knowledge;
 pub mod library;
 pub mod memory;
 mod methods;
+pub mod notes;
+pub mod outside;
+pub mod plan;
+pub mod reader;
 mod reading;
+pub mod schedules;
 mod screen;
 mod search;
 mod sequels;
 pub mod setup;
 mod sources;
 pub mod tasks;
+pub mod tools;
+pub mod watches;
 
 pub use audit::CreateAudit;
 pub use audit_log::{AuditLog, ReadAuditLog, ReadInstallationLog, Undo, Undone};
@@ -33,7 +44,7 @@ pub use export::{Export, ExportFormat, ExportList, ExportRun, GetExport, ListExp
 pub use methods::{GetMethod, ListMethods, Method, MethodDetail, MethodList, SuggestMethod, Suggestion};
 pub use reading::{ExtractFile, Extracted, GetSnapshot, Upload, Uploaded};
 pub use researchx_engine::{Diff, Pair, PairVerdict};
-pub use researchx_store::{AuditRecord, RunMatch, Stored};
+pub use researchx_store::{AuditRecord, Filed, RunMatch, Stored};
 pub use screen::{ScreenRecords, ScreenedRecord, Screening};
 pub use search::{Matches, SearchAll};
 pub use sequels::{AmendRun, ContinueRun, DiffRuns, OverruleRun, RepeatRun, RetryRun};
@@ -41,6 +52,18 @@ pub use sources::{GetOriginal, GetPicture, GetSource, SourceText};
 
 use crate::Descriptor;
 use crate::registry::describe;
+
+/// The id of what was deleted.
+#[derive(Debug, Clone, serde::Serialize, schemars::JsonSchema)]
+pub struct Gone {
+    pub deleted: String,
+}
+
+impl<T> From<Filed<T>> for Gone {
+    fn from(record: Filed<T>) -> Self {
+        Self { deleted: record.id }
+    }
+}
 
 pub(crate) fn descriptors() -> Vec<Descriptor> {
     let own = vec![
@@ -85,7 +108,23 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         describe::<ReadInstallationLog>(),
         describe::<Undo>(),
     ];
-    let groups =
-        [library::descriptors, memory::descriptors, tasks::descriptors, accounts::descriptors, setup::descriptors];
+    let groups = [
+        library::descriptors,
+        memory::descriptors,
+        tasks::descriptors,
+        chats::descriptors,
+        tools::descriptors,
+        outside::descriptors,
+        items::descriptors,
+        reader::descriptors,
+        notes::descriptors,
+        plan::descriptors,
+        knowledge::descriptors,
+        comparisons::descriptors,
+        schedules::descriptors,
+        watches::descriptors,
+        accounts::descriptors,
+        setup::descriptors,
+    ];
     own.into_iter().chain(groups.into_iter().flat_map(|group| group())).collect()
 }

@@ -20,7 +20,7 @@ pub use self::status::{
 };
 use crate::Descriptor;
 pub use crate::agents::Recipe;
-pub use crate::chat::Basis;
+pub use crate::providers::Basis;
 use crate::registry::describe;
 pub use crate::settings::Origin;
 

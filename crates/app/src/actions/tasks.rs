@@ -1,18 +1,16 @@
 //! Turning findings into things to do. A task's evidence is copied from a stored run, never supplied by the caller.
 
 use researchx_core::text::{counted, one_line, shortened};
-use researchx_core::{
-    AttachedClaim, AttachedQuote, Attachment, Citation, Cursor, Error, Paging, Priority, Result, RunId, Task,
-    TaskStatus,
-};
+use researchx_core::{Attachment, Cursor, Error, Paging, Priority, Result, RunId, Task, TaskStatus};
 use researchx_store::{TaskFilter, new_id, now};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Gone;
+use crate::bounds::{LONGEST_TITLE, exchange};
 use crate::registry::describe;
 use crate::{Access, Action, Context, Descriptor, Effects, Route};
 
-const LONGEST_TITLE: usize = 300;
 const LONGEST_DESCRIPTION: usize = 20_000;
 const MOST_ATTACHMENTS: usize = 50;
 
@@ -179,9 +177,6 @@ impl Action for UpdateTask {
     const TOOL: Option<&'static str> = Some("tasks_update");
 
     async fn run(mut self, context: Context<'_>) -> Result<Task> {
-        fn exchange<T>(new: &mut Option<T>, field: &mut T) {
-            new.iter_mut().for_each(|new| std::mem::swap(new, field));
-        }
         let id = self.task.clone();
         let change = |task: &mut Task| {
             exchange(&mut self.title, &mut task.title);
@@ -191,7 +186,6 @@ impl Action for UpdateTask {
             tidy(task)
         };
         let task = context.workspace().change_task(&id, change).await?;
-        // It now holds the old values, and so is its own inverse.
         context.undone_by(&self)?;
         Ok(task)
     }
@@ -241,20 +235,15 @@ pub struct DeleteTask {
     pub task: String,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct DeletedTask {
-    pub deleted: String,
-}
-
 impl Action for DeleteTask {
-    type Output = DeletedTask;
+    type Output = Gone;
     const NAME: &'static str = "tasks.delete";
     const ACCESS: Access = Access::EDITOR;
     const EFFECTS: Effects = Effects::WRITES;
     const ROUTE: Route = Route::delete("/tasks/{task}");
 
-    async fn run(self, context: Context<'_>) -> Result<DeletedTask> {
-        context.workspace().delete_task(&self.task).await.map(|()| DeletedTask { deleted: self.task })
+    async fn run(self, context: Context<'_>) -> Result<Gone> {
+        context.workspace().delete_task(&self.task).await.map(|()| Gone { deleted: self.task })
     }
 }
 
@@ -274,20 +263,7 @@ impl Evidence {
             if self.claims.is_empty() { finding.map(|it| it.claims.clone()).unwrap_or_default() } else { self.claims };
         let mut seen = std::collections::HashSet::new();
         ids.retain(|id| seen.insert(id.clone()));
-        let quote = |citation: &Citation| {
-            let source = run.source(&citation.source)?.clone();
-            Some(AttachedQuote {
-                citation: citation.clone(),
-                title: source.title,
-                url: source.url,
-                sha256: source.sha256,
-            })
-        };
-        let claims = ids.into_iter().map(|id| {
-            let claim = run.claim(&id).ok_or_else(|| missing("claim", &id))?;
-            let quotes = claim.citations.iter().filter_map(quote).collect();
-            Ok(AttachedClaim { id, text: claim.text.clone(), verdict: claim.verdict, quotes })
-        });
+        let claims = ids.iter().map(|id| Ok(run.attached(run.claim(id).ok_or_else(|| missing("claim", id))?)));
         Ok(Attachment {
             claims: claims.collect::<Result<_>>()?,
             finding: finding.map(|finding| finding.id.clone()),

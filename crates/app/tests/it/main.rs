@@ -1,21 +1,27 @@
 //! The checks around every action.
 #![allow(clippy::unwrap_used)]
 
+mod timetable;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use researchx_app::actions::{CreateRun, DeleteRun, ListRuns, ReadAuditLog};
-use researchx_app::{Access, Actor, App, Options, Via, Worker, registry};
+use researchx_app::{Access, Actor, App, Effects, Method, Options, Via, Worker, registry};
 use researchx_core::ErrorCode;
 use serde_json::json;
 use tempfile::TempDir;
 
 async fn open() -> (App, TempDir) {
     let home = tempfile::tempdir().unwrap();
+    (open_in(&home).await, home)
+}
+
+async fn open_in(home: &TempDir) -> App {
     let environment =
         ["RESEARCHX_HOME", "RESEARCHX_CACHE"].map(|name| (name.to_owned(), home.path().display().to_string()));
     let worker = Worker { program: "no-pdf-here".into(), args: Vec::new() };
-    (App::open(Options { environment: environment.into(), worker, on_download: Arc::new(|_| {}) }).await.unwrap(), home)
+    App::open(Options { environment: environment.into(), worker, on_download: Arc::new(|_| {}) }).await.unwrap()
 }
 
 fn question() -> CreateRun {
@@ -60,8 +66,24 @@ async fn a_stranger_finds_nothing_and_a_model_stays_inside() {
     model.model = Some("helper".into());
     assert_eq!(app.call(&model, question()).await.unwrap_err().code, ErrorCode::Forbidden);
     assert!(app.call(&model, ListRuns::default()).await.unwrap().runs.is_empty());
-    let refusal = app.call(&model, ReadAuditLog::default()).await.unwrap().records.remove(0);
-    assert_eq!((refusal.actor.as_str(), refusal.via.as_str()), ("local", "cli, model helper"));
+    let log = app.call(&model, ReadAuditLog::default()).await.unwrap().records;
+    assert!(log.len() == 2 && log.iter().all(|record| record.actor == "local" && record.via == "cli, model helper"));
+
+    for action in registry().iter().filter(|action| action.access != Access::Anyone) {
+        let is_refused =
+            app.call_json(&model, action.name, json!(null)).await.unwrap_err().code == ErrorCode::Forbidden;
+        let Effects { writes, reaches_out, reads_paths, is_undoable } = action.effects;
+        assert!(
+            is_refused || !(reaches_out || reads_paths || action.route.method == Method::Delete),
+            "{}",
+            action.name
+        );
+        assert!(
+            is_refused || ((!writes || is_undoable) && matches!(action.access, Access::Member(_))),
+            "{}",
+            action.name
+        );
+    }
 }
 
 #[tokio::test]

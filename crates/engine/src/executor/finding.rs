@@ -9,6 +9,7 @@ use researchx_neural::{Embedder, Reranker, Role};
 use researchx_retrieve::{Aids, Indexed, Query, Span, chain, named, select};
 
 use super::{Executor, compute};
+use crate::Reading;
 use crate::step::{Done, Evidence, Excerpt, Origin, Output};
 use crate::twins::sift::Sieve;
 
@@ -41,6 +42,15 @@ impl Executor {
             Ok(Output::Selected(Evidence { passages, sentences, leads: found.leads, missing: found.missing }))
         })
         .await
+    }
+
+    /// What `readings` hold on `query`, by keywords alone.
+    pub(crate) async fn evidence(&self, query: &Query, readings: &[Reading]) -> Result<Evidence> {
+        let pool: Vec<_> = readings.iter().map(|reading| reading.0.origin.clone()).collect();
+        match self.select(query, &pool, true).await?.output {
+            Output::Selected(evidence) => Ok(evidence),
+            _ => Ok(Evidence::default()),
+        }
     }
 
     pub(super) async fn chain(&self, question: &str, pool: &[Origin], hurried: bool) -> Result<Done> {

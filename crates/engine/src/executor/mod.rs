@@ -30,7 +30,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 pub(crate) use self::checking::NO_ENTAILMENT;
 pub use self::documents::read_file;
-pub(crate) use self::reading::RECENT;
+pub(crate) use self::reading::{Cache, RECENT};
 pub(crate) use self::standing::NO_ARCHIVE;
 use crate::ChatModels;
 use crate::spec::{Job, Spec};
@@ -71,6 +71,15 @@ impl Executor {
             services.search = services.search.only(&research.options.providers);
         }
         Self { services, spec, documents: OnceCell::new(), sources: Mutex::default() }
+    }
+
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// Performs a task that is no step of a run.
+    pub(crate) async fn at_once(&self, task: Task) -> Result<Done> {
+        self.perform(&Step { id: String::new(), task, attempts: 1, hurried: false }).await
     }
 
     pub(crate) async fn perform(&self, step: &Step) -> Result<Done> {

@@ -25,10 +25,10 @@ struct CachedPage {
 }
 
 /// A page, or why there is none. The outer result of the functions that give one is for failures of this machine.
-pub(super) type Attempt = std::result::Result<Page, Unread>;
+pub(crate) type Attempt = std::result::Result<Page, Unread>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cache {
+pub(crate) enum Cache {
     Use,
     Bypass,
 }
@@ -52,33 +52,18 @@ impl Executor {
         })
     }
 
-    pub(super) async fn page(&self, Target { url, via }: &Target) -> Result<Attempt> {
+    pub(crate) async fn page(&self, Target { url, via }: &Target) -> Result<Attempt> {
         match via {
             Via::Address => self.attempt(url, Cache::Use).await,
             Via::Paper(paper) => self.paper(url, paper).await,
             Via::Collection => {
                 let holding = self.services.library.holding(self.collections(), url).await?;
-                let page =
-                    holding.map(|Holding { url, title, snapshot, format, metadata, read_at, warnings, .. }| Page {
-                        origin: Origin {
-                            title: if title.is_empty() { name_in(&url) } else { title },
-                            url,
-                            snapshot,
-                            is_own: true,
-                        },
-                        format,
-                        metadata,
-                        retrieved_at: read_at,
-                        archive_url: None,
-                        abstract_only: false,
-                        warnings,
-                    });
-                Ok(page.ok_or_else(|| Unread::new(url, "it has been removed from the library")))
+                Ok(holding.map(Page::from).ok_or_else(|| Unread::new(url, "it has been removed from the library")))
             }
         }
     }
 
-    pub(super) async fn attempt(&self, url: &str, cache: Cache) -> Result<Attempt> {
+    pub(crate) async fn attempt(&self, url: &str, cache: Cache) -> Result<Attempt> {
         if !is_local(url) {
             return self.web_page(url, cache).await;
         }
@@ -136,6 +121,14 @@ impl Executor {
             abstract_only: false,
             warnings: document.warnings,
         })
+    }
+}
+
+impl From<Holding> for Page {
+    fn from(Holding { url, title, snapshot, format, metadata, read_at, warnings, .. }: Holding) -> Self {
+        let origin =
+            Origin { title: if title.is_empty() { name_in(&url) } else { title }, url, snapshot, is_own: true };
+        Self { origin, format, metadata, retrieved_at: read_at, archive_url: None, abstract_only: false, warnings }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::earlier::Earlier;
 use crate::step::{Done, Found, Lead, Lookup, Output, Place, Target, Via};
 
 impl Executor {
-    pub(super) async fn search(&self, lookup: &Lookup) -> Done {
+    pub(crate) async fn search(&self, lookup: &Lookup) -> Done {
         let (found, warnings) = match self.look_up(lookup).await {
             Ok((found, warnings)) => (Output::Searched(found), warnings),
             Err(error) => (Output::SearchFailed(error), Vec::new()),

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::hash::Hash;
 
 use researchx_core::{
-    Citation, Claim, Digest, Disagreement, Error, ErrorCode, Liveness, Outcome, Phase, ReportFormat, Reuse, Run,
-    Source, Standing, Status, Tally, Unread, Writer,
+    Claim, Digest, Disagreement, Error, ErrorCode, Liveness, Outcome, Phase, ReportFormat, Reuse, Run, Source,
+    Standing, Status, Tally, Unread, Writer,
 };
 
 use super::layout::{Layout, claim_id};
@@ -24,9 +24,7 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run>
     let pages = pages(replay);
     let mut run = gathered(replay);
     let cite = |excerpt: &Excerpt| {
-        let source = source_id(pages.iter().position(|page| is_same(&page.origin, &excerpt.origin))?);
-        let (start, end) = (excerpt.range.start, excerpt.range.end);
-        Some(Citation { source, quote: excerpt.text.clone(), start, end, page: excerpt.page })
+        Some(excerpt.cited(source_id(pages.iter().position(|page| is_same(&page.origin, &excerpt.origin))?)))
     };
 
     let mut quotes: Vec<Excerpt> = layout.claims.iter().flat_map(|(kept, _)| kept.quotes.clone()).collect();

@@ -46,21 +46,39 @@ impl Kept {
 
 /// What is left of `draft` once every sentence has been checked, each as soon as it can be.
 pub(super) fn settle(replay: &mut Replay, id: &str, draft: &Draft, passages: &[Excerpt]) -> Option<Vec<Kept>> {
+    let mut kept = Vec::new();
+    settle_into(replay, id, draft, passages, &mut kept).map(|()| kept)
+}
+
+/// Like [`settle`], but `kept` also gets the opening sentences while later ones are still being checked.
+pub(super) fn settle_into(
+    replay: &mut Replay,
+    id: &str,
+    draft: &Draft,
+    passages: &[Excerpt],
+    kept: &mut Vec<Kept>,
+) -> Option<()> {
     let shown = &passages[..draft.shown.min(passages.len())];
-    let settled = all(draft.sentences.iter().zip(1..).map(|(sentence, number)| {
-        // A small model may hand back the question, a heading or a passage's id, all of which a source "says".
-        let text = &sentence.text;
-        if text.ends_with(['?', '？']) || (text.split(' ').count() < 3 && !text.contains(is_unspaced)) {
-            reject(replay, text, "It states nothing.", None);
-            return Some(None);
-        }
-        sentence_of(replay, &format!("check/{id}/{number}"), sentence, shown)
-    }))?;
-    let conclusion = match &draft.conclusion {
-        Some(conclusion) => conclusion_of(replay, &format!("infer/{id}"), conclusion, draft, &settled, shown)?,
-        None => None,
-    };
-    Some(settled.into_iter().flatten().chain(conclusion).collect())
+    let settled: Vec<_> = draft
+        .sentences
+        .iter()
+        .zip(1..)
+        .map(|(sentence, number)| {
+            // A small model may hand back the question, a heading or a passage's id, all of which a source "says".
+            let text = &sentence.text;
+            if text.ends_with(['?', '？']) || (text.split(' ').count() < 3 && !text.contains(is_unspaced)) {
+                reject(replay, text, "It states nothing.", None);
+                return Some(None);
+            }
+            sentence_of(replay, &format!("check/{id}/{number}"), sentence, shown)
+        })
+        .collect();
+    kept.extend(settled.iter().map_while(Clone::clone).flatten());
+    let settled = all(settled.into_iter())?;
+    if let Some(conclusion) = &draft.conclusion {
+        kept.extend(conclusion_of(replay, &format!("infer/{id}"), conclusion, draft, &settled, shown)?);
+    }
+    Some(())
 }
 
 /// The sentence, or its repair, or `Some(None)` when it is rejected.

@@ -20,6 +20,7 @@ mod layout;
 mod planning;
 mod procedures;
 mod replay;
+mod response;
 mod rows;
 mod scrutiny;
 mod sections;
@@ -31,6 +32,7 @@ use researchx_core::{Phase, Run, Worker};
 
 pub(crate) use self::awaited::Awaited;
 use self::replay::Replay;
+pub(crate) use self::response::respond;
 use crate::journal::{Entry, Journal};
 use crate::spec::{Job, Spec};
 use crate::step::{Page, Step};

@@ -82,7 +82,7 @@ fn clamp<T: Ord + std::fmt::Display>(knob: &str, asked: T, most: T, notes: &mut 
 }
 
 /// What a search really did.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Applied {
     /// How many variants and hypothetical answers were searched for.
     pub expand: usize,

@@ -13,7 +13,7 @@ pub(super) async fn diff(session: &Session, before: RunId, after: RunId) -> Resu
     session.output.show(&diff, || text(&diff))
 }
 
-fn text(
+pub(super) fn text(
     Diff { before, after, added, dropped, changed, unchanged, rulings, sources_added, sources_dropped }: &Diff,
 ) -> String {
     let plus = |text: &str| format!("{}\n", style(format!("+ {}", one_line(text))).green());

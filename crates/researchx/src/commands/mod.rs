@@ -1,12 +1,17 @@
 //! What each command does: one action or a few, then their output.
 
+mod chat;
 mod checks;
+mod compare;
 mod diff;
 mod execute;
 mod files;
+mod items;
+mod knowledge;
 pub(crate) mod library;
 pub(crate) mod memory;
 mod methods;
+mod notes;
 pub(crate) mod runs;
 pub(crate) mod screen;
 mod search;
@@ -14,6 +19,8 @@ pub(crate) mod serving;
 pub(crate) mod setup;
 pub(crate) mod tasks;
 pub(crate) mod team;
+mod watching;
+pub(crate) mod workbench;
 
 use researchx_app::FileRef;
 use researchx_app::actions::{CreateRun, GetSnapshot};
@@ -40,6 +47,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Memory(command) => memory::dispatch(session, command).await,
         Command::Search { query, limit } => search::search(session, query, limit).await,
         Command::Tasks(command) => tasks::dispatch(session, command).await,
+        Command::Workbench(command) => Box::pin(workbench::dispatch(session, command)).await,
         Command::Serving(command) => serving::dispatch(session, command).await,
         Command::Team(command) => team::dispatch(session, command).await,
         Command::Setup(command) => setup::dispatch(session, command).await,

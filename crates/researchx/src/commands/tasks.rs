@@ -102,10 +102,7 @@ pub(super) async fn dispatch(session: &Session, command: Tasks) -> Result<Exit> 
         }
         Tasks::Close { id } => session.call(with_status(id, TaskStatus::Closed)).await?,
         Tasks::Reopen { id } => session.call(with_status(id, TaskStatus::Open)).await?,
-        Tasks::Delete { id } => {
-            let deleted = session.call(DeleteTask { task: id }).await?;
-            return session.output.show(&deleted, || format!("Deleted task {}.\n", deleted.deleted));
-        }
+        Tasks::Delete { id } => return session.delete(DeleteTask { task: id }).await,
     };
     session.output.show(&task, || describe(&task))
 }

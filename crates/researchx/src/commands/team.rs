@@ -2,8 +2,8 @@
 
 use clap::Subcommand;
 use researchx_app::actions::accounts::{
-    CreateToken, CreateUser, CreateWorkspace, GetMe, ListMembers, ListTokens, ListUsers, RemoveMember, RenameWorkspace,
-    RevokeToken, SetMember, UpdateUser,
+    CreateToken, CreateUser, CreateWorkspace, DeleteWorkspace, GetMe, GetOverrides, ListMembers, ListTokens, ListUsers,
+    RemoveMember, RenameWorkspace, RevokeToken, SetMember, SetOverrides, UpdateUser,
 };
 use researchx_app::actions::setup::Typed;
 use researchx_app::actions::{AuditRecord, ReadAuditLog, ReadInstallationLog, Undo};
@@ -12,7 +12,7 @@ use researchx_core::{Error, Membership, Result, Role, Scope, Token, User};
 use serde_json::json;
 
 use super::setup::secrets::read;
-use crate::cli::named;
+use crate::cli::{dial, named};
 use crate::output::{Exit, headed, note};
 use crate::session::{Session, pages};
 
@@ -68,6 +68,14 @@ pub(crate) enum Workspaces {
     Add { name: String },
     /// Rename the workspace
     Rename { name: String },
+    /// Show or change the settings that the workspace has of its own
+    Override {
+        /// Such as writer=my-model, expand=2 or research=false. Nothing after the = takes one away
+        #[arg(value_name = "NAME=VALUE", value_parser = dial)]
+        changes: Vec<(String, String)>,
+    },
+    /// Delete a workspace with all that it holds, for good
+    Delete { name: String },
     /// List the members of the workspace
     Members,
     /// Let a user into the workspace, or change their role
@@ -169,12 +177,33 @@ async fn workspaces(session: &Session, command: Workspaces) -> Result<Exit> {
         }
         Workspaces::Add { name } => return show(session.call(CreateWorkspace { name }).await?),
         Workspaces::Rename { name } => return show(session.call(RenameWorkspace { name }).await?),
+        Workspaces::Override { changes } => return overrides(session, changes).await,
+        Workspaces::Delete { name } => {
+            let place = session.actor.workspace.as_ref().unwrap_or(&name);
+            return session.within(place).delete(DeleteWorkspace { name }).await;
+        }
         Workspaces::Members => session.call(ListMembers {}).await?,
         Workspaces::Share { user, role } => session.call(SetMember { user, role }).await?,
         Workspaces::Unshare { user } => session.call(RemoveMember { user }).await?,
     };
     let rows = list.members.iter().map(|member| [member.name.clone(), member.role.to_string()]);
     session.output.show(&list, || headed(["MEMBER", "ROLE"], rows))
+}
+
+async fn overrides(session: &Session, changes: Vec<(String, String)>) -> Result<Exit> {
+    let mut all = json!(session.call(GetOverrides {}).await?);
+    if !changes.is_empty() {
+        for (name, value) in changes {
+            all[name] = if value.is_empty() { json!(null) } else { value.parse().unwrap_or(json!(value)) };
+        }
+        let misfit =
+            |cause: serde_json::Error| Error::invalid(cause.to_string(), "`researchx workspaces override` lists them.");
+        all = json!(session.call(SetOverrides { overrides: serde_json::from_value(all).map_err(misfit)? }).await?);
+    }
+    let rows = all.as_object().into_iter().flatten();
+    let rows =
+        rows.map(|(name, value)| [name.clone(), if value.is_null() { String::new() } else { value.to_string() }]);
+    session.output.show(&all, || headed(["SETTING", "VALUE"], rows))
 }
 
 async fn tokens(session: &Session, command: Tokens) -> Result<Exit> {

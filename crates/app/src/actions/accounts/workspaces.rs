@@ -1,10 +1,15 @@
 //! Workspaces, in which colleagues share runs, a library and tasks.
 
-use researchx_core::{Error, Member, Membership, Result, Role};
+use researchx_core::{Error, ErrorCode, Member, Membership, Result, Role};
+use researchx_store::PERSONAL;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::label;
+use crate::actions::Gone;
+use crate::agents::check_effort;
+use crate::bounds::line;
+use crate::settings::Overrides;
 use crate::{Access, Action, Context, Effects, Route};
 
 const MOST_OWNED: usize = 100;
@@ -26,10 +31,7 @@ impl Action for CreateWorkspace {
     async fn run(self, context: Context<'_>) -> Result<Membership> {
         let (name, database, user) = (label(&self.name)?, &context.app.database, context.actor.user());
         if database.memberships(user).await?.iter().filter(|one| one.role == Role::Owner).count() >= MOST_OWNED {
-            return Err(Error::limit(
-                format!("a user may own a limit of {MOST_OWNED} workspaces"),
-                "Use tags instead.",
-            ));
+            return Err(Error::limit(format!("a user may own a limit of {MOST_OWNED} workspaces"), "Delete one."));
         }
         Ok(Membership { id: database.create_workspace(&name, user).await?.id().into(), name, role: Role::Owner })
     }
@@ -129,4 +131,93 @@ async fn set_role(context: Context<'_>, user: &str, role: Option<Role>) -> Resul
         None => context.undone_by(&RemoveMember { user })?,
     }
     ListMembers {}.run(context).await
+}
+
+/// Gives the settings that the workspace has of its own.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetOverrides {}
+
+impl Action for GetOverrides {
+    type Output = Overrides;
+    const NAME: &'static str = "workspaces.overrides";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/workspace/overrides");
+
+    async fn run(self, context: Context<'_>) -> Result<Overrides> {
+        context.workspace().sole().await
+    }
+}
+
+/// Replaces the settings that the workspace has of its own.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetOverrides {
+    pub overrides: Overrides,
+}
+
+impl Action for SetOverrides {
+    type Output = Overrides;
+    const NAME: &'static str = "workspaces.override";
+    const ACCESS: Access = Access::OWNER;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::put("/workspace/overrides");
+
+    async fn run(self, context: Context<'_>) -> Result<Overrides> {
+        let mut new = self.overrides;
+        check_effort(new.reasoning_effort.as_deref())?;
+        for name in [&mut new.model, &mut new.planner, &mut new.writer, &mut new.judge].into_iter().flatten() {
+            *name = line("model's name", name, 200)?;
+        }
+        let replace = |stored: &mut Overrides| Ok(std::mem::replace(stored, new));
+        let (new, overrides) = context.workspace().change_sole(context.actor.user(), replace).await?;
+        context.undone_by(&Self { overrides })?;
+        Ok(new)
+    }
+}
+
+/// Deletes the workspace with all that it holds, for good. What its aliases point at is not touched.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteWorkspace {
+    /// Its name, to show that no other is meant.
+    pub name: String,
+}
+
+impl Action for DeleteWorkspace {
+    type Output = Gone;
+    const NAME: &'static str = "workspaces.delete";
+    const ACCESS: Access = Access::OWNER;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::delete("/workspace");
+
+    async fn run(self, context: Context<'_>) -> Result<Gone> {
+        let (workspace, database) = (context.workspace(), &context.app.database);
+        let refuse = |message: &str, hint: &str| Err(Error::new(ErrorCode::InvalidTransition, message, hint));
+        if context.app.place(context.actor, None).await?.name != self.name {
+            return Err(Error::invalid(
+                "that is not the name of this workspace",
+                "Choose the workspace, and give its name exactly.",
+            ));
+        }
+        if workspace.id() == PERSONAL || database.memberships(context.actor.user()).await?.len() == 1 {
+            return refuse(
+                "this workspace must stay: it is the first, or your only one",
+                "Delete what it holds instead.",
+            );
+        }
+        if workspace.run_counts().await?.into_iter().any(|(status, count)| count > 0 && status.is_under_way()) {
+            return refuse("the workspace has runs under way", "Cancel them, or wait for them to end.");
+        }
+        for collection in workspace.collections().await? {
+            context.desk.services.library.remove_collection(&collection.name).await?;
+        }
+        workspace.delete().await?;
+        let uploads = context.uploads();
+        match tokio::fs::remove_dir_all(&uploads).await {
+            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Error::io("remove", &uploads, &cause)),
+            _ => Ok(Gone { deleted: workspace.id().into() }),
+        }
+    }
 }

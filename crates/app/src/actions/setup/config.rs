@@ -93,7 +93,19 @@ fn services(desk: &Desk, models: &[Provider]) -> Vec<Service> {
     let others = search.chain(desk.services.registries.endpoints()).chain(optional);
     let mut seen = BTreeSet::new();
     let others = others.filter(|service| seen.insert(service.clone()));
-    chat.chain(others.map(|(name, url)| Service { name: name.into(), url })).collect()
+    let servers = settings.mcp.iter().map(|(name, server)| {
+        let program = server.command.first().cloned().unwrap_or_default();
+        Service {
+            name: format!("MCP server ({name})"),
+            url: server.url.as_ref().map_or(program, |url| public_url(url.as_str())),
+        }
+    });
+    // The path of a webhook is often its password.
+    let webhooks = settings.webhooks.iter().map(|(name, hook)| Service {
+        name: format!("webhook ({name})"),
+        url: hook.url.origin().ascii_serialization(),
+    });
+    chat.chain(others.map(|(name, url)| Service { name: name.into(), url })).chain(servers).chain(webhooks).collect()
 }
 
 fn proxies(environment: &BTreeMap<String, String>) -> Vec<Service> {
@@ -110,7 +122,7 @@ impl Desk {
     pub(super) async fn model_providers(&self) -> Result<Vec<Provider>> {
         let mut providers = self.configured_providers()?;
         if self.settings.model.main_provider().is_none() {
-            let mut defaults = self.chat.default_providers().await?;
+            let mut defaults = self.providers.default_providers().await?;
             defaults.retain(|default| providers.iter().all(|provider| provider.name != default.name));
             providers.extend(defaults.into_iter().filter(|_| self.looks_for_default()));
         }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Recipe;
-use crate::chat::{Basis, Examined, Scrutiny};
+use crate::providers::{Basis, Examined, Scrutiny};
 use crate::settings::{Provider, public_url};
 use crate::{Access, Action, Context, Desk, Effects, Route};
 
@@ -194,7 +194,7 @@ async fn model(desk: &Desk, recipe: &Recipe, name: &str, diagnosis: &mut Diagnos
         diagnosis.checks.push(check.hint("Run `researchx init` to add one."));
         return Ok(());
     };
-    let examined = desk.chat.examine(&provider, &model, Scrutiny::Afresh).await?;
+    let examined = desk.providers.examine(&provider, &model, Scrutiny::Afresh).await?;
     diagnosis.checks.push(Check::new("model", name, Health::Ok, abilities(&provider, &model, &examined)));
     diagnosis.checks.extend(found.notes.iter().chain(&examined.warnings).map(note));
     let Examined { context_tokens, context_basis, concurrency, parameters, trial, .. } = examined;

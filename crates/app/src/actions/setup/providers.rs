@@ -73,7 +73,7 @@ pub(super) fn local_providers(desk: &Desk) -> Result<Vec<Provider>> {
 }
 
 async fn ask(desk: &Desk, provider: Provider) -> Result<FoundProvider> {
-    let (models, error) = match desk.chat.survey(&provider).await {
+    let (models, error) = match desk.providers.survey(&provider).await {
         Ok(survey) => (survey.chat_models().into_iter().map(|offer| offer.name.clone()).collect(), None),
         Err(error) => (Vec::new(), Some(error)),
     };

@@ -99,7 +99,7 @@ async fn writer(desk: &Desk) -> Result<Option<String>> {
     let Some((provider, model)) = desk.place(desk.agents.default(WRITER)?, false).await?.choice else {
         return Ok(None);
     };
-    desk.chat.address(&provider).await?;
+    desk.providers.address(&provider).await?;
     Ok(Some(format!("{model} on {}", provider.profile.title)))
 }
 
@@ -141,7 +141,7 @@ impl Action for ListChatModels {
     async fn run(self, context: Context<'_>) -> Result<ChatModels> {
         let mut providers = Vec::new();
         for provider in context.desk.model_providers().await? {
-            let (models, error) = match context.desk.chat.survey(&provider).await {
+            let (models, error) = match context.desk.providers.survey(&provider).await {
                 Ok(survey) => (survey.chat_models().into_iter().map(|offer| offer.name.clone()).collect(), None),
                 Err(error) => (Vec::new(), Some(error)),
             };

@@ -19,7 +19,7 @@ pub(crate) use self::probe::{Examined, Scrutiny};
 use crate::settings::{ModelSettings, Provider};
 
 #[derive(Debug)]
-pub(crate) struct Chat {
+pub(crate) struct Providers {
     settings: ModelSettings,
     secrets: Layered,
     /// Keeps what probing finds.
@@ -31,7 +31,7 @@ pub(crate) struct Chat {
 
 type ClientKey = (String, String, Option<String>);
 
-impl Chat {
+impl Providers {
     pub(crate) fn new(settings: ModelSettings, secrets: Layered, workspace: Workspace) -> Self {
         Self { settings, secrets, workspace, clients: Mutex::default(), found: Mutex::default() }
     }
@@ -62,7 +62,7 @@ impl Chat {
 }
 
 #[async_trait::async_trait]
-impl ChatModels for Chat {
+impl ChatModels for Providers {
     async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>> {
         let key = (agent.server.clone(), agent.model.clone(), agent.reasoning_effort.clone());
         let mut clients = self.clients.lock().await;

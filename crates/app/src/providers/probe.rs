@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Chat, connect};
+use super::{Providers, connect};
 use crate::settings::Provider;
 
 /// A server may be restarted with another context size at any time, but a model's abilities stay.
@@ -59,7 +59,7 @@ pub(crate) struct Examined {
     pub(crate) warnings: Vec<String>,
 }
 
-impl Chat {
+impl Providers {
     /// A server that will not say, or is down, is no error: the run will tell of that, and do without it.
     pub(crate) async fn examine(&self, provider: &Provider, model: &str, scrutiny: Scrutiny) -> Result<Examined> {
         let client = connect(self.address(provider).await?, model, provider.timeout().min(MOST_TRIAL_TIME), 1)?;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use researchx_core::{Error, ErrorCode, Result};
 use researchx_llm::{Model, Request};
 
-use super::{Chat, connect};
+use super::{Providers, connect};
 use crate::settings::Provider;
 
 /// Used while the cloud lists it. Cloud models are retired on a schedule, and then its first takes over.
@@ -29,7 +29,7 @@ pub(crate) struct Found {
     pub(crate) notes: Vec<String>,
 }
 
-impl Chat {
+impl Providers {
     /// Looks for the model `wanted`. Unless `insist` is set, another local model may stand in for it.
     pub(crate) async fn find_default(&self, wanted: Option<&str>, insist: bool) -> Result<Found> {
         let mut memo = self.found.lock().await;

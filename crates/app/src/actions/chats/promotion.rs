@@ -1,0 +1,95 @@
+//! Making a workspace of a chat.
+
+use researchx_core::{Membership, Result};
+use researchx_store::{Filed, Workspace};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Card, CardState, Chat, Link, Target, Turn};
+use crate::actions::accounts::CreateWorkspace;
+use crate::actions::items::{Item, Items, MOST_ITEMS};
+use crate::actions::knowledge::Learn;
+use crate::links::Home;
+use crate::{Access, Action, Context, Effects, Route};
+
+/// What a model made in the chat moves with it.
+const MOVING: [&str; 2] = ["tasks.create", "notes.create"];
+
+/// Makes a workspace, and moves the chat into it. What the chat pinned, cited or started becomes an alias there.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PromoteChat {
+    pub chat: String,
+    pub name: String,
+}
+
+impl Action for PromoteChat {
+    type Output = Membership;
+    const NAME: &'static str = "chats.promote";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/chats/{chat}/promote");
+
+    async fn run(self, context: Context<'_>) -> Result<Membership> {
+        let (chat, _held) = context.hold_chat(&self.chat).await?;
+        let turns = context.turns(&chat, 0).await?;
+        let place = context.call(CreateWorkspace { name: self.name }).await?;
+        let new = context.app.database.workspace(&place.id);
+        let pins = match furnish(context, &chat, &turns, &new).await {
+            Ok(pins) => pins,
+            Err(error) => return new.delete().await.and(Err(error)),
+        };
+        new.change(&chat.id, |chat: &mut Chat| Ok(std::mem::replace(&mut chat.pins, pins))).await?;
+        // The records that would undo them stay in the old workspace's log.
+        for turn in turns.iter().filter(|turn| turn.cards.iter().any(|card| card.record.is_some())) {
+            let settle = |turn: &mut Turn| {
+                turn.cards.iter_mut().for_each(|card| card.record = None);
+                Ok(())
+            };
+            new.change(&turn.id, settle).await?;
+        }
+        context
+            .app
+            .call(&context.actor.within(&place.id), Learn { run: None, chat: Some(chat.id), by_rule: true })
+            .await?;
+        Ok(place)
+    }
+}
+
+/// Moves the chat last of all, and gives its pins as they are seen from there.
+async fn furnish(
+    context: Context<'_>,
+    chat: &Filed<Chat>,
+    turns: &[Filed<Turn>],
+    new: &Workspace,
+) -> Result<Vec<Link>> {
+    let (old, user) = (context.workspace(), context.actor.user());
+    let cards: Vec<&Card> =
+        turns.iter().flat_map(|turn| &turn.cards).filter(|card| card.state == CardState::Done).collect();
+    let mut links: Vec<Link> = chat.pins.iter().chain(turns.iter().flat_map(|turn| &turn.cited)).cloned().collect();
+    for run in cards.iter().filter_map(|card| card.run()).collect::<Vec<_>>() {
+        links.extend(context.link(Target::Run { run }, None).await.ok());
+    }
+    // An alias of someone else's is not the promoter's to pass on: it holds only if they may open its home themselves.
+    let aliased = |link: Link| {
+        let workspace = link.home.map_or(old.id().into(), |home| home.workspace);
+        Link { home: Some(Home { workspace, by: user.into() }), ..link }
+    };
+    let mut items: Vec<Item> = Vec::new();
+    for link in links.into_iter().map(aliased) {
+        if items.len() < MOST_ITEMS && items.iter().all(|item| !item.link.is_same(&link)) {
+            items.push(Item::of(link));
+        }
+    }
+    new.change_sole(user, |all: &mut Items| Ok(std::mem::replace(&mut all.items, items))).await?;
+
+    let claims = turns.iter().flat_map(|turn| &turn.claims).chain(cards.iter().flat_map(|card| &card.claims));
+    let mut quoted: Vec<_> = claims.flat_map(|claim| &claim.quotes).map(|quote| quote.sha256.clone()).collect();
+    quoted.sort();
+    quoted.dedup();
+    new.borrow(old, &quoted).await?;
+    let made = cards.iter().filter(|card| MOVING.contains(&card.tool.as_str())).filter_map(|card| card.made.clone());
+    let moving: Vec<_> = made.chain([chat.id.clone()]).collect();
+    old.hand_over(&moving, new).await?;
+    Ok(chat.pins.iter().cloned().map(aliased).collect())
+}

@@ -1,0 +1,163 @@
+//! Making, changing and merging entities by hand.
+
+use researchx_core::text::one_line;
+use researchx_core::{Error, Result};
+use researchx_store::Filed;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Entity;
+use crate::actions::Gone;
+use crate::actions::notes::to_merge;
+use crate::actions::watches::follow_merge;
+use crate::bounds::{at_most, exchange, line, prose};
+use crate::knowledge::{Names, folded};
+use crate::{Access, Action, Context, Effects, Route};
+
+const LONGEST_NAME: usize = 200;
+const MOST_ALIASES: usize = 100;
+
+/// Makes an entity. If one is known by that name already, that one is given instead.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateEntity {
+    pub name: String,
+    #[serde(default)]
+    pub kind: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    #[serde(default)]
+    pub note: String,
+}
+
+impl Action for CreateEntity {
+    type Output = Filed<Entity>;
+    const NAME: &'static str = "entities.create";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::post("/entities");
+
+    async fn run(self, context: Context<'_>) -> Result<Filed<Entity>> {
+        let (workspace, Self { name, kind, aliases, note }) = (context.workspace(), self);
+        let mut entity = Entity { name, kind, aliases, note };
+        tidy(&mut entity)?;
+        if let Some(id) = Names::of(&workspace.all().await?).exactly(&entity.name) {
+            return workspace.record(id).await;
+        }
+        let entity = workspace.add(context.actor.user(), None, &entity).await?;
+        context.undone_by(&DeleteEntity { entity: entity.id.clone() })?;
+        Ok(entity)
+    }
+
+    fn brief(entity: &Filed<Entity>) -> Option<String> {
+        Some(format!("Entity {}: {}", entity.id, entity.name))
+    }
+}
+
+/// Changes an entity. What is left out stays as it is.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UpdateEntity {
+    pub entity: String,
+    pub name: Option<String>,
+    pub kind: Option<String>,
+    pub aliases: Option<Vec<String>>,
+    pub note: Option<String>,
+}
+
+impl Action for UpdateEntity {
+    type Output = Filed<Entity>;
+    const NAME: &'static str = "entities.update";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::patch("/entities/{entity}");
+
+    async fn run(mut self, context: Context<'_>) -> Result<Filed<Entity>> {
+        let change = |entity: &mut Entity| {
+            exchange(&mut self.name, &mut entity.name);
+            exchange(&mut self.kind, &mut entity.kind);
+            exchange(&mut self.aliases, &mut entity.aliases);
+            exchange(&mut self.note, &mut entity.note);
+            tidy(entity)
+        };
+        let (entity, ()) = context.workspace().change(&self.entity, change).await?;
+        context.undone_by(&self)?;
+        Ok(entity)
+    }
+
+    fn brief(entity: &Filed<Entity>) -> Option<String> {
+        CreateEntity::brief(entity)
+    }
+}
+
+/// Merges entities into the first of them, which takes their names as aliases, their notes and their watches.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MergeEntities {
+    pub entities: Vec<String>,
+}
+
+impl Action for MergeEntities {
+    type Output = Filed<Entity>;
+    const NAME: &'static str = "entities.merge";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/merge/entities");
+
+    async fn run(self, context: Context<'_>) -> Result<Filed<Entity>> {
+        let ((first, rest), workspace) = (to_merge(&self.entities)?, context.workspace());
+        let mut others = Vec::new();
+        for id in rest {
+            others.push(workspace.record::<Entity>(id).await?.body);
+        }
+        let absorb = |entity: &mut Entity| {
+            for other in others {
+                entity.aliases.extend(other.names().cloned());
+                entity.note = format!("{}\n\n{}", entity.note, other.note).trim().into();
+                entity.kind = if entity.kind.is_empty() { other.kind } else { entity.kind.clone() };
+            }
+            tidy(entity)
+        };
+        let (merged, ()) = workspace.change(first, absorb).await?;
+        follow_merge(workspace, rest, first).await?;
+        for id in rest {
+            workspace.remove::<Entity>(id).await?;
+        }
+        Ok(merged)
+    }
+}
+
+/// Deletes an entity. The claims that mention it stay.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteEntity {
+    pub entity: String,
+}
+
+impl Action for DeleteEntity {
+    type Output = Gone;
+    const NAME: &'static str = "entities.delete";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::delete("/entities/{entity}");
+
+    async fn run(self, context: Context<'_>) -> Result<Gone> {
+        let entity = context.workspace().remove::<Entity>(&self.entity).await?;
+        let Entity { name, kind, aliases, note } = entity.body.clone();
+        context.undone_by(&CreateEntity { name, kind, aliases, note })?;
+        Ok(entity.into())
+    }
+}
+
+fn tidy(entity: &mut Entity) -> Result<()> {
+    (entity.name, entity.kind) = (line("name", &entity.name, LONGEST_NAME)?, one_line(&entity.kind).to_lowercase());
+    let mut seen = std::collections::HashSet::from([folded(&entity.name)]);
+    if !seen.insert(String::new()) {
+        return Err(Error::invalid("the name has no letter or digit", "Give it one."));
+    }
+    entity.aliases =
+        entity.aliases.iter().map(|alias| one_line(alias)).filter(|alias| seen.insert(folded(alias))).collect();
+    entity.aliases.iter().try_for_each(|alias| prose("alias", alias, LONGEST_NAME))?;
+    at_most("aliases", entity.aliases.len(), MOST_ALIASES)?;
+    prose("kind", &entity.kind, 40).and(prose("note", &entity.note, 20_000))
+}

@@ -1,0 +1,263 @@
+//! A workspace's notes. They are anyone's own words, and nothing checks them.
+
+use researchx_core::{Cursor, Error, Paging, Result};
+use researchx_store::{Filed, Record};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Gone;
+use super::library::{Imported, UploadToLibrary};
+use crate::bounds::{LONGEST_TITLE, at_most, exchange, line, prose};
+use crate::registry::describe;
+use crate::{Access, Action, Content, Context, Descriptor, Effects, Route};
+
+const LONGEST_TEXT: usize = 200_000;
+const MOST_MERGED: usize = 50;
+
+pub(super) fn descriptors() -> Vec<Descriptor> {
+    vec![
+        describe::<CreateNote>(),
+        describe::<ListNotes>(),
+        describe::<GetNote>(),
+        describe::<UpdateNote>(),
+        describe::<DeleteNote>(),
+        describe::<MergeNotes>(),
+        describe::<PublishNote>(),
+    ]
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Note {
+    pub title: String,
+    /// Markdown.
+    pub text: String,
+    /// The models that wrote any of it.
+    #[serde(default)]
+    pub models: Vec<String>,
+}
+
+impl Record for Note {
+    const KIND: &'static str = "note";
+}
+
+impl Note {
+    fn tidy(&mut self, context: Context<'_>) -> Result<()> {
+        self.models.extend(context.actor.model.clone());
+        self.models.sort();
+        self.models.dedup();
+        self.title = line("title", &self.title, LONGEST_TITLE)?;
+        prose("note", &self.text, LONGEST_TEXT)
+    }
+}
+
+/// Writes a note in the workspace.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateNote {
+    pub title: String,
+    #[serde(default)]
+    pub text: String,
+}
+
+impl Action for CreateNote {
+    type Output = Filed<Note>;
+    const NAME: &'static str = "notes.create";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::post("/notes");
+
+    async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
+        let mut note = Note { title: self.title, text: self.text, models: Vec::new() };
+        note.tidy(context)?;
+        let note = context.workspace().add(context.actor.user(), None, &note).await?;
+        context.undone_by(&DeleteNote { note: note.id.clone() })?;
+        Ok(note)
+    }
+
+    fn brief(note: &Filed<Note>) -> Option<String> {
+        Some(format!("Note {}: {}", note.id, note.title))
+    }
+}
+
+/// Lists the notes, newest first.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListNotes {
+    #[schemars(range(min = 1, max = Paging::MOST))]
+    pub limit: Option<u32>,
+    pub cursor: Option<Cursor>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct NoteList {
+    pub notes: Vec<Filed<Note>>,
+    pub next: Option<Cursor>,
+}
+
+impl Action for ListNotes {
+    type Output = NoteList;
+    const NAME: &'static str = "notes.list";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/notes");
+
+    async fn run(self, context: Context<'_>) -> Result<NoteList> {
+        let (notes, next) = context.workspace().records(&Paging::new(self.limit, self.cursor)?).await?;
+        Ok(NoteList { notes, next })
+    }
+
+    fn brief(list: &NoteList) -> Option<String> {
+        Some(list.notes.iter().map(|note| format!("{}: {}\n", note.id, note.title)).collect())
+    }
+}
+
+/// Gives a note.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetNote {
+    pub note: String,
+}
+
+impl Action for GetNote {
+    type Output = Filed<Note>;
+    const NAME: &'static str = "notes.get";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/notes/{note}");
+
+    async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
+        context.workspace().record(&self.note).await
+    }
+
+    fn brief(note: &Filed<Note>) -> Option<String> {
+        Some(format!("{}\n\n{}", note.title, note.text))
+    }
+}
+
+/// Changes a note's title, or replaces its text.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UpdateNote {
+    pub note: String,
+    pub title: Option<String>,
+    pub text: Option<String>,
+}
+
+impl Action for UpdateNote {
+    type Output = Filed<Note>;
+    const NAME: &'static str = "notes.update";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::patch("/notes/{note}");
+
+    async fn run(mut self, context: Context<'_>) -> Result<Filed<Note>> {
+        let change = |note: &mut Note| {
+            exchange(&mut self.title, &mut note.title);
+            exchange(&mut self.text, &mut note.text);
+            note.tidy(context)
+        };
+        let (note, ()) = context.workspace().change(&self.note, change).await?;
+        context.undone_by(&self)?;
+        Ok(note)
+    }
+
+    fn brief(note: &Filed<Note>) -> Option<String> {
+        CreateNote::brief(note)
+    }
+}
+
+/// Deletes a note.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DeleteNote {
+    pub note: String,
+}
+
+impl Action for DeleteNote {
+    type Output = Gone;
+    const NAME: &'static str = "notes.delete";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.undoable();
+    const ROUTE: Route = Route::delete("/notes/{note}");
+
+    async fn run(self, context: Context<'_>) -> Result<Gone> {
+        let note = context.workspace().remove::<Note>(&self.note).await?;
+        context.undone_by(&CreateNote { title: note.title.clone(), text: note.text.clone() })?;
+        Ok(note.into())
+    }
+}
+
+/// Appends notes to the first of them, each under its title, and deletes those that were appended.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MergeNotes {
+    pub notes: Vec<String>,
+}
+
+impl Action for MergeNotes {
+    type Output = Filed<Note>;
+    const NAME: &'static str = "notes.merge";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/merge/notes");
+
+    async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
+        let (first, rest) = to_merge(&self.notes)?;
+        let mut others = Vec::new();
+        for id in rest {
+            others.push(context.workspace().record::<Note>(id).await?.body);
+        }
+        let append = |note: &mut Note| {
+            for Note { title, text, models } in others {
+                note.text = format!("{}\n\n## {title}\n\n{}", note.text.trim_end(), text.trim()).trim().into();
+                note.models.extend(models);
+            }
+            note.tidy(context)
+        };
+        let (merged, ()) = context.workspace().change(first, append).await?;
+        for id in rest {
+            context.workspace().remove::<Note>(id).await?;
+        }
+        Ok(merged)
+    }
+}
+
+/// The one that stays, and those that go into it.
+pub(super) fn to_merge(ids: &[String]) -> Result<(&String, &[String])> {
+    at_most("things to merge", ids.len(), MOST_MERGED)?;
+    let are_distinct = ids.iter().enumerate().all(|(place, id)| !ids[..place].contains(id));
+    let split = ids.split_first().filter(|(_, rest)| are_distinct && !rest.is_empty());
+    split.ok_or_else(|| Error::invalid("a merge needs two or more different ids", "Give the one to keep first."))
+}
+
+/// Puts a copy of a note in the library, where runs and chats can cite it. Publishing it again replaces that copy.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PublishNote {
+    pub note: String,
+    /// The default is `Notes`.
+    pub collection: Option<String>,
+    /// The workspace of that collection, if it is another.
+    pub to: Option<String>,
+}
+
+impl Action for PublishNote {
+    type Output = Imported;
+    const NAME: &'static str = "notes.publish";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/notes/{note}/publish");
+
+    async fn run(self, context: Context<'_>) -> Result<Imported> {
+        let Filed { id, body: Note { title, text, models }, .. } = context.workspace().record(&self.note).await?;
+        // A quote from it is cited under this title, so that a model's words never pass for a person's.
+        let byline = if models.is_empty() { String::new() } else { format!(" (written with {})", models.join(", ")) };
+        let upload = UploadToLibrary {
+            collection: self.collection.unwrap_or("Notes".into()),
+            name: format!("note-{id}.md"),
+            content: Content(format!("# {title}{byline}\n\n{text}\n").into()),
+            skip_embedding: false,
+        };
+        context.app.call(&context.actor.within(self.to.as_deref().unwrap_or(context.workspace().id())), upload).await
+    }
+}

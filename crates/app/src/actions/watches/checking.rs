@@ -1,0 +1,298 @@
+//! One check of a watch: what has changed since the last?
+//!
+//! A hit is keyed by what it says, so a check that is cut off and made again reports nothing twice. Of the user's own
+//! documents nothing is asked outside: they are compared with the library's copy.
+
+use std::collections::BTreeMap;
+
+use researchx_core::text::counted;
+use researchx_core::{AttachedQuote, Digest, Error, ErrorCode, Liveness, Metadata, Result, RetractionStatus};
+use researchx_engine::{Engine, Reading};
+use researchx_retrieve::Gist;
+use researchx_store::{Filed, Record};
+use researchx_verify::find_quote;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::inbox::{Delivery, FollowUp, FollowUpState, WatchHit, deliver};
+use super::{FollowUpKind, News, Subject, Watch};
+use crate::{Access, Action, Context, Effects, Route};
+
+/// For one check. What is left over of the first two waits for the next.
+const MOST_DOCUMENTS: u32 = 500;
+const MOST_PAGES: usize = 10;
+const MOST_SOURCES: usize = 40;
+const URLS_REMEMBERED: usize = 5_000;
+
+/// What a watch has looked at.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Seen {
+    watch: String,
+    /// How far each collection has been read.
+    marks: BTreeMap<String, i64>,
+    /// The query whose results are known.
+    query: Option<String>,
+    urls: Vec<String>,
+}
+
+impl Record for Seen {
+    const KIND: &'static str = "seen";
+
+    fn key(&self) -> Option<String> {
+        Some(self.watch.clone())
+    }
+}
+
+impl Seen {
+    pub(super) fn new(watch: &str, marks: BTreeMap<String, i64>) -> Self {
+        Self { watch: watch.into(), marks, query: None, urls: Vec::new() }
+    }
+}
+
+/// Checks a watch now, and gives the hits that are new.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckWatch {
+    pub watch: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Checked {
+    pub hits: Vec<Filed<WatchHit>>,
+    pub warnings: Vec<String>,
+}
+
+impl Action for CheckWatch {
+    type Output = Checked;
+    const NAME: &'static str = "watches.check";
+    const ACCESS: Access = Access::EDITOR;
+    const EFFECTS: Effects = Effects::WRITES.reaches_out();
+    const ROUTE: Route = Route::post("/watches/{watch}/check");
+
+    async fn run(self, context: Context<'_>) -> Result<Checked> {
+        let workspace = context.workspace();
+        let watch = workspace.record::<Watch>(&self.watch).await?;
+        let busy =
+            || Error::new(ErrorCode::InvalidTransition, "the watch is being checked", "Look at the inbox shortly.");
+        let _held = workspace.lock(&format!("watch-{}", watch.id)).await?.ok_or_else(busy)?;
+        let blank = Seen::new(&watch.id, context.desk.services.library.marks().await?);
+        workspace.add_if_new(&watch.user, Some(&watch.id), &blank).await?;
+        let Filed { id, body: mut seen, .. } = workspace.keyed::<Seen>(&watch.id).await?.ok_or_else(busy)?;
+
+        let mut check = Check { context, engine: context.desk.engine(), watch, hits: Vec::new(), warnings: Vec::new() };
+        check.known_sources().await?;
+        check.library(&mut seen).await?;
+        check.results(&mut seen).await?;
+        workspace.change(&id, |stored: &mut Seen| Ok(std::mem::replace(stored, seen))).await?;
+        let Check { watch, hits, mut warnings, .. } = check;
+        warnings.extend(deliver(context, &watch).await?);
+        let conclude = |watch: &mut Watch| {
+            (watch.checked_at, watch.warnings, watch.error) = (Some(context.app.now()), warnings.clone(), None);
+            Ok(())
+        };
+        workspace.change(&watch.id, conclude).await?;
+        let mut delivered = Vec::new();
+        for id in hits {
+            delivered.push(workspace.record(&id).await?);
+        }
+        Ok(Checked { hits: delivered, warnings })
+    }
+}
+
+struct Check<'a> {
+    context: Context<'a>,
+    engine: Engine,
+    watch: Filed<Watch>,
+    hits: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Check<'_> {
+    fn wants(&self, news: News) -> bool {
+        self.watch.looks_for.contains(&news)
+    }
+
+    async fn library(&mut self, seen: &mut Seen) -> Result<()> {
+        let library = &self.context.desk.services.library;
+        if !self.wants(News::Library) {
+            seen.marks = library.marks().await?;
+            return Ok(());
+        }
+        let holdings = library.added_since(&mut seen.marks, MOST_DOCUMENTS).await?;
+        if holdings.len() == MOST_DOCUMENTS as usize {
+            self.warnings.push(format!("Only {MOST_DOCUMENTS} new documents are read in one check. The next goes on."));
+        }
+        for holding in holdings {
+            self.consider(News::Library, "A new document in the library bears on it.", &holding.into()).await?;
+        }
+        Ok(())
+    }
+
+    async fn results(&mut self, seen: &mut Seen) -> Result<()> {
+        if !self.wants(News::Results) {
+            seen.query = None;
+            return Ok(());
+        }
+        let (mut sightings, failures) = self.engine.look_out(&self.watch.query).await?;
+        self.warnings.extend(failures.iter().map(|failure| format!("A search failed: {failure}.")));
+        sightings.retain(|sighting| seen.urls.iter().all(|url| url != sighting.url()));
+        if seen.query.as_ref() != Some(&self.watch.query) {
+            seen.query = Some(self.watch.query.clone()).filter(|_| failures.is_empty() || !sightings.is_empty());
+            seen.urls.extend(sightings.drain(..).map(|sighting| sighting.url().to_owned()));
+        }
+        for sighting in sightings.iter().take(MOST_PAGES) {
+            match self.engine.read(sighting).await? {
+                Ok(reading) => self.consider(News::Results, "A new result bears on it.", &reading).await?,
+                Err(unread) => {
+                    self.warnings.push(format!("A new result, {}, was not read: {}.", unread.url, unread.reason))
+                }
+            }
+            seen.urls.push(sighting.url().into());
+        }
+        seen.urls.drain(..seen.urls.len().saturating_sub(URLS_REMEMBERED));
+        Ok(())
+    }
+
+    async fn consider(&mut self, news: News, summary: &str, reading: &Reading) -> Result<()> {
+        let mut quotes = self.engine.on_subject(&self.watch.query, reading).await?;
+        let earlier = self.context.workspace().children::<WatchHit>(&self.watch.id, 0).await?;
+        let told: Vec<_> = earlier.iter().flat_map(|hit| &hit.after).map(|quote| &quote.citation.quote).collect();
+        quotes.retain(|quote| !told.contains(&&quote.citation.quote));
+        let Some(first) = quotes.first().cloned() else { return Ok(()) };
+        self.report(news, &first.citation.quote, summary.into(), Vec::new(), quotes).await
+    }
+
+    /// Those that the subject's claims and the watch's own hits quote, the newest first.
+    async fn known_sources(&mut self) -> Result<()> {
+        if !self.wants(News::Changes) && !self.wants(News::Retractions) {
+            return Ok(());
+        }
+        let mut quotes = quotes_on(self.context, &self.watch.subject, &self.watch.query).await?;
+        let earlier = self.context.workspace().children::<WatchHit>(&self.watch.id, 0).await?;
+        quotes.extend(earlier.into_iter().rev().flat_map(|hit| hit.body.after));
+        let mut sources: Vec<Vec<AttachedQuote>> = Vec::new();
+        for quote in quotes {
+            match sources.iter_mut().find(|source| source[0].url == quote.url) {
+                Some(source) if source.iter().any(|known| known.citation.quote == quote.citation.quote) => {}
+                Some(source) => source.push(quote),
+                None => sources.push(vec![quote]),
+            }
+        }
+        if sources.len() > MOST_SOURCES {
+            let all = counted(sources.len(), "source");
+            self.warnings.push(format!("Only the newest {MOST_SOURCES} of {all} were checked. Narrow the watch."));
+        }
+        for quotes in sources.iter().take(MOST_SOURCES) {
+            if self.wants(News::Changes) {
+                self.changes(quotes).await?;
+            }
+            if self.wants(News::Retractions) && !quotes[0].is_own {
+                self.retraction(quotes).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn changes(&mut self, quotes: &[AttachedQuote]) -> Result<()> {
+        let (url, services) = (&quotes[0].url, &self.context.desk.services);
+        let reading = if quotes[0].is_own {
+            let Some(holding) = services.library.holding(&[], url).await? else { return Ok(()) };
+            Reading::from(holding)
+        } else {
+            match self.engine.read_afresh(url).await? {
+                Ok(reading) => reading,
+                Err(unread) if unread.liveness == Liveness::Dead => {
+                    let summary = format!("A source is gone: {}.", unread.reason);
+                    return self.report(News::Changes, url, summary, quotes.to_vec(), Vec::new()).await;
+                }
+                Err(unread) => {
+                    self.warnings.push(format!("{url} was not read again: {}.", unread.reason));
+                    return Ok(());
+                }
+            }
+        };
+        let text = services.workspace.text(&reading.snapshot().text).await?;
+        for quote in
+            quotes.iter().filter(|quote| find_quote(&quote.citation.quote, &text).is_none()).collect::<Vec<_>>()
+        {
+            let now = self.engine.nearest(&quote.citation.quote, &reading).await?;
+            let (what, summary) =
+                (format!("{url} {}", quote.citation.quote), "A source no longer has what was quoted from it.");
+            self.report(News::Changes, &what, summary.into(), vec![quote.clone()], Vec::from_iter(now)).await?;
+        }
+        Ok(())
+    }
+
+    async fn retraction(&mut self, quotes: &[AttachedQuote]) -> Result<()> {
+        let AttachedQuote { url, doi, pmid, .. } = quotes[0].clone();
+        let found =
+            self.context.desk.services.registries.retraction(&Metadata { doi, pmid, ..Metadata::default() }).await;
+        let summary = match found.status {
+            RetractionStatus::Retracted => "A source has been retracted",
+            RetractionStatus::Concern => "A source has an expression of concern",
+            RetractionStatus::Corrected => "A source has been corrected",
+            RetractionStatus::Clear => return Ok(()),
+            RetractionStatus::Unchecked => {
+                let warning = found.detail.map(|why| format!("Retractions were not checked: {why}."));
+                self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
+                return Ok(());
+            }
+        };
+        let summary = format!("{summary}{}.", found.detail.map(|detail| format!(" ({detail})")).unwrap_or_default());
+        self.report(News::Retractions, &format!("{url} {}", found.status), summary, quotes.to_vec(), Vec::new()).await
+    }
+
+    /// `what` tells this hit from any other of the watch.
+    async fn report(
+        &mut self,
+        news: News,
+        what: &str,
+        summary: String,
+        before: Vec<AttachedQuote>,
+        after: Vec<AttachedQuote>,
+    ) -> Result<()> {
+        let watch = &self.watch;
+        let Some(AttachedQuote { url, title, .. }) = after.iter().chain(&before).next().cloned() else { return Ok(()) };
+        let text = match watch.follow_up {
+            FollowUpKind::None => None,
+            FollowUpKind::Research => Some(watch.query.clone()),
+            FollowUpKind::Task => {
+                Some(researchx_core::text::shortened(&format!("Review “{title}”: {}", watch.title), 200))
+            }
+        };
+        let follow_up = text.map(|text| FollowUp {
+            kind: watch.follow_up,
+            text,
+            state: FollowUpState::AwaitingApproval,
+            made: None,
+        });
+        let hit = WatchHit {
+            watch: watch.id.clone(),
+            subject: watch.title.clone(),
+            fingerprint: Digest::of(format!("{} {what}", watch.id)),
+            delivery: watch.webhook.as_ref().map(|_| Delivery::Pending),
+            is_reviewed: false,
+            news,
+            summary,
+            url,
+            title,
+            before,
+            after,
+            follow_up,
+        };
+        let stored = self.context.workspace().add_if_new(&watch.user, Some(&watch.id), &hit).await?;
+        self.hits.extend(stored.map(|hit| hit.id));
+        Ok(())
+    }
+}
+
+/// The evidence of the workspace's claims on a subject, the newest first.
+pub(super) async fn quotes_on(context: Context<'_>, subject: &Subject, query: &str) -> Result<Vec<AttachedQuote>> {
+    let (topic, (_, claims)) = (Gist::of(query), context.knowledge().await?);
+    let claims = claims.into_iter().filter(|listed| match subject {
+        Subject::Topic { .. } => topic.share_in(&Gist::of(&listed.claim.text)) >= 0.6,
+        Subject::Entity { entity } => listed.entities.contains(entity),
+        Subject::Claim { claim } => listed.claim.id == *claim,
+    });
+    Ok(claims.flat_map(|listed| listed.claim.body.evidence).map(|testimony| testimony.quote).collect())
+}

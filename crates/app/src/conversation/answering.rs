@@ -1,0 +1,232 @@
+//! One turn, from its message to its end. It is stored at every step, for those who follow it.
+
+use std::time::Duration;
+
+use researchx_core::{AttachedClaim, Error, ErrorCode, Result, Verdict};
+use researchx_engine::{Cast, Inquiry, Response};
+use researchx_retrieve::{Gist, Query, keywords};
+use researchx_store::Filed;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::grounding::{gather, implicit, reach};
+use super::tool_loop::Outcome;
+use super::{Chat, Turn, TurnState};
+use crate::Context;
+use crate::cast::Voice;
+use crate::links::{Link, Target};
+
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// How often to look whether someone has stopped the turn.
+const POLL: Duration = Duration::from_millis(200);
+const GUIDANCE: &str = "It is the answer to a message in a chat, so be direct and brief.";
+const SENTENCES: usize = 4;
+/// Words by which a message leans on the one before it.
+const POINTERS: [&str; 12] =
+    ["it", "its", "they", "them", "their", "this", "that", "these", "those", "he", "she", "and"];
+
+pub(crate) struct Answering<'a> {
+    pub(super) context: Context<'a>,
+    pub(super) voice: Voice,
+    pub(super) earlier: Vec<Filed<Turn>>,
+    /// What the answer may be drawn from, the most pertinent first.
+    pub(super) links: Vec<Link>,
+    pub(super) turn: Turn,
+    id: String,
+    deadline: Instant,
+}
+
+/// What is to be written, by the chat's own agent or by a subagent.
+pub(super) struct Assignment<'a> {
+    pub(super) query: Query,
+    pub(super) cast: Cast,
+    pub(super) guidance: &'a str,
+    pub(super) is_shown: bool,
+}
+
+impl<'a> Answering<'a> {
+    /// Stores the turn. The caller holds the chat until [`finish`](Self::finish) has returned.
+    pub(crate) async fn begin(context: Context<'a>, chat: &Filed<Chat>, mut turn: Turn, voice: Voice) -> Result<Self> {
+        let earlier = context.turns(chat, 0).await?;
+        let mut links = [turn.open.clone(), chat.pins.clone()].concat();
+        let about = links.iter().find(|link| matches!(link.target, Target::Run { .. } | Target::Document { .. }));
+        turn.subject =
+            standing_alone(&turn.text, earlier.last().map(|last| &last.subject).or(about.map(|it| &it.title)));
+        turn.model = voice.cast.writer.as_ref().map(|agent| agent.model.clone());
+        turn.warnings.clone_from(&voice.cast.warnings);
+        links.extend(implicit(context, &earlier, !links.is_empty()).await?);
+        let id = context.workspace().add(context.actor.user(), Some(&chat.id), &turn).await?.id;
+        Ok(Self { context, voice, earlier, links, turn, id, deadline: Instant::now() + TIME_LIMIT })
+    }
+
+    /// Whatever goes wrong from here on is part of the turn.
+    pub(crate) async fn finish(mut self) -> Result<Filed<Turn>> {
+        let state = match self.answer().await {
+            Ok(state) => state,
+            Err(error) if error.code == ErrorCode::RunCancelled => TurnState::Stopped,
+            Err(error) => {
+                self.turn.error = Some(error);
+                TurnState::Failed
+            }
+        };
+        self.enter(state).await
+    }
+
+    async fn answer(&mut self) -> Result<TurnState> {
+        let outcome = self.use_tools().await?;
+        if let Outcome::Answer(question) = &outcome {
+            self.turn.subject = question.clone().unwrap_or(self.turn.subject.clone());
+            let query =
+                Query { focus: question.clone().unwrap_or(self.turn.text.clone()), ..Query::plain(&self.turn.subject) };
+            let assignment = Assignment { query, cast: self.voice.cast.clone(), guidance: GUIDANCE, is_shown: true };
+            self.turn.claims = self.write(assignment).await?;
+        }
+        for risen in self.turn.cards.iter().flat_map(|card| &card.claims) {
+            let gist = Gist::of(&risen.text);
+            match self.turn.claims.iter_mut().find(|claim| gist.repeats(&Gist::of(&claim.text))) {
+                // A quote is added only to the very words that it was checked against.
+                Some(same) if same.text == risen.text && risen.verdict == Verdict::Supported => {
+                    let known = same.quotes.clone();
+                    same.quotes
+                        .extend(risen.quotes.iter().filter(|new| known.iter().all(|old| old.url != new.url)).cloned());
+                }
+                Some(_) => {}
+                None => self.turn.claims.push(risen.clone()),
+            }
+        }
+        Ok(match outcome {
+            _ if !self.turn.claims.is_empty() => TurnState::Answered,
+            Outcome::Answer(_) => TurnState::NoEvidence,
+            Outcome::Done => TurnState::Acted,
+        })
+    }
+
+    /// Checked sentences from the sources at hand.
+    pub(super) async fn write(&mut self, assignment: Assignment<'_>) -> Result<Vec<AttachedClaim>> {
+        let Assignment { mut query, cast, guidance, is_shown } = assignment;
+        let (context, effort) = (self.context, self.turn.retrieval);
+        self.enter(TurnState::Searching).await?;
+        let model = match &cast.writer {
+            Some(agent) => Some(context.desk.services.chat.get(agent).await?),
+            None => None,
+        };
+        let gathered =
+            self.unless_stopped(gather(context, &self.links, &query.topic, effort, model.as_deref())).await??;
+        query.variants.extend(gathered.applied.iter().flat_map(|applied| applied.variants.clone()));
+        self.turn.applied = gathered.applied;
+        self.enter(TurnState::Writing).await?;
+
+        let (readings, guidance) = (gathered.readings, guidance.into());
+        let inquiry = Inquiry { query, readings, cast, guidance, passages: reach(effort), sentences: SENTENCES };
+        let (engine, (progress, mut settled)) = (context.desk.engine(), watch::channel(Vec::new()));
+        let show = async {
+            while settled.changed().await.is_ok() && is_shown {
+                let claims = settled.borrow_and_update().clone();
+                self.store(Turn { claims, ..self.turn.clone() }).await?;
+            }
+            Ok(())
+        };
+        let respond = async {
+            let progress = progress;
+            self.unless_stopped(engine.respond(&inquiry, &progress)).await?
+        };
+        let (response, shown): (_, Result<()>) = tokio::join!(respond, show);
+        if response.is_err() && is_shown {
+            self.turn.claims = settled.borrow().clone();
+        }
+        let Response { claims, rejected, warnings, usage } = shown.and(response)?;
+        for (reading, link) in inquiry.readings.iter().zip(gathered.links) {
+            let is_quoted = claims.iter().flat_map(|claim| &claim.quotes).any(|quote| quote.url == reading.url());
+            if is_quoted && !self.turn.cited.contains(&link) {
+                self.turn.cited.push(link);
+            }
+        }
+        gathered.warnings.into_iter().chain(warnings).for_each(|warning| self.warn(warning));
+        self.turn.rejected.extend(rejected);
+        self.turn.usage += usage;
+        Ok(claims)
+    }
+
+    pub(super) fn warn(&mut self, warning: String) {
+        if !self.turn.warnings.contains(&warning) {
+            self.turn.warnings.push(warning);
+        }
+    }
+
+    pub(super) async fn enter(&mut self, state: TurnState) -> Result<Filed<Turn>> {
+        self.turn.state = state;
+        self.store(self.turn.clone()).await
+    }
+
+    async fn store(&self, mut turn: Turn) -> Result<Filed<Turn>> {
+        number(&mut turn.claims);
+        let replace = |stored: &mut Turn| {
+            let is_stopped = stored.state == TurnState::Stopped && !turn.state.has_ended();
+            *stored = Turn { state: if is_stopped { TurnState::Stopped } else { turn.state }, ..turn };
+            Ok(())
+        };
+        Ok(self.context.workspace().change(&self.id, replace).await?.0)
+    }
+
+    /// Only waiting and reading are ever cut short, never a tool's write.
+    pub(super) async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let stopped = async {
+            while self.context.workspace().record::<Turn>(&self.id).await?.state != TurnState::Stopped {
+                sleep(POLL).await;
+            }
+            Err(Error::new(ErrorCode::RunCancelled, "the answer was stopped", "Send the message again."))
+        };
+        tokio::select! {
+            done = work => Ok(done),
+            stopped = stopped => stopped,
+            () = sleep_until(self.deadline) => {
+                let message = format!("the answer met the limit of {} seconds", TIME_LIMIT.as_secs());
+                Err(Error::limit(message, "Ask for less, or start a run."))
+            }
+        }
+    }
+}
+
+/// Numbers the claims in order, and their sources in the order of first citation.
+pub(super) fn number(claims: &mut [AttachedClaim]) {
+    let mut sources = Vec::new();
+    for (claim, number) in claims.iter_mut().zip(1..) {
+        claim.id = format!("c{number}");
+        for quote in &mut claim.quotes {
+            let place = sources.iter().position(|known| *known == quote.sha256).unwrap_or_else(|| {
+                sources.push(quote.sha256.clone());
+                sources.len() - 1
+            });
+            quote.citation.source = format!("s{}", place + 1);
+        }
+    }
+}
+
+/// `message` with the subject that it leaves unsaid, if it seems to.
+fn standing_alone(message: &str, before: Option<&String>) -> String {
+    let lower = message.to_lowercase();
+    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let points =
+        words.iter().enumerate().any(|(place, word)| POINTERS.contains(word) && (*word != "and" || place == 0));
+    let is_whole = !researchx_retrieve::proper_names(message).is_empty();
+    match before.filter(|_| !is_whole && (points || keywords(message, 3).split(' ').count() < 3)) {
+        Some(before) => {
+            let names = researchx_retrieve::proper_names(before).join(" ");
+            format!("{message} ({})", if names.is_empty() { keywords(before, 2) } else { names })
+        }
+        None => message.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::standing_alone;
+
+    #[test]
+    fn a_follow_up_takes_the_subject_before_it_and_a_new_question_does_not() {
+        let after = |message| standing_alone(message, Some(&"Does the Tessel filter remove lead?".to_owned()));
+        assert_eq!(after("How much does it cost?"), "How much does it cost? (Tessel)");
+        assert_eq!(after("Is it true that Brita makes jugs?"), "Is it true that Brita makes jugs?");
+        assert_eq!(after("Why do copper pipes corrode in soft water?"), "Why do copper pipes corrode in soft water?");
+    }
+}

@@ -1,0 +1,122 @@
+//! What a workspace knows: checked claims with their evidence, and the entities that they name.
+//!
+//! No link between the two is stored. A claim mentions an entity when it has one of its names, so an entity that is
+//! added, renamed or merged is at once linked as it should be.
+
+mod learning;
+mod names;
+
+use researchx_core::{AttachedClaim, AttachedQuote, Digest, Verdict, named_enum};
+use researchx_store::Record;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use self::learning::Learned;
+pub(crate) use self::learning::Learning;
+pub(crate) use self::names::{Names, folded};
+
+const MOST_TESTIMONIES: usize = 20;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Entity {
+    pub name: String,
+    /// Such as `person` or `product`. It may be empty.
+    pub kind: String,
+    /// Its other names.
+    pub aliases: Vec<String>,
+    /// Anyone's own words, which nothing checks.
+    pub note: String,
+}
+
+impl Record for Entity {
+    const KIND: &'static str = "entity";
+
+    fn key(&self) -> Option<String> {
+        Some(folded(&self.name))
+    }
+}
+
+impl Entity {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.name).chain(&self.aliases)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct KnownClaim {
+    pub text: String,
+    pub verdict: Verdict,
+    pub reason: String,
+    /// Those that it answers.
+    pub questions: Vec<Question>,
+    pub evidence: Vec<Testimony>,
+    /// Anyone's own words, which nothing checks.
+    pub note: String,
+}
+
+impl Record for KnownClaim {
+    const KIND: &'static str = "claim";
+    const MOST: u32 = 20_000;
+
+    fn key(&self) -> Option<String> {
+        Some(Digest::of(self.text.to_lowercase()).to_string())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Question {
+    pub text: String,
+    /// Where it was asked.
+    pub run: Option<String>,
+    pub chat: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Testimony {
+    pub stance: Stance,
+    #[serde(flatten)]
+    pub quote: AttachedQuote,
+}
+
+named_enum! {
+    pub enum Stance {
+        Supports = "supports",
+        Contradicts = "contradicts",
+    }
+}
+
+impl KnownClaim {
+    /// The quotes of a claim that is unsupported or unchecked say nothing either way.
+    pub(crate) fn new(claim: AttachedClaim, question: Option<Question>) -> Self {
+        let stance = match claim.verdict {
+            Verdict::Supported | Verdict::Partial => Some(Stance::Supports),
+            Verdict::Contradicted => Some(Stance::Contradicts),
+            _ => None,
+        };
+        let evidence =
+            claim.quotes.into_iter().filter_map(|quote| Some(Testimony { stance: stance?, quote })).collect();
+        let AttachedClaim { text, verdict, reason, .. } = claim;
+        Self { text, verdict, reason, questions: Vec::from_iter(question), evidence, note: String::new() }
+    }
+
+    /// Takes in another finding of the same claim. The better verdict stands, beside any evidence against it.
+    fn absorb(&mut self, other: Self) {
+        if other.verdict < self.verdict {
+            (self.verdict, self.reason) = (other.verdict, other.reason);
+        }
+        for question in other.questions {
+            if self.questions.len() < MOST_TESTIMONIES && self.questions.iter().all(|known| known.text != question.text)
+            {
+                self.questions.push(question);
+            }
+        }
+        for new in other.evidence {
+            let is_same = |old: &Testimony| {
+                old.quote.url == new.quote.url && old.quote.citation.quote == new.quote.citation.quote
+            };
+            if self.evidence.len() < MOST_TESTIMONIES && !self.evidence.iter().any(is_same) {
+                self.evidence.push(new);
+            }
+        }
+    }
+}

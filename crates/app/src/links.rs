@@ -1,0 +1,104 @@
+//! Pointing at documents and runs without copying or moving them.
+//!
+//! A link into another workspace is an alias. It is the only way by which text crosses from one to another, it is made
+//! by an editor of both, and it holds only while that person is still an editor of the one that it points into.
+
+use std::sync::Arc;
+
+use researchx_core::{Error, ErrorCode, Result, Role, RunId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Context, Desk};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Target {
+    /// Every collection.
+    Library {},
+    Collection {
+        collection: String,
+    },
+    /// `document` is its path, URL, key or title, and in a link its URL.
+    Document {
+        collection: String,
+        document: String,
+    },
+    /// All that a run has read.
+    Run {
+        run: RunId,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    pub target: Target,
+    pub title: String,
+    /// Null unless the target is in another workspace.
+    pub home: Option<Home>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Home {
+    pub workspace: String,
+    /// The id of the user who made the alias.
+    pub by: String,
+}
+
+impl Link {
+    pub(crate) fn library() -> Self {
+        Self { target: Target::Library {}, title: "The library".into(), home: None }
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let place = |link: &Self| link.home.as_ref().map(|home| home.workspace.clone());
+        self.target == other.target && place(self) == place(other)
+    }
+}
+
+impl Context<'_> {
+    /// A link to something that exists, here or in the workspace `from`.
+    pub(crate) async fn link(self, target: Target, from: Option<&str>) -> Result<Link> {
+        let mut home = None;
+        if let Some(from) = from {
+            let place = self.app.place(&self.actor.within(from), None).await?;
+            home = Some(Home { workspace: place.id, by: self.actor.user().into() });
+        }
+        let home = home.filter(|home| home.workspace != self.workspace().id());
+        let desk = self.desk_of(home.as_ref()).await?;
+        let (library, workspace) = (&desk.services.library, &desk.services.workspace);
+        let (title, target) = match target {
+            Target::Library {} => return Ok(Link { home, ..Link::library() }),
+            Target::Collection { ref collection } => {
+                library.require(collection).await?;
+                (collection.clone(), target)
+            }
+            Target::Document { collection, document } => {
+                let found = library.show_document(&collection, &document).await?;
+                let title = if found.title.is_empty() { found.key } else { found.title };
+                (title, Target::Document { collection, document: found.url })
+            }
+            Target::Run { ref run } => (workspace.run(run).await?.question, target),
+        };
+        Ok(Link { target, title, home })
+    }
+
+    pub(crate) async fn links(self, targets: Vec<Target>) -> Result<Vec<Link>> {
+        let mut links = Vec::new();
+        for target in targets {
+            links.push(self.link(target, None).await?);
+        }
+        Ok(links)
+    }
+
+    pub(crate) async fn desk_of(self, home: Option<&Home>) -> Result<Arc<Desk>> {
+        let Some(Home { workspace, by }) = home else { return Ok(Arc::new(self.desk.clone())) };
+        let is_active = self.app.database.user(by).await?.is_some_and(|user| !user.is_disabled);
+        let memberships = self.app.database.memberships(by).await?;
+        if !is_active || !memberships.iter().any(|one| one.id == *workspace && one.role >= Role::Editor) {
+            let message = "an alias needs its maker to be an editor of the workspace that it points into";
+            return Err(Error::new(ErrorCode::Forbidden, message, "Have an editor of both workspaces add it."));
+        }
+        self.app.desks.get(Some(workspace), None).await
+    }
+}

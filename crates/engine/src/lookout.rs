@@ -1,0 +1,82 @@
+//! What a watch needs of the outside world: new results, a source as it is today, and what a source says of a subject.
+
+use researchx_core::{AttachedQuote, Document, Result, SourceClass, Unread};
+use researchx_retrieve::Query;
+
+use crate::executor::Cache;
+use crate::step::{Excerpt, Lookup, Output, Place, Target};
+use crate::twins::subjects::is_about;
+use crate::{Cast, Engine, Reading};
+
+/// For each kind of source.
+const RESULTS: usize = 10;
+const QUOTES: usize = 2;
+
+/// A search result that has not been read.
+#[derive(Debug, Clone)]
+pub struct Sighting(Target);
+
+impl Sighting {
+    pub fn url(&self) -> &str {
+        &self.0.url
+    }
+}
+
+impl Engine {
+    /// The best results on the web and in the literature, and why any search failed.
+    pub async fn look_out(&self, query: &str) -> Result<(Vec<Sighting>, Vec<researchx_core::Error>)> {
+        let (executor, search) = (self.errand(query, Cast::default(), "")?, &self.services.search);
+        let (mut sightings, mut failures) = (Vec::<Sighting>::new(), Vec::new());
+        let mut classes = vec![SourceClass::Web, SourceClass::Scholarly];
+        classes.retain(|&class| search.check_enabled(class).is_ok() && !search.providers_for(class).is_empty());
+        for class in if classes.is_empty() { vec![SourceClass::Web] } else { classes } {
+            let lookup = Lookup::Words { place: Place::Online(class), query: query.into(), limit: RESULTS };
+            match executor.search(&lookup).await.output {
+                Output::Searched(found) => {
+                    failures.extend(found.failures);
+                    for lead in found.leads {
+                        if sightings.iter().all(|known| known.url() != lead.target.url) {
+                            sightings.push(Sighting(lead.target));
+                        }
+                    }
+                }
+                Output::SearchFailed(error) => failures.push(error),
+                _ => {}
+            }
+        }
+        Ok((sightings, failures))
+    }
+
+    pub async fn read(&self, Sighting(target): &Sighting) -> Result<Result<Reading, Unread>> {
+        Ok(self.errand("", Cast::default(), "")?.page(target).await?.map(Reading))
+    }
+
+    /// Whatever the cache holds.
+    pub async fn read_afresh(&self, url: &str) -> Result<Result<Reading, Unread>> {
+        Ok(self.errand("", Cast::default(), "")?.attempt(url, Cache::Bypass).await?.map(Reading))
+    }
+
+    /// The best of what `reading` says on `subject`. There is none unless some passage has the subject's key words.
+    pub async fn on_subject(&self, subject: &str, reading: &Reading) -> Result<Vec<AttachedQuote>> {
+        let readings = std::slice::from_ref(reading);
+        let evidence = self.errand(subject, Cast::default(), "")?.evidence(&Query::plain(subject), readings).await?;
+        let is_apt = |passage: &&Excerpt| {
+            let (title, text) = (passage.origin.title.clone(), passage.text.clone());
+            is_about(subject, &Document { title, text, ..Document::default() })
+        };
+        let apt: Vec<_> = evidence.passages.iter().filter(is_apt).collect();
+        let within = evidence.sentences.iter().filter(|sentence| apt.iter().any(|passage| passage.overlaps(sentence)));
+        let mut quotes: Vec<_> = within.take(QUOTES).collect();
+        if quotes.is_empty() {
+            quotes.extend(apt.first());
+        }
+        Ok(quotes.into_iter().map(|quote| quote.attached(readings)).collect())
+    }
+
+    /// The sentence of `reading` that is nearest to `wording`, if any is near.
+    pub async fn nearest(&self, wording: &str, reading: &Reading) -> Result<Option<AttachedQuote>> {
+        let readings = std::slice::from_ref(reading);
+        let evidence = self.errand(wording, Cast::default(), "")?.evidence(&Query::plain(wording), readings).await?;
+        Ok(evidence.sentences.iter().chain(&evidence.passages).next().map(|quote| quote.attached(readings)))
+    }
+}

@@ -1,0 +1,99 @@
+//! A chat as text.
+
+use std::collections::HashSet;
+
+use console::style;
+use researchx_app::actions::chats::{Card, CardState, Conversation, Link, Turn, TurnState};
+use researchx_core::text::{counted, one_line, shortened};
+use researchx_core::{AttachedClaim, AttachedQuote, Verdict};
+
+/// Remembers how much of a growing turn has been printed.
+#[derive(Debug, Default)]
+pub(super) struct Printer {
+    cards: usize,
+    claims: usize,
+}
+
+impl Printer {
+    pub(super) fn news(&mut self, turn: &Turn) -> String {
+        let (cards, claims) =
+            (turn.cards.iter().skip(self.cards).map(card), turn.claims.iter().skip(self.claims).map(claim));
+        let text = cards.chain(claims).collect();
+        (self.cards, self.claims) = (self.cards.max(turn.cards.len()), self.claims.max(turn.claims.len()));
+        text
+    }
+}
+
+pub(super) fn activity(state: TurnState) -> &'static str {
+    match state {
+        TurnState::Thinking => "Thinking",
+        TurnState::Searching => "Searching",
+        _ => "Writing and checking",
+    }
+}
+
+pub(super) fn call(card: &Card) -> String {
+    one_line(&format!("{} {}", card.tool, card.input))
+}
+
+pub(super) fn card(card: &Card) -> String {
+    let outcome = match (&card.error, card.state) {
+        (Some(error), state) => format!("{state}: {error}"),
+        (None, CardState::Done) => shortened(&card.result, 300),
+        (None, state) => state.as_str().replace('_', " "),
+    };
+    // What awaits approval is shown whole, since all of it would be sent.
+    let call = if card.state == CardState::AwaitingApproval { call(card) } else { shortened(&call(card), 160) };
+    format!("{}\n", style(format!("· {call} → {}", one_line(&outcome))).dim())
+}
+
+fn claim(claim: &AttachedClaim) -> String {
+    let mut marks: Vec<_> = claim.quotes.iter().map(mark).collect();
+    marks.dedup();
+    let doubt = if claim.verdict == Verdict::Supported { String::new() } else { format!(" ({})", claim.verdict) };
+    format!("{} {}{}\n", one_line(&claim.text), style(marks.concat()).cyan(), style(doubt).yellow())
+}
+
+fn mark(quote: &AttachedQuote) -> String {
+    format!("[{}]", quote.citation.source.trim_start_matches('s'))
+}
+
+/// What follows the answer: its sources, and what a reader should know.
+pub(super) fn ending(turn: &Turn) -> String {
+    let mut seen = HashSet::new();
+    let quotes = turn.claims.iter().flat_map(|claim| &claim.quotes).filter(|quote| seen.insert(&quote.citation.source));
+    let mut lines: Vec<_> = quotes.map(|quote| format!("{} {} {}", mark(quote), quote.title, quote.url)).collect();
+    lines.extend(match turn.state {
+        TurnState::NoEvidence => {
+            Some("Nothing at hand answers that. Pin a source, or research it with `researchx ask`.".into())
+        }
+        TurnState::Stopped => Some("Stopped.".into()),
+        _ => None,
+    });
+    let rejected = counted(turn.rejected.len(), "sentence");
+    lines.extend((!turn.rejected.is_empty()).then(|| format!("{rejected} failed the checks, and went.")));
+    lines.extend(turn.warnings.iter().cloned());
+    lines.iter().map(|line| format!("{}\n", style(one_line(line)).dim())).collect::<String>() + "\n"
+}
+
+pub(super) fn sources(chat: &Conversation) -> String {
+    let cited: Vec<Link> = chat.turns.iter().flat_map(|turn| turn.cited.clone()).collect();
+    let part = |(heading, links): (&str, &Vec<Link>)| {
+        let mut seen = HashSet::new();
+        let titles =
+            links.iter().filter(|link| seen.insert(&link.title)).map(|link| format!("  {}\n", one_line(&link.title)));
+        if links.is_empty() {
+            String::new()
+        } else {
+            format!("{}\n{}", style(heading).bold(), titles.collect::<String>())
+        }
+    };
+    [("Pinned", &chat.chat.pins), ("Implicit", &chat.implicit), ("Cited", &cited)].map(part).concat()
+}
+
+pub(super) fn transcript(chat: &Conversation) -> String {
+    let turn = |turn: &Turn| {
+        format!("{}\n{}{}", style(format!("> {}", turn.text)).bold(), Printer::default().news(turn), ending(turn))
+    };
+    chat.turns.iter().map(|one| turn(one)).collect::<String>() + &sources(chat)
+}

@@ -1,0 +1,166 @@
+//! `researchx notes ...` and `researchx plan ...`
+
+use clap::{Args, Subcommand};
+use console::style;
+use researchx_app::actions::Filed;
+use researchx_app::actions::notes::{CreateNote, DeleteNote, GetNote, ListNotes, MergeNotes, PublishNote, UpdateNote};
+use researchx_app::actions::plan::{
+    CreatePlanPart, DeletePlanPart, GetPlan, PartKind, PlanPart, Point, UpdatePlanPart,
+};
+use researchx_core::text::one_line;
+use researchx_core::{Error, Result};
+use serde_json::json;
+
+use crate::cli::named;
+use crate::output::{Exit, headed};
+use crate::session::{Session, pages};
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Notes {
+    /// List the notes, newest first
+    List,
+    /// Print a note
+    Show { id: String },
+    /// Write a note
+    Add { title: String, text: Option<String> },
+    /// Change a note
+    Edit {
+        id: String,
+        #[arg(long, value_name = "TEXT")]
+        title: Option<String>,
+        #[arg(long, value_name = "TEXT")]
+        text: Option<String>,
+    },
+    /// Append notes to the first of them
+    Merge {
+        #[arg(required = true, num_args = 2..)]
+        ids: Vec<String>,
+    },
+    /// Put a copy of a note in the library
+    Publish {
+        id: String,
+        /// [default: Notes]
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+        /// The workspace of that collection, if it is another
+        #[arg(long, value_name = "WORKSPACE")]
+        to: Option<String>,
+    },
+    /// Delete a note
+    Delete { id: String },
+}
+
+pub(super) async fn notes(session: &Session, command: Notes) -> Result<Exit> {
+    let note = match command {
+        Notes::List => {
+            let page = async |limit, cursor| {
+                session.call(ListNotes { limit, cursor }).await.map(|list| (list.notes, list.next))
+            };
+            let notes = pages(None, page).await?;
+            let rows = notes.iter().map(|note| [note.id.clone(), note.owner.clone(), note.title.clone()]);
+            return session.output.show(&json!({ "notes": notes }), || headed(["ID", "BY", "TITLE"], rows));
+        }
+        Notes::Show { id } => session.call(GetNote { note: id }).await?,
+        Notes::Add { title, text } => session.call(CreateNote { title, text: text.unwrap_or_default() }).await?,
+        Notes::Edit { id, title, text } => session.call(UpdateNote { note: id, title, text }).await?,
+        Notes::Merge { ids } => session.call(MergeNotes { notes: ids }).await?,
+        Notes::Publish { id, collection, to } => {
+            let imported = session.call(PublishNote { note: id, collection, to }).await?;
+            return session.output.show(&imported, || format!("Published in {}.\n", imported.collection));
+        }
+        Notes::Delete { id } => return session.delete(DeleteNote { note: id }).await,
+    };
+    let text: String = note.text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect();
+    session.output.show(&note, || format!("{} (note {})\n\n{text}\n", style(&note.title).bold(), note.id))
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Plan {
+    /// Show the milestones, checklists and outputs. `researchx tasks` has the tasks
+    Show,
+    /// Add to the plan
+    Add {
+        #[arg(value_parser = named(PartKind::ALL, PartKind::as_str))]
+        kind: PartKind,
+        title: String,
+        #[command(flatten)]
+        details: Details,
+    },
+    /// Change a part of the plan
+    Edit {
+        id: String,
+        #[arg(long, value_name = "TEXT")]
+        title: Option<String>,
+        #[command(flatten)]
+        details: Details,
+    },
+    /// Mark a part, or one point of a checklist, as done or as not done after all
+    Tick {
+        id: String,
+        /// From 1
+        point: Option<usize>,
+    },
+    /// Delete a part of the plan
+    Delete { id: String },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Details {
+    #[arg(long, value_name = "TEXT")]
+    text: Option<String>,
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    due: Option<String>,
+    /// A point of a checklist (repeatable). They replace those that it has
+    #[arg(long = "point", value_name = "TEXT")]
+    points: Vec<String>,
+    /// The run whose report an output is
+    #[arg(long, value_name = "ID")]
+    run: Option<String>,
+}
+
+pub(super) async fn plan(session: &Session, command: Plan) -> Result<Exit> {
+    let open = |points: Vec<String>| points.into_iter().map(|text| Point { text, is_done: false }).collect::<Vec<_>>();
+    let part = match command {
+        Plan::Show => {
+            let plan = session.call(GetPlan {}).await?;
+            return session.output.show(&plan, || match plan.parts.as_slice() {
+                [] => "The plan is empty. Add to it with `researchx plan add`.\n".into(),
+                parts => parts.iter().map(describe).collect(),
+            });
+        }
+        Plan::Add { kind, title, details: Details { text, due, points, run } } => {
+            let [text, due, run] = [text, due, run].map(Option::unwrap_or_default);
+            let part = PlanPart { kind, title, text, due, is_done: false, points: open(points), run };
+            session.call(CreatePlanPart { part }).await?
+        }
+        Plan::Edit { id, title, details: Details { text, due, points, run } } => {
+            let points = Some(open(points)).filter(|points| !points.is_empty());
+            session.call(UpdatePlanPart { part: id, title, text, due, is_done: None, points, run }).await?
+        }
+        Plan::Tick { id, point } => {
+            let missing =
+                || Error::not_found("the plan has no such part or point", "`researchx plan show` lists them.");
+            let mut old =
+                session.call(GetPlan {}).await?.parts.into_iter().find(|part| part.id == id).ok_or_else(missing)?.body;
+            match point {
+                Some(number) => old.points.get_mut(number.wrapping_sub(1)).ok_or_else(missing)?.is_done ^= true,
+                None => old.is_done ^= true,
+            }
+            let (is_done, points) = (Some(old.is_done), Some(old.points));
+            session.call(UpdatePlanPart { part: id, is_done, points, ..UpdatePlanPart::default() }).await?
+        }
+        Plan::Delete { id } => return session.delete(DeletePlanPart { part: id }).await,
+    };
+    session.output.show(&part, || describe(&part))
+}
+
+fn describe(part: &Filed<PlanPart>) -> String {
+    let mark = |is_done| if is_done { "[x]" } else { "[ ]" };
+    let facts = [(part.kind.as_str(), &part.id), ("due", &part.due), ("run", &part.run)];
+    let facts: Vec<_> =
+        facts.iter().filter(|(_, value)| !value.is_empty()).map(|(name, value)| format!("{name} {value}")).collect();
+    let mut text = format!("{} {} ({})\n", mark(part.is_done), style(&part.title).bold(), facts.join(", "));
+    text.extend(part.text.lines().map(|line| format!("    {}\n", one_line(line))));
+    text.extend(part.points.iter().map(|point| format!("    {} {}\n", mark(point.is_done), point.text)));
+    text
+}

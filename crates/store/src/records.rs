@@ -1,0 +1,287 @@
+//! Small things of many kinds, each read and written whole. A new kind needs no migration.
+
+use std::ops::Deref;
+
+use jiff::Timestamp;
+use researchx_core::text::shortened;
+use researchx_core::{Cursor, Error, Paging, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::AnyConnection;
+
+use crate::database::{decode, encode, failure, is_taken};
+use crate::{Database, Workspace, new_id, now};
+
+/// The key of a kind that a workspace has only one of.
+const SOLE: &str = "sole";
+
+/// Its JSON is stored, so it may gain fields with defaults and lose none.
+pub trait Record: Serialize + DeserializeOwned + Send + Sync {
+    /// Stored, and also its name in messages.
+    const KIND: &'static str;
+    /// How many a workspace may have, or a parent if it has one.
+    const MOST: u32 = 5_000;
+
+    /// No two of a kind in a workspace share a key.
+    fn key(&self) -> Option<String> {
+        None
+    }
+
+    /// From when [`Database::due`] lists it.
+    fn due_at(&self) -> Option<Timestamp> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "Filed{T}")]
+pub struct Filed<T> {
+    pub id: String,
+    /// The name of the person who made it.
+    pub owner: String,
+    /// That person's id.
+    #[serde(skip)]
+    pub user: String,
+    #[serde(skip)]
+    pub parent: Option<String>,
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
+    #[schemars(with = "String")]
+    pub updated_at: Timestamp,
+    /// It rises with each change to a part of the same whole, such as a turn of a chat.
+    pub revision: u64,
+    #[serde(flatten)]
+    pub body: T,
+}
+
+impl<T> Deref for Filed<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.body
+    }
+}
+
+type Row = (String, String, String, Option<String>, i64, i64, i64, String);
+
+macro_rules! select_records {
+    ($rest:literal) => {
+        sqlx::query_as::<_, Row>(concat!(
+            "SELECT records.id, name, created_by, parent_id, created_at, updated_at, revision, body
+             FROM records JOIN users ON users.id = created_by WHERE workspace_id = $1 AND kind = $2 ",
+            $rest
+        ))
+    };
+}
+
+impl Workspace {
+    pub async fn add<T: Record>(&self, user: &str, parent: Option<&str>, body: &T) -> Result<Filed<T>> {
+        self.add_if_new(user, parent, body).await?.ok_or_else(taken::<T>)
+    }
+
+    /// Gives none, and stores nothing, if its key is taken.
+    pub async fn add_if_new<T: Record>(&self, user: &str, parent: Option<&str>, body: &T) -> Result<Option<Filed<T>>> {
+        match self.insert(user, parent, body.key(), body).await? {
+            Some(id) => self.record(&id).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    async fn insert<T: Record>(
+        &self,
+        user: &str,
+        parent: Option<&str>,
+        key: Option<String>,
+        body: &T,
+    ) -> Result<Option<String>> {
+        let (id, mut transaction) = (new_id(), self.pool.begin().await.map_err(failure)?);
+        let revision = match parent {
+            Some(parent) => self.advance(&mut transaction, parent).await?,
+            None => 0,
+        };
+        let query = sqlx::query(
+            "INSERT INTO records
+                 (id, workspace_id, kind, parent_id, key, created_by, created_at, updated_at, revision, due_at, body)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+        );
+        let query = query.bind(&id).bind(&self.id).bind(T::KIND).bind(parent).bind(key).bind(user);
+        let query = query.bind(now().as_microsecond()).bind(revision).bind(due(body)).bind(encode(body)?);
+        if query.execute(&mut *transaction).await.map_err(failure)?.rows_affected() == 0 {
+            return Ok(None);
+        }
+        let count = match parent {
+            Some(parent) => {
+                sqlx::query_scalar("SELECT COUNT(*) FROM records WHERE parent_id = $1 AND kind = $2").bind(parent)
+            }
+            None => {
+                sqlx::query_scalar("SELECT COUNT(*) FROM records WHERE workspace_id = $1 AND kind = $2").bind(&self.id)
+            }
+        };
+        let count: i64 = count.bind(T::KIND).fetch_one(&mut *transaction).await.map_err(failure)?;
+        if count > T::MOST.into() {
+            let message = format!("there is no room for another {} here: the limit is {}", T::KIND, T::MOST);
+            return Err(Error::limit(message, "Delete some, or start afresh in another chat or workspace."));
+        }
+        transaction.commit().await.map(|()| Some(id)).map_err(failure)
+    }
+
+    /// Counts a change to a child of `parent`, whose row stays locked until the transaction ends.
+    async fn advance(&self, connection: &mut AnyConnection, parent: &str) -> Result<i64> {
+        let query = sqlx::query_scalar(
+            "UPDATE records SET revision = revision + 1, updated_at = $3 WHERE workspace_id = $1 AND id = $2
+             RETURNING revision",
+        );
+        let query = query.bind(&self.id).bind(parent).bind(now().as_microsecond());
+        let revisions: Vec<i64> = query.fetch_all(connection).await.map_err(failure)?;
+        revisions.first().copied().ok_or_else(|| missing("record", parent))
+    }
+
+    pub async fn record<T: Record>(&self, id: &str) -> Result<Filed<T>> {
+        let query = select_records!("AND records.id = $3").bind(&self.id).bind(T::KIND).bind(id);
+        filed(query.fetch_optional(&self.pool).await.map_err(failure)?.ok_or_else(|| missing(T::KIND, id))?)
+    }
+
+    pub async fn keyed<T: Record>(&self, key: &str) -> Result<Option<Filed<T>>> {
+        let query = select_records!("AND key = $3").bind(&self.id).bind(T::KIND).bind(key);
+        query.fetch_optional(&self.pool).await.map_err(failure)?.map(filed).transpose()
+    }
+
+    /// Newest first.
+    pub async fn records<T: Record>(&self, page: &Paging) -> Result<(Vec<Filed<T>>, Option<Cursor>)> {
+        let query = select_records!(
+            "AND (created_at, records.id) < ($3, $4) ORDER BY created_at DESC, records.id DESC LIMIT $5"
+        );
+        let query = query.bind(&self.id).bind(T::KIND).bind(page.before.at).bind(&page.before.id).bind(page.rows());
+        let records = query.fetch_all(&self.pool).await.map_err(failure)?.into_iter().map(filed);
+        Ok(page.cut(records.collect::<Result<_>>()?, |record| Cursor::new(record.created_at, &record.id)))
+    }
+
+    /// Oldest first.
+    pub async fn all<T: Record>(&self) -> Result<Vec<Filed<T>>> {
+        let query = select_records!("ORDER BY created_at, records.id").bind(&self.id).bind(T::KIND);
+        query.fetch_all(&self.pool).await.map_err(failure)?.into_iter().map(filed).collect()
+    }
+
+    /// Those whose revision is above `after`, oldest first.
+    pub async fn children<T: Record>(&self, parent: &str, after: u64) -> Result<Vec<Filed<T>>> {
+        let query = select_records!("AND parent_id = $3 AND revision > $4 ORDER BY created_at, records.id");
+        let query = query.bind(&self.id).bind(T::KIND).bind(parent).bind(i64::try_from(after).unwrap_or(i64::MAX));
+        query.fetch_all(&self.pool).await.map_err(failure)?.into_iter().map(filed).collect()
+    }
+
+    /// Changes a record while nobody else can, wholly or not at all.
+    pub async fn change<T: Record, R>(
+        &self,
+        id: &str,
+        change: impl FnOnce(&mut T) -> Result<R>,
+    ) -> Result<(Filed<T>, R)> {
+        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let lock = sqlx::query("UPDATE records SET updated_at = $4 WHERE workspace_id = $1 AND kind = $2 AND id = $3");
+        let lock = lock.bind(&self.id).bind(T::KIND).bind(id).bind(now().as_microsecond());
+        lock.execute(&mut *transaction).await.map_err(failure)?;
+        let query = select_records!("AND records.id = $3").bind(&self.id).bind(T::KIND).bind(id);
+        let row = query.fetch_optional(&mut *transaction).await.map_err(failure)?;
+        let mut record: Filed<T> = filed(row.ok_or_else(|| missing(T::KIND, id))?)?;
+        let result = change(&mut record.body)?;
+        if let Some(parent) = &record.parent {
+            record.revision = self.advance(&mut transaction, parent).await?.unsigned_abs();
+        }
+        let query = sqlx::query(
+            "UPDATE records SET key = COALESCE($2, key), revision = $3, due_at = $4, body = $5 WHERE id = $1",
+        );
+        let query = query.bind(id).bind(record.key()).bind(record.revision.cast_signed()).bind(due(&record.body));
+        let done = query.bind(encode(&record.body)?).execute(&mut *transaction).await;
+        done.map_err(|cause| if is_taken(&cause) { taken::<T>() } else { failure(cause) })?;
+        transaction.commit().await.map(|()| (record, result)).map_err(failure)
+    }
+
+    /// The workspace's one record of a kind, which has its defaults until it is changed.
+    pub async fn sole<T: Record + Default>(&self) -> Result<T> {
+        Ok(self.keyed(SOLE).await?.map(|record| record.body).unwrap_or_default())
+    }
+
+    pub async fn change_sole<T: Record + Default, R>(
+        &self,
+        user: &str,
+        change: impl FnOnce(&mut T) -> Result<R>,
+    ) -> Result<(T, R)> {
+        self.insert(user, None, Some(SOLE.into()), &T::default()).await?;
+        let id = self.keyed::<T>(SOLE).await?.ok_or_else(|| missing(T::KIND, SOLE))?.id;
+        self.change(&id, change).await.map(|(record, result)| (record.body, result))
+    }
+
+    /// Deletes a record with its children, and gives what it was.
+    pub async fn remove<T: Record>(&self, id: &str) -> Result<Filed<T>> {
+        let record = self.record(id).await?;
+        let query = sqlx::query("DELETE FROM records WHERE workspace_id = $1 AND id = $2").bind(&self.id).bind(id);
+        let deleted = query.execute(&self.pool).await.map_err(failure)?.rows_affected();
+        if deleted == 0 { Err(missing(T::KIND, id)) } else { Ok(record) }
+    }
+
+    /// Moves records with their children, and tasks, all or none. An id that names nothing here is passed over.
+    pub async fn hand_over(&self, ids: &[String], to: &Self) -> Result<()> {
+        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        for id in ids {
+            for sql in [
+                "UPDATE records SET workspace_id = $3 WHERE workspace_id = $1 AND (id = $2 OR parent_id = $2)",
+                "UPDATE tasks SET workspace_id = $3 WHERE workspace_id = $1 AND id = $2",
+            ] {
+                sqlx::query(sql)
+                    .bind(&self.id)
+                    .bind(id)
+                    .bind(&to.id)
+                    .execute(&mut *transaction)
+                    .await
+                    .map_err(failure)?;
+            }
+        }
+        transaction.commit().await.map_err(failure)
+    }
+}
+
+impl Database {
+    /// The workspace and id of each record whose time has come, the most overdue first.
+    pub async fn due<T: Record>(&self, now: Timestamp) -> Result<Vec<(String, String)>> {
+        let query =
+            sqlx::query_as("SELECT workspace_id, id FROM records WHERE kind = $1 AND due_at <= $2 ORDER BY due_at");
+        query.bind(T::KIND).bind(now.as_microsecond()).fetch_all(&self.pool).await.map_err(failure)
+    }
+
+    pub async fn workspace_of_record(&self, id: &str) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT workspace_id FROM records WHERE id = $1").bind(id);
+        query.fetch_optional(&self.pool).await.map_err(failure)
+    }
+}
+
+fn due(body: &impl Record) -> Option<i64> {
+    body.due_at().map(|at| at.as_microsecond())
+}
+
+fn filed<T: Record>((id, owner, user, parent, created, updated, revision, body): Row) -> Result<Filed<T>> {
+    let [created_at, updated_at] = [created, updated].map(|at| Timestamp::from_microsecond(at).unwrap_or_default());
+    Ok(Filed {
+        id,
+        owner,
+        user,
+        parent,
+        created_at,
+        updated_at,
+        revision: revision.unsigned_abs(),
+        body: decode(&body)?,
+    })
+}
+
+pub fn missing(kind: &str, id: &str) -> Error {
+    Error::not_found(
+        format!("there is no {kind} `{}`", shortened(id, 40)),
+        "List them to see the ids, and check the workspace.",
+    )
+}
+
+fn taken<T: Record>() -> Error {
+    Error::invalid(
+        format!("the workspace has such a {} already", T::KIND),
+        "Edit that one, or word this one otherwise.",
+    )
+}
