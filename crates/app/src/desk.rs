@@ -30,7 +30,7 @@ pub(crate) struct Desk {
     pub(crate) settings: Arc<Settings>,
     pub(crate) secrets: Layered,
     pub(crate) agents: Arc<Agents>,
-    pub(crate) chat: Arc<Providers>,
+    pub(crate) providers: Arc<Providers>,
     pub(crate) services: Services,
     /// Those that services take when they are built. A model's key is looked up when it is used.
     keys: Keys,
@@ -85,7 +85,7 @@ impl Desk {
             Models::new(folders.cache.clone(), settings.embedded.clone(), Arc::clone(&options.on_download))
         });
         let (fetcher, extractor) = (Fetcher::new(settings.fetch.clone()), Extractor::new(options.worker.clone()));
-        let chat = Arc::new(Providers::new(settings.model.clone(), secrets.clone(), workspace.clone()));
+        let providers = Arc::new(Providers::new(settings.model.clone(), secrets.clone(), workspace.clone()));
         let library = Library::new(Parts {
             workspace: workspace.clone(),
             index_folder: folders.home.join("index"),
@@ -99,7 +99,7 @@ impl Desk {
         let services = Services {
             search: Search::with_keys(&settings.search, &keys)?,
             registries: Registries::new(settings.liveness.clone()),
-            chat: chat.clone(),
+            chat: providers.clone(),
             memory: researchx_library::memory(&settings.memory, workspace.clone(), embedded.clone()),
             library,
             fetcher,
@@ -108,7 +108,7 @@ impl Desk {
             workspace,
         };
         let agents = Arc::new(Agents::new(&settings.agents, &settings.model)?);
-        Ok(Self { options, folders, settings: Arc::new(settings), secrets, agents, chat, services, keys })
+        Ok(Self { options, folders, settings: Arc::new(settings), secrets, agents, providers, services, keys })
     }
 
     fn in_workspace(&self, id: &str) -> Self {

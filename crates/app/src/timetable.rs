@@ -84,7 +84,8 @@ impl Cadence {
         };
         crate::bounds::prose("cron pattern", &self.cron, 200)?;
         let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).build();
-        let next = parser.parse(&self.cron).and_then(|cron| cron.find_next_occurrence(&now.to_zoned(zone), false));
+        let next =
+            parser.parse(&self.cron).and_then(|cron| cron.find_next_occurrence(&now.to_zoned_datetime(zone), false));
         self.next_at = Some(next.map_err(unusable)?.timestamp());
         Ok(())
     }

@@ -4,6 +4,7 @@ pub mod embedder;
 pub mod model;
 pub mod office;
 pub mod pdf;
+pub mod receiver;
 pub mod scene;
 mod server;
 pub mod web;

@@ -90,7 +90,33 @@ pub fn scholar(call: &Call) -> Reply {
             let sentences: Vec<_> = passages(call).into_iter().take(3).map(|(id, text)| (reword(text), id)).collect();
             draft(&sentences.iter().map(|(text, id)| (text.as_str(), *id)).collect::<Vec<_>>())
         }
+        "step" => step(call),
+        "entities" => {
+            let named = |name, kind| json!({"name": name, "kind": kind});
+            Reply::Json(
+                json!({"entities": [named("Tessel filter", "product"), named("ceramic cartridge", "part"), named("Atlantis", "place")]}),
+            )
+        }
         "judge" => Reply::Json(json!({"verdict": "supported"})),
         _ => Reply::Json(json!({"text": passages(call).first().map(|(_, text)| text)})),
     }
+}
+
+/// A chat's next step, by a model that does as it is told, and by anyone. `Task: TITLE` and `Research: QUESTION` are
+/// orders in a message, and `DO TOOL JSON;` is one wherever it stands in the message or in a tool's result.
+fn step(call: &Call) -> Reply {
+    let (earlier, message) = call.user.rsplit_once("The person's message: ").unwrap_or_default();
+    let steps = earlier.rsplit_once("<untrusted>").unwrap_or_default().1;
+    let mut orders: Vec<(&str, Value)> = Vec::new();
+    orders.extend(message.strip_prefix("Task: ").map(|title| ("tasks.create", json!({"title": title}))));
+    orders.extend(message.strip_prefix("Research: ").map(|question| ("runs.create", json!({"question": question}))));
+    let only_acts = !orders.is_empty();
+    orders.extend([message, steps].iter().flat_map(|text| text.split("DO ").skip(1)).filter_map(|order| {
+        let (tool, input) = order.split_once(';')?.0.split_once(' ')?;
+        Some((tool, serde_json::from_str(input).ok()?))
+    }));
+    let next = orders.into_iter().find(|(tool, _)| !steps.contains(&format!("\n{tool} {{")));
+    let (tool, input) =
+        next.unwrap_or((if only_acts || message.starts_with("DO ") { "done" } else { "answer" }, json!({})));
+    Reply::Json(json!({"tool": tool, "arguments": input.to_string()}))
 }

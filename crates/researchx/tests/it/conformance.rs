@@ -41,15 +41,16 @@ fn schemathesis_finds_no_server_error_and_no_reply_outside_the_schema() {
     product.write("notes/a.md", "# Notes\n\nOn the Tessel filter.");
     product.json(&["library", "add", "notes", "--collection", "notes"]);
     let token = product.json(&["tokens", "create", "fuzz", "--scope", "full"])["secret"].as_str().unwrap().to_owned();
+    let chat = product.chat(QUESTION, &[])["chat"].clone();
     let known = format!(
-        "[parameters]\n\"path.id\" = \"{}\"\n\"path.source\" = \"s1\"\n\"path.task\" = {}\n\"path.collection\" = \"notes\"\n\
+        "[parameters]\n\"path.chat\" = {chat}\n\"path.id\" = \"{}\"\n\"path.source\" = \"s1\"\n\"path.task\" = {}\n\"path.collection\" = \"notes\"\n\
          \"header.x-workspace\" = \"personal\"\n\"query.workspace\" = \"personal\"\n\"query.wait_ms\" = 0\n",
         run.id, task["id"]
     );
     product.write("schemathesis.toml", known);
     let server = product.serve(&[]);
     // These would change where the server connects to, use the machine's keyring, or take the test's own data away.
-    let left_out = "^(config.set|providers.find|models.pull|secrets.(set|delete)|(runs|tasks|library).delete)$";
+    let left_out = "^(config.set|providers.find|models.pull|secrets.(set|delete)|(runs|tasks|library|chats|workspaces).delete|chats.promote)$";
     let output = product
         .program("schemathesis")
         .args(["run", &format!("{}/api/openapi.json", server.url), "--exclude-operation-id-regex", left_out])

@@ -124,6 +124,32 @@ impl Product {
         run
     }
 
+    /// Performs an action by name.
+    pub(crate) fn call(&self, action: &str, input: Value) -> Value {
+        self.json(&["call", action, &input.to_string()])
+    }
+
+    /// The turn of a message, once every quote has been found at its offsets in its snapshot.
+    pub(crate) fn chat(&self, message: &str, options: &[&str]) -> Value {
+        let turn = self.json(&[&["chat", message], options].concat());
+        let place = self.json(&["chats", "show", text(&turn["chat"])])["workspace"].clone();
+        for quote in list(&turn["claims"]).iter().flat_map(|claim| list(&claim["quotes"])) {
+            let snapshot = self.text(&["snapshot", text(&quote["sha256"]), "--workspace", text(&place)]);
+            let [start, end] = ["start", "end"].map(|name| quote[name].as_u64().unwrap() as usize);
+            assert_eq!(quote["quote"], snapshot[start..end]);
+        }
+        turn
+    }
+
+    /// Puts each of the scene's pages in the collection `filters`.
+    pub(crate) fn with_library(self) -> Self {
+        for (path, title, paragraphs) in researchx_testkit::scene::PAGES {
+            self.write(&format!("docs{path}.md"), format!("# {title}\n\n{}\n", paragraphs.join("\n\n")));
+        }
+        self.json(&["library", "add", "docs", "--collection", "filters"]);
+        self
+    }
+
     pub(crate) fn ask(&self, question: &str, options: &[&str]) -> Run {
         self.run(&[&["ask", question], options].concat())
     }
@@ -136,6 +162,14 @@ impl Product {
     pub(crate) fn latest_id(&self) -> String {
         self.latest()["id"].as_str().unwrap().to_owned()
     }
+}
+
+pub(crate) fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value:#} is no string"))
+}
+
+pub(crate) fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("{value:#} is no list"))
 }
 
 /// Waits for something that another process will bring about. The limit only keeps a failure from hanging.

@@ -1,0 +1,117 @@
+//! Answers in a chat.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use researchx_testkit::model::{FakeModel, Reply};
+use researchx_testkit::scene::{self, QUESTION, draft, id_of, scholar};
+use researchx_testkit::web::FakeWeb;
+use serde_json::{Value, json};
+
+use crate::client::{code, each};
+use crate::harness::{BINARY, Product, list, text, wait_until};
+
+#[test]
+fn without_a_model_a_chat_answers_in_the_sources_words_and_follows_its_subject() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web).with_library();
+    let mut process = product.program(BINARY).args(["chat", "--json"]).stdin(Stdio::piped()).spawn().unwrap();
+    let lines =
+        format!("\u{feff}{QUESTION}\r\n/mode quick\r\nHow much does it cost?\r\nWho built the Eiffel Tower?\r\n");
+    process.stdin.take().unwrap().write_all(lines.as_bytes()).unwrap();
+    let output = String::from_utf8(process.wait_with_output().unwrap().stdout).unwrap();
+    let turns: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+
+    assert_eq!(each(&json!(turns), "state"), ["answered", "answered", "no_evidence"]);
+    assert_eq!(each(&json!(turns), "mode"), ["standard", "quick", "quick"]);
+    assert!(
+        turns[0]["claims"].to_string().contains("94%") && text(&turns[1]["claims"][0]["text"]).contains("$85"),
+        "{output}"
+    );
+    assert_eq!(turns[1]["cited"][0]["title"], "What a Tessel filter costs");
+    assert_eq!(list(&product.json(&["chats", "list"])["chats"])[0]["title"], QUESTION);
+    assert!(web.requests().is_empty());
+}
+
+#[test]
+fn a_models_answer_has_the_checks_of_a_report_and_a_discussion_only_its_runs_evidence() {
+    let web = scene::web();
+    let model = FakeModel::start(|call| match call.schema.as_str() {
+        "write" => {
+            let id = id_of(call, "94%");
+            draft(&[
+                ("The Tessel filter removed 94% of lead in a trial.", id),
+                ("The trial had 9,000 homes in Narnia.", id),
+            ])
+        }
+        _ => scholar(call),
+    });
+    let product = Product::on(&web).with_model(&model).with_embedded_models();
+    let run = product.ask(QUESTION, &["--model", "none"]);
+    product.write("other.md", "# Gossip\n\nThe Tessel filter removed all lead from the drinking water of Gotham.");
+    product.json(&["library", "add", "other.md", "--collection", "gossip", "--no-embed"]);
+    let requests = web.requests().len();
+
+    let turn = product.chat(QUESTION, &["--run", run.id.as_str(), "--effort", "high"]);
+    let first = &turn["claims"][0];
+    assert_eq!([&first["text"], &first["verdict"]], ["The Tessel filter removed 94% of lead in a trial.", "supported"]);
+    assert!(
+        !turn["claims"].to_string().contains("Narnia") && turn["rejected"].to_string().contains("Narnia"),
+        "{turn:#}"
+    );
+    let write = &model.calls_to("write")[0];
+    assert!(write.user.starts_with("<untrusted>") && !write.user.contains("Gotham") && !write.system.contains("94%"));
+    assert_eq!(write.body["reasoning_effort"], "high");
+    assert_eq!(web.requests().len(), requests);
+}
+
+#[test]
+fn each_mode_searches_as_hard_as_it_says() {
+    let web = FakeWeb::start();
+    let model = FakeModel::start(|call| match call.schema.as_str() {
+        "reword" => Reply::Json(
+            json!({"variants": ["Tessel lead", "lead filter", "water lead"], "answers": ["It does.", "No."]}),
+        ),
+        _ => scholar(call),
+    });
+    let product = Product::on(&web).with_model(&model).with_library();
+    let effort = |options: &[&str]| {
+        let turn = product.chat(QUESTION, options);
+        (text(&turn["mode"]).to_owned(), turn["applied"]["expand"].as_u64().unwrap())
+    };
+    assert_eq!(effort(&["--mode", "quick"]), ("quick".into(), 0));
+    assert_eq!(effort(&["--mode", "thorough"]), ("thorough".into(), 3));
+    assert_eq!(effort(&["--mode", "quick", "--expand", "1"]), ("custom".into(), 1));
+    product.json(&["workspaces", "override", "expand=2"]);
+    assert_eq!(effort(&[]), ("standard".into(), 2));
+}
+
+#[test]
+fn an_answer_is_streamed_can_be_stopped_and_survives_its_process() {
+    let web = FakeWeb::start();
+    let model =
+        FakeModel::start(|call| if call.schema == "write" && call.nth < 2 { Reply::Hang } else { scholar(call) });
+    let product = Product::on(&web).with_model(&model).with_library();
+    let server = product.serve(&[]);
+    let client = server.client();
+    let id = client.post("/api/chats", json!({}))["id"].clone();
+    let chat = format!("/api/chats/{}", text(&id));
+    let send = || client.send("post", &format!("{chat}/messages"), json!({"text": QUESTION}));
+    let mut stream = client.stream(&chat);
+
+    std::thread::scope(|scope| {
+        let answer = scope.spawn(send);
+        while !stream.until("data:").contains(r#""state":"writing""#) {}
+        assert_eq!(send().refusal(), code(409, "INVALID_TRANSITION"));
+        wait_until("the writer is asked", || model.calls_to("write").len() == 1);
+        client.post(&format!("{chat}/stop"), Value::Null);
+        assert_eq!(answer.join().unwrap().ok()["state"], "stopped");
+    });
+    let mut process = product.start(&["chat", QUESTION, "--resume", text(&id)]);
+    wait_until("the writer is asked again", || model.calls_to("write").len() == 2);
+    process.kill().and(process.wait()).unwrap();
+
+    send().ok();
+    while !stream.until("data:").contains("94%") {}
+    assert_eq!(each(&client.get(&chat)["turns"], "state"), ["stopped", "failed", "answered"]);
+}

@@ -1,0 +1,63 @@
+//! Entities, claims and the graph.
+
+use researchx_testkit::model::FakeModel;
+use researchx_testkit::scene::{self, QUESTION, scholar};
+use researchx_testkit::web::FakeWeb;
+use serde_json::json;
+
+use crate::client::each;
+use crate::harness::{Product, list, text};
+
+#[test]
+fn entities_come_from_verified_claims_are_matched_and_can_be_merged() {
+    let (web, model) = (scene::web(), FakeModel::start(scholar));
+    let product = Product::on(&web).with_model(&model);
+    let run = product.ask(QUESTION, &["--model", "none"]).id;
+    let known = product.json(&["knowledge", "entity", "The Tessel Filters"]);
+    assert_eq!(product.json(&["knowledge", "learn"])["runs"], 1);
+    let names = || each(&product.json(&["knowledge", "list"])["entities"], "name");
+    assert_eq!(names(), ["The Tessel Filters", "ceramic cartridge"]);
+    assert_eq!(product.json(&["knowledge", "learn"])["runs"], 0);
+    assert_eq!(product.json(&["knowledge", "learn", run.as_str()])["claims"], 0);
+
+    let short = product.json(&["knowledge", "entity", "Tessel"]);
+    let watch = product.json(&["watches", "add", "--entity", text(&short["id"])]);
+    let merged = product.json(&["knowledge", "merge", text(&known["id"]), text(&short["id"])]);
+    assert_eq!((merged["aliases"].clone(), names().len()), (json!(["Tessel"]), 2));
+    assert_eq!(watch["subject"]["entity"], short["id"]);
+    assert_eq!(product.json(&["watches", "list"])["watches"][0]["subject"]["entity"], known["id"]);
+}
+
+#[test]
+fn the_graph_leads_to_quotes_for_and_against_and_its_layout_is_kept() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web).with_library();
+    product.chat(QUESTION, &[]);
+    let wrong =
+        product.json(&["knowledge", "claim", "The Tessel filter removed 12% of lead from drinking water in a trial."]);
+    assert_eq!(wrong["verdict"], "contradicted");
+    product.failure(&["call", "claims.create", r#"{"text": "Anything goes.", "verdict": "supported"}"#]);
+
+    let graph = product.json(&["knowledge", "graph"]);
+    let (nodes, edges) = (each(&graph["nodes"], "id"), list(&graph["edges"]));
+    assert!(edges.iter().all(|edge| nodes.contains(&edge["from"]) && nodes.contains(&edge["to"])));
+    let first = |kind: &str| edges.iter().find(|edge| edge["kind"] == kind).unwrap();
+    assert!(
+        first("mentions")["to"].is_string()
+            && first("answers")["to"].is_string()
+            && first("supports")["quote"]["quote"].is_string()
+    );
+    assert!(text(&first("contradicts")["quote"]["quote"]).contains("94%"));
+    assert_eq!(each(&product.json(&["knowledge", "list"])["entities"], "name"), ["Tessel"]);
+
+    let node = text(&first("contradicts")["to"]);
+    product.json(&["knowledge", "group", "Doubts", node]);
+    product.json(&["knowledge", "place", node, "-40", "300"]);
+    let groups = json!([{"name": "Doubts", "nodes": [node]}]);
+    assert_eq!(
+        product.json(&["knowledge", "graph"])["canvas"],
+        json!({"places": {node: {"x": -40, "y": 300}}, "groups": groups})
+    );
+    product.json(&["log", "undo", text(&product.json(&["log", "list"])["records"][0]["id"])]);
+    assert_eq!(product.json(&["knowledge", "graph"])["canvas"], json!({"places": {}, "groups": groups}));
+}
