@@ -800,6 +800,646 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["chats.list"];
+        put?: never;
+        post: operations["chats.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["chats.get"];
+        put?: never;
+        post?: never;
+        delete: operations["chats.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["chats.update"];
+        trace?: never;
+    };
+    "/api/chats/{chat}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["chats.events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["chats.send"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["chats.stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/turns/{turn}/cards/{card}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["chats.decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/promote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["chats.promote"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["tools.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["tools.set"];
+        trace?: never;
+    };
+    "/api/outside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["outside.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/outside/{server}/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["outside.tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/outside/{server}/call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["outside.call"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["items.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["items.edit"];
+        trace?: never;
+    };
+    "/api/tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["library.tree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reader": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reader.open"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reader/save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reader.save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["notes.list"];
+        put?: never;
+        post: operations["notes.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notes/{note}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["notes.get"];
+        put?: never;
+        post?: never;
+        delete: operations["notes.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["notes.update"];
+        trace?: never;
+    };
+    "/api/merge/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["notes.merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/notes/{note}/publish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["notes.publish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["plan.list"];
+        put?: never;
+        post: operations["plan.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/plan/{part}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["plan.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["plan.update"];
+        trace?: never;
+    };
+    "/api/knowledge/learn": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["knowledge.learn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/knowledge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["knowledge.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["entities.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/entities/{entity}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["entities.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["entities.update"];
+        trace?: never;
+    };
+    "/api/merge/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["entities.merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["claims.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/claims/{claim}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["claims.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["claims.update"];
+        trace?: never;
+    };
+    "/api/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["graph.get"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["canvas.arrange"];
+        trace?: never;
+    };
+    "/api/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["comparisons.list"];
+        put?: never;
+        post: operations["comparisons.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["comparisons.get"];
+        put?: never;
+        post?: never;
+        delete: operations["comparisons.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["schedules.list"];
+        put?: never;
+        post: operations["schedules.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/schedules/{schedule}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["schedules.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["schedules.update"];
+        trace?: never;
+    };
+    "/api/schedules/{schedule}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["schedules.run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/watches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["watches.list"];
+        put?: never;
+        post: operations["watches.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/watches/{watch}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["watches.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["watches.update"];
+        trace?: never;
+    };
+    "/api/watches/{watch}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["watches.check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["inbox.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/inbox/{hit}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["inbox.review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/session": {
         parameters: {
             query?: never;
@@ -954,10 +1594,26 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        delete?: never;
+        delete: operations["workspaces.delete"];
         options?: never;
         head?: never;
         patch: operations["workspaces.rename"];
+        trace?: never;
+    };
+    "/api/workspace/overrides": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["workspaces.overrides"];
+        put: operations["workspaces.override"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/workspace/members": {
@@ -1926,6 +2582,7 @@ export interface components {
             id: string;
             text: string;
             verdict: components["schemas"]["Verdict"];
+            reason: string;
             quotes: components["schemas"]["AttachedQuote"][];
         };
         AttachedQuote: {
@@ -1937,13 +2594,477 @@ export interface components {
             title: string;
             url: string;
             sha256: components["schemas"]["Digest"];
+            is_own: boolean;
+            doi: string | null;
+            pmid: string | null;
         };
         TaskList: {
             tasks: components["schemas"]["Task"][];
             next: components["schemas"]["Cursor"] | null;
         };
-        DeletedTask: {
+        Gone: {
             deleted: string;
+        };
+        Conversation: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            title: string;
+            pins: components["schemas"]["Link"][];
+            workspace: string;
+            implicit: components["schemas"]["Link"][];
+            turns: components["schemas"]["FiledTurn"][];
+        };
+        Link: {
+            target: components["schemas"]["Target"];
+            title: string;
+            home: components["schemas"]["Home"] | null;
+        };
+        Target: {
+            kind: "library";
+        } | {
+            kind: "collection";
+            collection: string;
+        } | {
+            kind: "document";
+            collection: string;
+            document: string;
+        } | {
+            kind: "run";
+            run: components["schemas"]["RunId"];
+        };
+        Home: {
+            workspace: string;
+            by: string;
+        };
+        FiledTurn: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            text: string;
+            subject: string;
+            state: components["schemas"]["TurnState"];
+            agent: string | null;
+            reasoning_effort: string | null;
+            retrieval: components["schemas"]["EffortRequest"];
+            mode: string;
+            applied: components["schemas"]["Applied"] | null;
+            model: string | null;
+            open: components["schemas"]["Link"][];
+            cards: components["schemas"]["Card"][];
+            claims: components["schemas"]["AttachedClaim"][];
+            cited: components["schemas"]["Link"][];
+            rejected: components["schemas"]["Rejected"][];
+            warnings: string[];
+            usage: components["schemas"]["Usage"];
+            error: components["schemas"]["Error"] | null;
+        };
+        TurnState: ("thinking" | "searching" | "writing" | "answered" | "stopped" | "failed") | "no_evidence" | "acted";
+        EffortRequest: {
+            mode: components["schemas"]["Mode"] | null;
+            expand: number | null;
+            hyde: number | null;
+            rerank: components["schemas"]["Rerank"] | null;
+        };
+        Mode: "quick" | "standard" | "thorough";
+        Rerank: ("off" | "on") | "auto";
+        Card: {
+            id: string;
+            tool: string;
+            input: unknown;
+            state: components["schemas"]["CardState"];
+            result: string;
+            made: string | null;
+            record: string | null;
+            claims: components["schemas"]["AttachedClaim"][];
+            error: components["schemas"]["Error"] | null;
+        };
+        CardState: ("done" | "failed" | "declined" | "undone") | "refused" | "awaiting_approval";
+        ChatList: {
+            chats: components["schemas"]["FiledChat"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        FiledChat: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            title: string;
+            pins: components["schemas"]["Link"][];
+        };
+        ChatEvents: {
+            events: components["schemas"]["ChatEvent"][];
+        };
+        ChatEvent: {
+            type: "turn";
+            seq: number;
+            turn: components["schemas"]["FiledTurn"];
+        };
+        Membership: {
+            id: string;
+            name: string;
+            role: components["schemas"]["Role"];
+        };
+        Role: "viewer" | "editor" | "owner";
+        ToolList: {
+            tools: components["schemas"]["Tool"][];
+            grants: components["schemas"]["Grants"];
+            agents: string[];
+            warnings: string[];
+        };
+        Tool: {
+            name: string;
+            summary: string;
+            arguments: string;
+            writes: boolean;
+            is_allowed: boolean;
+        };
+        Grants: {
+            single_shot: boolean;
+            rules: {
+                [key: string]: {
+                    [key: string]: boolean;
+                };
+            };
+        };
+        Outlets: {
+            servers: string[];
+            webhooks: string[];
+        };
+        OutsideTools: {
+            tools: components["schemas"]["OutsideTool"][];
+        };
+        OutsideTool: {
+            name: string;
+            description: string;
+            input_schema: {
+                [key: string]: unknown;
+            };
+        };
+        ToolResult: {
+            text: string;
+            is_error: boolean;
+        };
+        Items: {
+            items: components["schemas"]["Item"][];
+        };
+        Item: {
+            id: string;
+            target: components["schemas"]["Target"];
+            title: string;
+            home: components["schemas"]["Home"] | null;
+            role: string;
+            note: string;
+        };
+        Tree: {
+            folders: components["schemas"]["Folder"][];
+        };
+        Folder: {
+            workspace: components["schemas"]["Membership"];
+            collections: string[];
+            items: components["schemas"]["Item"][];
+        };
+        OpenedPage: {
+            url: string;
+            title: string;
+            format: components["schemas"]["Format"];
+            authors: string[];
+            published: string | null;
+            publisher: string | null;
+            doi: string | null;
+            pmid: string | null;
+            language: string | null;
+            image: string | null;
+            text: string;
+            blocks: components["schemas"]["Block"][];
+            warnings: string[];
+        };
+        SavedPage: {
+            url: string;
+            title: string;
+            collection: string;
+            sha256: components["schemas"]["Digest"];
+            read_at: string;
+        };
+        FiledNote: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            title: string;
+            text: string;
+            models: string[];
+        };
+        NoteList: {
+            notes: components["schemas"]["FiledNote"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        FiledPlanPart: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            kind: components["schemas"]["PartKind"];
+            title: string;
+            text: string;
+            due: string;
+            is_done: boolean;
+            points: components["schemas"]["Point"][];
+            run: string;
+        };
+        PartKind: "milestone" | "checklist" | "output";
+        Point: {
+            text: string;
+            is_done: boolean;
+        };
+        PlanParts: {
+            parts: components["schemas"]["FiledPlanPart"][];
+        };
+        Learned: {
+            runs: number;
+            claims: number;
+            entities: number;
+            has_more: boolean;
+            warnings: string[];
+        };
+        Knowledge: {
+            entities: components["schemas"]["ListedEntity"][];
+            claims: components["schemas"]["ListedClaim"][];
+            entity_count: number;
+            claim_count: number;
+            has_unlearned_runs: boolean;
+        };
+        ListedEntity: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            name: string;
+            kind: string;
+            aliases: string[];
+            note: string;
+            mentions: number;
+        };
+        ListedClaim: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+            reason: string;
+            questions: components["schemas"]["Question"][];
+            evidence: components["schemas"]["Testimony"][];
+            note: string;
+            entities: string[];
+        };
+        Question: {
+            text: string;
+            run: string | null;
+            chat: string | null;
+        };
+        Testimony: {
+            stance: components["schemas"]["Stance"];
+            source: string;
+            quote: string;
+            start: number;
+            end: number;
+            page: number | null;
+            title: string;
+            url: string;
+            sha256: components["schemas"]["Digest"];
+            is_own: boolean;
+            doi: string | null;
+            pmid: string | null;
+        };
+        Stance: "supports" | "contradicts";
+        FiledEntity: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            name: string;
+            kind: string;
+            aliases: string[];
+            note: string;
+        };
+        FiledKnownClaim: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+            reason: string;
+            questions: components["schemas"]["Question"][];
+            evidence: components["schemas"]["Testimony"][];
+            note: string;
+        };
+        Graph: {
+            nodes: components["schemas"]["Node"][];
+            edges: components["schemas"]["Edge"][];
+            canvas: components["schemas"]["Canvas"];
+            left_out: number;
+        };
+        Node: {
+            id: string;
+            kind: components["schemas"]["NodeKind"];
+            label: string;
+            verdict: components["schemas"]["Verdict"] | null;
+            url: string | null;
+            run: string | null;
+            chat: string | null;
+        };
+        NodeKind: "question" | "claim" | "entity" | "source";
+        Edge: {
+            from: string;
+            to: string;
+            kind: components["schemas"]["EdgeKind"];
+            quote: components["schemas"]["AttachedQuote"] | null;
+        };
+        EdgeKind: "contradicts" | "answers" | "mentions" | "supports";
+        Canvas: {
+            places: {
+                [key: string]: components["schemas"]["Place"];
+            };
+            groups: components["schemas"]["Group"][];
+        };
+        Place: {
+            x: number;
+            y: number;
+        };
+        Group: {
+            name: string;
+            nodes: string[];
+        };
+        FiledComparison: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            question: string;
+            a: components["schemas"]["Sibling"];
+            b: components["schemas"]["Sibling"];
+        };
+        Sibling: {
+            run: components["schemas"]["RunId"];
+            model: string | null;
+            method: string;
+        };
+        ComparisonList: {
+            comparisons: components["schemas"]["FiledComparison"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        Compared: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            question: string;
+            a: components["schemas"]["Sibling"];
+            b: components["schemas"]["Sibling"];
+            diff: components["schemas"]["Diff"] | null;
+        };
+        FiledSchedule: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            question: string;
+            method: string | null;
+            model: string | null;
+            collections: string[];
+            cron: string;
+            time_zone: string;
+            next_at: string | null;
+            runs: components["schemas"]["RunId"][];
+            error: components["schemas"]["Error"] | null;
+        };
+        ScheduleList: {
+            schedules: components["schemas"]["FiledSchedule"][];
+        };
+        FiledWatch: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            subject: components["schemas"]["Subject"];
+            title: string;
+            query: string;
+            looks_for: components["schemas"]["News"][];
+            cron: string;
+            time_zone: string;
+            next_at: string | null;
+            webhook: string | null;
+            follow_up: components["schemas"]["FollowUpKind"];
+            checked_at: string | null;
+            warnings: string[];
+            error: components["schemas"]["Error"] | null;
+        };
+        Subject: {
+            kind: "topic";
+            text: string;
+        } | {
+            kind: "entity";
+            entity: string;
+        } | {
+            kind: "claim";
+            claim: string;
+        };
+        News: "retractions" | "library" | "results" | "changes";
+        FollowUpKind: "none" | "research" | "task";
+        WatchList: {
+            watches: components["schemas"]["FiledWatch"][];
+        };
+        Checked: {
+            hits: components["schemas"]["FiledWatchHit"][];
+            warnings: string[];
+        };
+        FiledWatchHit: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            watch: string;
+            subject: string;
+            news: components["schemas"]["News"];
+            summary: string;
+            url: string;
+            title: string;
+            before: components["schemas"]["AttachedQuote"][];
+            after: components["schemas"]["AttachedQuote"][];
+            is_reviewed: boolean;
+            follow_up: components["schemas"]["FollowUp"] | null;
+            delivery: components["schemas"]["Delivery"] | null;
+            fingerprint: components["schemas"]["Digest"];
+        };
+        FollowUp: {
+            kind: components["schemas"]["FollowUpKind"];
+            text: string;
+            state: components["schemas"]["FollowUpState"];
+            made: string | null;
+        };
+        FollowUpState: "awaiting_approval" | "approved" | "declined";
+        Delivery: "sent" | "pending" | "unconfirmed";
+        Inbox: {
+            hits: components["schemas"]["FiledWatchHit"][];
+            next: components["schemas"]["Cursor"] | null;
         };
         LoggedIn: {
             user: components["schemas"]["User"];
@@ -1963,12 +3084,6 @@ export interface components {
             workspaces: components["schemas"]["Membership"][];
             is_local: boolean;
         };
-        Membership: {
-            id: string;
-            name: string;
-            role: components["schemas"]["Role"];
-        };
-        Role: "viewer" | "editor" | "owner";
         OwnKeyList: {
             keys: components["schemas"]["OwnKey"][];
         };
@@ -1999,6 +3114,18 @@ export interface components {
         };
         UserList: {
             users: components["schemas"]["User"][];
+        };
+        Overrides: {
+            model: string | null;
+            planner: string | null;
+            writer: string | null;
+            judge: string | null;
+            reasoning_effort: string | null;
+            expand: number | null;
+            hyde: number | null;
+            rerank: components["schemas"]["Rerank"] | null;
+            research: boolean | null;
+            synthesis: boolean | null;
         };
         MemberList: {
             members: components["schemas"]["Member"][];
@@ -3894,7 +5021,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["DeletedTask"];
+                    "application/json": components["schemas"]["Gone"];
                 };
             };
             500: components["responses"]["Failure"];
@@ -3969,6 +5096,1894 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    pins?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    pin?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
+                    unpin?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.events": {
+        parameters: {
+            query?: {
+                after?: number;
+                wait_ms?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "Last-Event-ID"?: number;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatEvents"];
+                    "text/event-stream": unknown;
+                };
+            };
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.send": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    agent?: string | null;
+                    reasoning_effort?: string | null;
+                    retrieval?: {
+                        mode?: ("quick" | "standard" | "thorough") | null;
+                        expand?: number | null;
+                        hyde?: number | null;
+                        rerank?: (("off" | "on") | "auto") | null;
+                    };
+                    open?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledTurn"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.stop": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.decide": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+                turn: string;
+                card: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    decision: "approve" | "decline" | "undo";
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledTurn"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "chats.promote": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tools.list": {
+        parameters: {
+            query?: {
+                model?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "tools.set": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    single_shot?: boolean | null;
+                    rules?: {
+                        model: string;
+                        tool: string;
+                        allowed?: boolean | null;
+                    }[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Grants"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "outside.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outlets"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "outside.tools": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OutsideTools"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "outside.call": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    tool: string;
+                    arguments?: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolResult"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "items.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "items.edit": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    remove?: string[];
+                    add?: {
+                        target: {
+                            kind: "library";
+                        } | {
+                            kind: "collection";
+                            collection: string;
+                        } | {
+                            kind: "document";
+                            collection: string;
+                            document: string;
+                        } | {
+                            kind: "run";
+                            run: string;
+                        };
+                        from?: string | null;
+                        role?: string | null;
+                        note?: string | null;
+                        position?: number | null;
+                    }[];
+                    change?: {
+                        item: string;
+                        role?: string | null;
+                        note?: string | null;
+                        position?: number | null;
+                    }[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Items"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "library.tree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tree"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "reader.open": {
+        parameters: {
+            query: {
+                url: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedPage"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "reader.save": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    url: string;
+                    collection?: string | null;
+                    note?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedPage"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    title: string;
+                    text?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledNote"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledNote"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    text?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledNote"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.merge": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    notes: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledNote"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "notes.publish": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    collection?: string | null;
+                    to?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "plan.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanParts"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "plan.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    part: {
+                        kind: "milestone" | "checklist" | "output";
+                        title: string;
+                        text?: string;
+                        due?: string;
+                        is_done?: boolean;
+                        points?: {
+                            text: string;
+                            is_done?: boolean;
+                        }[];
+                        run?: string;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledPlanPart"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "plan.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                part: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "plan.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                part: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    title?: string | null;
+                    text?: string | null;
+                    due?: string | null;
+                    is_done?: boolean | null;
+                    points?: {
+                        text: string;
+                        is_done?: boolean;
+                    }[] | null;
+                    run?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledPlanPart"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "knowledge.learn": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    run?: string | null;
+                    chat?: string | null;
+                    by_rule?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learned"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "knowledge.list": {
+        parameters: {
+            query?: {
+                text?: string;
+                entity?: string;
+                limit?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Knowledge"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "entities.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    name: string;
+                    kind?: string;
+                    aliases?: string[];
+                    note?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledEntity"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "entities.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                entity: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "entities.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                entity: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    name?: string | null;
+                    kind?: string | null;
+                    aliases?: string[] | null;
+                    note?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledEntity"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "entities.merge": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    entities: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledEntity"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "claims.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    sources?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
+                    note?: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledKnownClaim"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "claims.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                claim: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "claims.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                claim: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    text?: string | null;
+                    note?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledKnownClaim"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "graph.get": {
+        parameters: {
+            query?: {
+                entity?: string;
+                limit?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Graph"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "canvas.arrange": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    places?: {
+                        [key: string]: {
+                            x: number;
+                            y: number;
+                        } | null;
+                    };
+                    groups?: {
+                        name: string;
+                        nodes: string[];
+                    }[] | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "comparisons.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "comparisons.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    a: {
+                        model?: string | null;
+                        method?: string | null;
+                    };
+                    b: {
+                        model?: string | null;
+                        method?: string | null;
+                    };
+                    collections?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledComparison"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "comparisons.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                comparison: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Compared"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "comparisons.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                comparison: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "schedules.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScheduleList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "schedules.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    cron?: string | null;
+                    time_zone?: string | null;
+                    method?: string | null;
+                    model?: string | null;
+                    collections?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledSchedule"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "schedules.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                schedule: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "schedules.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                schedule: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    question?: string | null;
+                    method?: string | null;
+                    cron?: string | null;
+                    time_zone?: string | null;
+                    is_paused?: boolean | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledSchedule"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "schedules.run": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                schedule: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "watches.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WatchList"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "watches.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    subject: {
+                        kind: "topic";
+                        text: string;
+                    } | {
+                        kind: "entity";
+                        entity: string;
+                    } | {
+                        kind: "claim";
+                        claim: string;
+                    };
+                    query?: string | null;
+                    looks_for?: ("retractions" | "library" | "results" | "changes")[] | null;
+                    cron?: string | null;
+                    time_zone?: string | null;
+                    webhook?: string | null;
+                    follow_up?: "none" | "research" | "task";
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledWatch"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "watches.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                watch: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "watches.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                watch: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    query?: string | null;
+                    looks_for?: ("retractions" | "library" | "results" | "changes")[] | null;
+                    cron?: string | null;
+                    time_zone?: string | null;
+                    is_paused?: boolean | null;
+                    webhook?: string | null;
+                    follow_up?: "none" | "research" | "task" | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledWatch"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "watches.check": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                watch: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checked"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "inbox.list": {
+        parameters: {
+            query?: {
+                reviewed?: boolean;
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inbox"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "inbox.review": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                hit: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    decision: "approve" | "dismiss" | "reopen";
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledWatchHit"];
                 };
             };
             500: components["responses"]["Failure"];
@@ -4330,6 +7345,32 @@ export interface operations {
             "4XX": components["responses"]["Failure"];
         };
     };
+    "workspaces.delete": {
+        parameters: {
+            query: {
+                name: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gone"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
     "workspaces.rename": {
         parameters: {
             query?: {
@@ -4355,6 +7396,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Membership"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.overrides": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overrides"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.override": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    overrides: {
+                        model?: string | null;
+                        planner?: string | null;
+                        writer?: string | null;
+                        judge?: string | null;
+                        reasoning_effort?: string | null;
+                        expand?: number | null;
+                        hyde?: number | null;
+                        rerank?: (("off" | "on") | "auto") | null;
+                        research?: boolean | null;
+                        synthesis?: boolean | null;
+                    };
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overrides"];
                 };
             };
             500: components["responses"]["Failure"];
