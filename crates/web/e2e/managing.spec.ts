@@ -74,6 +74,20 @@ test("what is not there says so", async ({ page, expectedErrors }) => {
   await expectAccessible(page);
 });
 
+test("the page stands in for no missing file or route, and is compressed only for those who ask", async ({
+  request,
+}) => {
+  expect((await request.get("/assets/gone.js")).status()).toBe(404);
+  expect(await (await request.get("/api/nowhere")).json()).toMatchObject({ error: { code: "NOT_FOUND" } });
+  const encoding = async (accepted: string) =>
+    (await request.get("/runs", { headers: { "accept-encoding": accepted } })).headers()["content-encoding"];
+  expect([await encoding("br, gzip;q=0.5"), await encoding("gzip;q=0"), await encoding("identity")]).toEqual([
+    "gzip",
+    undefined,
+    undefined,
+  ]);
+});
+
 test.describe("with accounts", () => {
   test.use({ accounts: true });
 
