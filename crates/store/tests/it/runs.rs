@@ -114,6 +114,7 @@ async fn many_can_create_one_data_folder_at_once() {
     let home = tempfile::tempdir().unwrap();
     let open = || Workspace::open(home.path());
     let (first, ..) = tokio::try_join!(open(), open(), open(), open()).unwrap();
+    assert!(first.database().ping().await.is_ok());
 }
 
 #[tokio::test]
