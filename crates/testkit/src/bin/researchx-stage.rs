@@ -50,7 +50,7 @@ fn config(web: &FakeWeb, model: &FakeModel) -> String {
         .config_with(&["searxng", "openalex"])
         .replace("[liveness]\n", "[liveness]\narchive = false\nretractions = false\n");
     format!(
-        "{services}interval_ms = 0\n[embedded]\ndownload = false\n[model]\nbase_url = \"{}\"\nname = \"scholar\"\nprobe = false\n{}",
+        "{services}interval_ms = 0\ntimeout_seconds = 120\n[embedded]\ndownload = false\n[model]\nbase_url = \"{}\"\nname = \"scholar\"\nprobe = false\n{}",
         model.base_url(),
         PROVIDERS.map(absent).concat()
     )
