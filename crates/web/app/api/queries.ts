@@ -39,9 +39,17 @@ export const runsQuery = (query: RunFilter) =>
     refetchInterval: ({ state }) => (state.data?.runs.some((run) => isUnderWay(run.status)) ? 2_000 : 15_000),
   });
 
-export const runQuery = (id: string) =>
+export const runQuery = (id: string, refreshMs = 4_000) =>
   queryOptions({
     queryKey: ["run", id],
     queryFn: () => ok(api.GET("/api/runs/{id}", ofRun(id))),
-    refetchInterval: ({ state }) => (state.data && isUnderWay(state.data.status) ? 4_000 : false),
+    refetchInterval: ({ state }) => (state.data && isUnderWay(state.data.status) ? refreshMs : false),
   });
+
+export const toolsQuery = (model?: string) =>
+  queryOptions({
+    queryKey: ["tools", model],
+    queryFn: () => ok(api.GET("/api/tools", { params: { query: { model } } })),
+  });
+
+export const outletsQuery = queryOptions({ queryKey: ["outlets"], queryFn: () => ok(api.GET("/api/outside")) });

@@ -1,44 +1,72 @@
-import type { components, paths } from "./schema";
+import type { components, operations, paths } from "./schema";
 
 type Schemas = components["schemas"];
 
+export type AttachedQuote = Schemas["AttachedQuote"];
 export type AuditRecord = Schemas["AuditRecord"];
 export type Block = Schemas["Block"];
+export type Card = Schemas["Card"];
 export type Cell = Schemas["Cell"];
+export type ChatEvents = Schemas["ChatEvents"];
 export type Check = Schemas["Check"];
 export type Citation = Schemas["Citation"];
 export type Claim = Schemas["Claim"];
+export type Compared = Schemas["Compared"];
 export type Configuration = Schemas["Configuration"];
+export type Conversation = Schemas["Conversation"];
 export type Dials = Schemas["Dials"];
+export type Diff = Schemas["Diff"];
+export type Entity = Schemas["ListedEntity"];
 export type EventList = Schemas["EventList"];
 export type ExportFormat = Schemas["ExportFormat"];
+export type FiledChat = Schemas["FiledChat"];
 export type Finding = Schemas["Finding"];
 export type FoundProvider = Schemas["FoundProvider"];
+export type Graph = Schemas["Graph"];
+export type GraphNode = Schemas["Node"];
+export type Hit = Schemas["FiledWatchHit"];
 export type Imported = Schemas["Imported"];
+export type Item = Schemas["Item"];
+export type KnownClaim = Schemas["ListedClaim"];
+export type Link = Schemas["Link"];
 export type Liveness = Schemas["Liveness"];
 export type Me = Schemas["Me"];
 export type Method = Schemas["Method"];
+export type Note = Schemas["FiledNote"];
+export type OutsideTool = Schemas["OutsideTool"];
+export type Overrides = Schemas["Overrides"];
 export type Phase = Schemas["Phase"];
+export type Place = Schemas["Place"];
 export type Plan = Schemas["Plan"];
+export type PlanPart = Schemas["FiledPlanPart"];
 export type Priority = Schemas["Priority"];
+export type Rerank = Schemas["Rerank"];
 export type Review = Schemas["Review"];
 export type Role = Schemas["Role"];
 export type Ruling = Schemas["FactRuling"];
 export type Run = Schemas["Run"];
 export type RunEvent = Schemas["Event"];
 export type RunSummary = Schemas["RunSummary"];
+export type SavedPage = Schemas["SavedPage"];
+export type Schedule = Schemas["FiledSchedule"];
 export type Scope = Schemas["Scope"];
 export type ScreenedRecord = Schemas["ScreenedRecord"];
+export type Sibling = Schemas["Sibling"];
 export type Source = Schemas["Source"];
 export type SourceText = Schemas["SourceText"];
 export type Status = Schemas["Status"];
 export type Table = Schemas["Table"];
 export type Tally = Schemas["Tally"];
+export type Target = Schemas["Target"];
 export type Task = Schemas["Task"];
-export type User = Schemas["User"];
+export type ToolList = Schemas["ToolList"];
+export type ToolResult = Schemas["ToolResult"];
+export type Turn = Schemas["FiledTurn"];
 export type Typical = Schemas["Typical"];
 export type Usage = Schemas["Usage"];
+export type User = Schemas["User"];
 export type Verdict = Schemas["Verdict"];
+export type Watch = Schemas["FiledWatch"];
 export type Worker = Schemas["Worker"];
 
 export type NewRun = NonNullable<paths["/api/runs"]["post"]["requestBody"]>["content"]["application/json"];
@@ -48,3 +76,12 @@ export type Evidence =
 export type Slot = NonNullable<
   NonNullable<paths["/api/diagnostics"]["post"]["requestBody"]>["content"]["application/json"]["slot"]
 >;
+
+type BodyOf<Action extends { requestBody?: { content: { "application/json": unknown } } }> = NonNullable<
+  Action["requestBody"]
+>["content"]["application/json"];
+
+export type Arrangement = BodyOf<operations["canvas.arrange"]>;
+export type GrantChanges = BodyOf<operations["tools.set"]>;
+export type ItemEdits = BodyOf<operations["items.edit"]>;
+export type Message = BodyOf<operations["chats.send"]>;

@@ -1,6 +1,6 @@
 // The studio's word for each of the API's values.
 
-import type { Liveness, Status, Verdict } from "../api/types";
+import type { Liveness, Rerank, Status, Verdict } from "../api/types";
 
 export const VERDICTS: Record<Verdict, { word: string; meaning: string }> = {
   supported: { word: "Supported", meaning: "The source says so." },
@@ -48,5 +48,17 @@ export const SLOTS: Record<string, string> = {
   library: "Your documents",
   checker: "Claim checker",
 };
+
+export const EFFORTS = {
+  none: "None",
+  minimal: "Minimal",
+  low: "Low",
+  medium: "Medium",
+  high: "High",
+  xhigh: "Extra high",
+  max: "Maximum",
+};
+
+export const RERANKING: Record<Rerank, string> = { off: "Off", auto: "For questions", on: "On" };
 
 export const keysOf = <Key extends string>(record: Record<Key, unknown>) => Object.keys(record) as Key[];

@@ -1,6 +1,6 @@
 import "./library.css";
 import { useQuery } from "@tanstack/react-query";
-import { Library as LibraryIcon, Plus } from "lucide-react";
+import { Globe, Library as LibraryIcon, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { collectionsQuery } from "../api/queries";
@@ -11,6 +11,7 @@ import { Input } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
 import { collectionPath } from "./paths";
+import { Tree } from "./Tree";
 
 export default function Library() {
   const [, navigate] = useLocation();
@@ -18,40 +19,47 @@ export default function Library() {
   return (
     <Page
       title="Library"
-      lead="Your own documents, in collections that you can ask."
+      lead="Your own documents, in a folder for each workspace."
       actions={
-        <Button kind="primary" icon={Plus} onClick={() => setNaming(true)}>
-          New collection
-        </Button>
+        <>
+          <Button icon={Globe} onClick={() => navigate("/read")}>
+            Read a page
+          </Button>
+          <Button kind="primary" icon={Plus} onClick={() => setNaming(true)}>
+            New collection
+          </Button>
+        </>
       }
     >
-      <Loaded query={useQuery(collectionsQuery)}>
-        {({ collections }) =>
-          collections.length === 0 ? (
-            <Empty icon={LibraryIcon} title="No collections yet">
-              Make one, and drop in PDFs, Word files, spreadsheets or notes.
-            </Empty>
-          ) : (
-            <ul className="list">
-              {collections.map(({ name, documents, passages, citations }) => (
-                <li key={name} className="item">
-                  <div className="thumbnail">
-                    <LibraryIcon />
-                  </div>
-                  <div className="grow">
-                    <Link href={collectionPath(name)} className="row-title">
-                      {name}
-                    </Link>
-                    <p className="hint">
-                      {dotted(counted(documents, "document"), counted(passages, "passage"), citedTimes(citations))}
-                    </p>
-                  </div>
-                </li>
-              ))}
-            </ul>
-          )
-        }
-      </Loaded>
+      <Tree>
+        <Loaded query={useQuery(collectionsQuery)}>
+          {({ collections }) =>
+            collections.length === 0 ? (
+              <Empty icon={LibraryIcon} title="No collections yet">
+                Make one, and drop in PDFs, Word files, spreadsheets or notes.
+              </Empty>
+            ) : (
+              <ul className="list">
+                {collections.map(({ name, documents, passages, citations }) => (
+                  <li key={name} className="item">
+                    <div className="thumbnail">
+                      <LibraryIcon />
+                    </div>
+                    <div className="grow">
+                      <Link href={collectionPath(name)} className="row-title">
+                        {name}
+                      </Link>
+                      <p className="hint">
+                        {dotted(counted(documents, "document"), counted(passages, "passage"), citedTimes(citations))}
+                      </p>
+                    </div>
+                  </li>
+                ))}
+              </ul>
+            )
+          }
+        </Loaded>
+      </Tree>
       {isNaming && (
         <FormDialog
           title="New collection"

@@ -1,8 +1,19 @@
-import { CornerDownRight, Download, List, ListChecks, ListPlus, RefreshCw, Repeat, Signpost } from "lucide-react";
+import {
+  CornerDownRight,
+  Download,
+  List,
+  ListChecks,
+  ListPlus,
+  MessageSquareQuote,
+  RefreshCw,
+  Repeat,
+  Signpost,
+} from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { useAction } from "../api/action";
 import { api, ofRun, ok } from "../api/client";
+import { useDiscuss } from "../chat/discuss";
 import { RunMenu } from "../history/RunMenu";
 import { counted } from "../lib/format";
 import { useShowRun } from "../run/control";
@@ -32,6 +43,7 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
       `Checked again. ${failing ? `Changed or out of reach: ${counted(failing, "source")}.` : "Every quote is still there."}`,
     );
   });
+  const discuss = useDiscuss(run);
   const isResearch = run.writer !== "audited";
   return (
     <div className="toolbar">
@@ -51,6 +63,11 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
         Ledger
       </Button>
       <span className="grow" />
+      {run.sources.length > 0 && (
+        <Button kind="quiet" icon={MessageSquareQuote} busy={discuss.isPending} onClick={() => discuss.mutate()}>
+          <span className="roomy">Discuss</span>
+        </Button>
+      )}
       {run.claims.length > 0 && (
         <Button kind="quiet" icon={RefreshCw} busy={verify.isPending} onClick={() => verify.mutate()}>
           <span className="roomy">Check again</span>

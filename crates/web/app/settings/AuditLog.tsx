@@ -1,7 +1,7 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { ScrollText, Undo2 } from "lucide-react";
 import { useAction } from "../api/action";
 import { api, ok } from "../api/client";
+import { usePages } from "../api/pages";
 import type { AuditRecord } from "../api/types";
 import { dotted, humanised, moment } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
@@ -15,18 +15,16 @@ export function AuditLog() {
   const [parameters, change] = useQueryString();
   const { user } = useSession();
   const scope = parameters.get("of") === "installation" ? "installation" : "workspace";
-  const log = useInfiniteQuery({
-    queryKey: ["log", scope],
-    queryFn: ({ pageParam }) =>
+  const log = usePages(
+    ["log", scope],
+    (cursor) =>
       ok(
         api.GET(scope === "workspace" ? "/api/log" : "/api/log/installation", {
-          params: { query: { limit: 30, cursor: pageParam } },
+          params: { query: { limit: 30, cursor } },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.records),
-  });
+    (page) => page.records,
+  );
   const scopes = (
     <Segments
       label="Log"

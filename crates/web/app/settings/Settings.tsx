@@ -14,12 +14,16 @@ import { Search } from "./Search";
 import { Secrets } from "./Secrets";
 import { Storage } from "./Storage";
 import { Tokens } from "./Tokens";
+import { Tools } from "./Tools";
 import { Users } from "./Users";
+import { Webhooks } from "./Webhooks";
 
 const TABS: { id: string; name: string; Content: ComponentType; isForAdmins?: true }[] = [
   { id: "", name: "Overview", Content: Overview },
   { id: "models", name: "Models", Content: Models, isForAdmins: true },
   { id: "search", name: "Search", Content: Search, isForAdmins: true },
+  { id: "tools", name: "Tools", Content: Tools },
+  { id: "webhooks", name: "Webhooks", Content: Webhooks, isForAdmins: true },
   { id: "storage", name: "Storage", Content: Storage, isForAdmins: true },
   { id: "memory", name: "Memory", Content: Memory },
   { id: "secrets", name: "Secrets", Content: Secrets, isForAdmins: true },

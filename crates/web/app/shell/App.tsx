@@ -3,6 +3,7 @@ import { Compass } from "lucide-react";
 import { Suspense, lazy, useEffect, useRef } from "react";
 import { Link, Redirect, Route, Switch, useLocation } from "wouter";
 import { Ask } from "../ask/Ask";
+import { isChatPath, useDocked } from "../chat/view";
 import { Page } from "../ui/Page";
 import { Empty, Loading } from "../ui/States";
 import { Toasts } from "../ui/Toasts";
@@ -13,15 +14,23 @@ import { TopBar } from "./TopBar";
 
 const Audit = lazy(() => import("../audit/Audit"));
 const Choose = lazy(() => import("../choose/Choose"));
+const ChatScreen = lazy(() => import("../chat/ChatScreen"));
+const Comparison = lazy(() => import("../compare/Comparison"));
+const Comparisons = lazy(() => import("../compare/Comparisons"));
+const Dock = lazy(() => import("../chat/Dock"));
+const GraphScreen = lazy(() => import("../graph/GraphScreen"));
 const Collection = lazy(() => import("../library/Collection"));
 const History = lazy(() => import("../history/History"));
 const Library = lazy(() => import("../library/Library"));
+const Reader = lazy(() => import("../library/Reader"));
 const RunScreen = lazy(() => import("../run/RunScreen"));
 const Screening = lazy(() => import("../screening/Screening"));
 const Screenings = lazy(() => import("../screening/Screenings"));
 const Settings = lazy(() => import("../settings/Settings"));
 const TaskScreen = lazy(() => import("../tasks/TaskScreen"));
 const Tasks = lazy(() => import("../tasks/Tasks"));
+const Watching = lazy(() => import("../watching/Watching"));
+const WorkspaceScreen = lazy(() => import("../workspace/WorkspaceScreen"));
 
 export function App() {
   useTheme();
@@ -32,10 +41,30 @@ export function App() {
           Skip to content
         </a>
         <TopBar />
-        <Screen />
+        <Desk />
       </SessionGate>
       <Toasts />
     </>
+  );
+}
+
+/** The screen, and beside it the chat if that is docked. */
+function Desk() {
+  const [path] = useLocation();
+  const isDocked = useDocked()[0] && !isChatPath(path);
+  return (
+    <div className={isDocked ? "docked" : undefined}>
+      <Screen />
+      {isDocked && (
+        <aside className="dock" aria-label="Research">
+          <Boundary>
+            <Suspense fallback={<Loading />}>
+              <Dock />
+            </Suspense>
+          </Boundary>
+        </aside>
+      )}
+    </div>
   );
 }
 
@@ -82,6 +111,25 @@ function Screen() {
               <Tasks />
             </Route>
             <Route path="/tasks/:id">{({ id }) => <TaskScreen id={id} />}</Route>
+            <Route path="/read">
+              <Reader />
+            </Route>
+            <Route path="/chat/:id?">{({ id }) => <ChatScreen chat={id} />}</Route>
+            <Route path="/workspace/:tab?">
+              <WorkspaceScreen />
+            </Route>
+            <Route path="/graph">
+              <GraphScreen />
+            </Route>
+            <Route path="/compare">
+              <Comparisons />
+            </Route>
+            <Route path="/compare/:id">{({ id }) => <Comparison id={id} />}</Route>
+            {(["inbox", "watches", "schedules"] as const).map((part) => (
+              <Route key={part} path={`/${part}`}>
+                <Watching part={part} />
+              </Route>
+            ))}
             <Route path="/settings/:tab?">{({ tab }) => <Settings tab={tab} />}</Route>
             <Route path="/login">
               <Redirect to="/" replace />

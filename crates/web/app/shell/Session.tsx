@@ -3,13 +3,13 @@ import { type ReactNode, createContext, use, useState } from "react";
 import { enterWorkspace, hasCode } from "../api/client";
 import { meQuery } from "../api/queries";
 import type { Me } from "../api/types";
-import { useStored } from "../lib/stored";
+import { store, useStored } from "../lib/stored";
 import { Loaded } from "../ui/States";
 import { Login } from "./Login";
 
 interface Session extends Me {
   workspace: Me["workspaces"][number] | undefined;
-  switchTo: (workspace: string) => void;
+  switchTo: (workspace: string, path?: string) => void;
 }
 
 const SessionContext = createContext<Session | null>(null);
@@ -20,10 +20,21 @@ export function useSession(): Session {
   return session;
 }
 
+export const useMayEdit = () => ["editor", "owner"].includes(useSession().workspace?.role ?? "");
+
+function switchTo(workspace: string, path = "/") {
+  store("workspace", workspace);
+  sessionStorage.clear();
+  location.assign(path);
+}
+
+/** Switches workspace after a change that took away what this page shows. It never ends, so nothing is read again. */
+export const leaveFor = (workspace: string, path?: string) => new Promise<never>(() => switchTo(workspace, path));
+
 /** Shows the login in place of any screen that needs one, so that its URL is kept. */
 export function SessionGate({ children }: { children: ReactNode }) {
   const me = useQuery(meQuery);
-  const [remembered, remember] = useStored("workspace", "");
+  const [remembered] = useStored("workspace", "");
   // A switch in another tab must not move this one.
   const [wanted] = useState(remembered);
   // Asking again clears the error for a moment, which must not take the form away. A login reloads the page.
@@ -39,10 +50,5 @@ export function SessionGate({ children }: { children: ReactNode }) {
 
   const workspace = me.data.workspaces.find(({ id }) => id === wanted) ?? me.data.workspaces[0];
   enterWorkspace(workspace?.id ?? "");
-  const switchTo = (id: string) => {
-    remember(id);
-    sessionStorage.clear();
-    location.assign("/");
-  };
   return <SessionContext value={{ ...me.data, workspace, switchTo }}>{children}</SessionContext>;
 }

@@ -1,20 +1,23 @@
-import { LogOut, Menu as MenuIcon, Search, Settings, Settings2 } from "lucide-react";
+import { ChevronDown, LogOut, Menu as MenuIcon, MessageSquareQuote, Search, Settings, Settings2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../api/action";
 import { api, ok } from "../api/client";
+import { isChatPath, useDocked } from "../chat/view";
 import { keysOf } from "../lib/vocabulary";
 import { Button } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
+import { InboxLink } from "./InboxLink";
 import { Jobs } from "./Jobs";
 import { Palette } from "./Palette";
-import { PLACES } from "./places";
+import { MAIN_PLACES, MORE_PLACES, PLACES } from "./places";
 import { useSession } from "./Session";
 import { THEMES, useTheme } from "./theme";
 
 export function TopBar() {
   const [location, navigate] = useLocation();
   const [isSearching, setSearching] = useState(false);
+  const [isDocked, setDocked] = useDocked();
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
       if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
@@ -25,32 +28,57 @@ export function TopBar() {
     return () => removeEventListener("keydown", onKey);
   }, []);
   const here = location === "/choose" ? "/" : `/${location.split("/")[1] ?? ""}`;
+  const itemsOf = (places: typeof PLACES) =>
+    places.map(({ path, name, icon }) => (
+      <MenuItem key={path} icon={icon} onSelect={() => navigate(path)}>
+        {name}
+      </MenuItem>
+    ));
   return (
     <header className="top-bar">
       <Menu label="Go to" icon={MenuIcon} className="narrow-only">
-        {PLACES.map(({ path, name, icon }) => (
-          <MenuItem key={path} icon={icon} onSelect={() => navigate(path)}>
-            {name}
-          </MenuItem>
-        ))}
+        {itemsOf(PLACES)}
       </Menu>
       <Link href="/" className="brand">
         <img src="/icon.svg" alt="" width={22} height={22} />
-        ResearchX
+        <span>ResearchX</span>
       </Link>
       <nav aria-label="Main" className="wide-only">
-        {PLACES.map(({ path, name }) => (
+        {MAIN_PLACES.map(({ path, name }) => (
           <Link key={path} href={path} aria-current={path === here ? "page" : undefined}>
             {name}
           </Link>
         ))}
+        <Menu
+          label="More screens"
+          content={
+            <>
+              More <ChevronDown />
+            </>
+          }
+        >
+          {itemsOf(MORE_PLACES)}
+        </Menu>
       </nav>
       <span className="grow" />
       <Jobs />
       <Button kind="quiet" icon={Search} aria-label="Search" onClick={() => setSearching(true)}>
-        <span className="wide-only">Search</span>
-        <kbd className="wide-only">{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>
+        <span className="widest-only">Search</span>
+        <kbd className="widest-only">{navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}</kbd>
       </Button>
+      <InboxLink />
+      {!isChatPath(location) && (
+        <Button
+          id="research"
+          kind="quiet"
+          icon={MessageSquareQuote}
+          aria-label="Research"
+          aria-pressed={isDocked}
+          onClick={() => setDocked(!isDocked)}
+        >
+          <span className="widest-only">Research</span>
+        </Button>
+      )}
       <AccountMenu />
       {isSearching && <Palette onClose={() => setSearching(false)} />}
     </header>
@@ -71,7 +99,7 @@ function AccountMenu() {
     <Menu
       label="Settings and account"
       icon={Settings2}
-      content={hasSeveral && <span className="wide-only">{workspace?.name}</span>}
+      content={hasSeveral && <span className="widest-only clip">{workspace?.name}</span>}
     >
       <MenuItem icon={Settings} onSelect={() => navigate("/settings")}>
         Settings

@@ -7,13 +7,13 @@ import type { Task } from "../api/types";
 import { date } from "../lib/format";
 import { Address } from "../ui/Address";
 import { Button, IconButton } from "../ui/Button";
-import { FormDialog } from "../ui/Dialog";
 import { Page, Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { Loaded } from "../ui/States";
 import { VerdictMark } from "../ui/Verdict";
+import { EditTaskDialog } from "./EditTaskDialog";
 import { ofTask, useToggleTask } from "./status";
-import { PriorityTag, TaskFields, taskOf } from "./TaskFields";
+import { PriorityTag } from "./TaskFields";
 
 export default function TaskScreen({ id }: { id: string }) {
   const query = useQuery({ queryKey: ["task", id], queryFn: () => ok(api.GET("/api/tasks/{task}", ofTask(id))) });
@@ -75,16 +75,7 @@ function Actions({ task }: { task: Task }) {
       >
         Its copy of the evidence goes with it.
       </RemoveButton>
-      {isEditing && (
-        <FormDialog
-          title="Edit the task"
-          submit="Save"
-          onClose={() => setEditing(false)}
-          onSubmit={(value) => ok(api.PATCH("/api/tasks/{task}", { ...ofTask(task.id), body: taskOf(value) }))}
-        >
-          <TaskFields {...task} />
-        </FormDialog>
-      )}
+      {isEditing && <EditTaskDialog task={task} onClose={() => setEditing(false)} />}
     </>
   );
 }

@@ -1,8 +1,8 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
 import { Circle, CircleCheck, ListChecks, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
+import { usePages } from "../api/pages";
 import { ago, counted, dotted } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { keysOf } from "../lib/vocabulary";
@@ -20,14 +20,11 @@ export default function Tasks() {
   const toggle = useToggleTask();
   const status = parameters.get("status") === "closed" ? "closed" : "open";
   const priority = keysOf(PRIORITIES).find((name) => name === parameters.get("priority"));
-  const list = useInfiniteQuery({
-    queryKey: ["tasks", status, priority],
-    queryFn: ({ pageParam }) =>
-      ok(api.GET("/api/tasks", { params: { query: { status, priority, cursor: pageParam } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next,
-    select: ({ pages }) => pages.flatMap((page) => page.tasks),
-  });
+  const list = usePages(
+    ["tasks", status, priority],
+    (cursor) => ok(api.GET("/api/tasks", { params: { query: { status, priority, cursor } } })),
+    (page) => page.tasks,
+  );
   return (
     <Page
       title="Tasks"

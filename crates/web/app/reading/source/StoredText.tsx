@@ -1,15 +1,15 @@
 import { Fragment, useLayoutEffect, useMemo, useRef, useState } from "react";
-import type { Block, Citation, SourceText } from "../../api/types";
+import type { Block, SourceText } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { around, encode } from "./bytes";
+import { type Span, around, encode } from "./bytes";
 import { revealMark } from "./reveal";
 
 /** A source may be a whole book, so it is shown in stretches of so many blocks: the quote's, and one on each side. */
 const STRETCH = 100;
 
 interface Props {
-  stored: SourceText;
-  citation: Citation | undefined;
+  stored: Pick<SourceText, "text" | "blocks" | "pages">;
+  citation: Span | undefined;
 }
 
 /** The text into which citations point. It is only ever text, whatever markup it holds. */

@@ -1,0 +1,92 @@
+import { MessagesSquare, Pencil } from "lucide-react";
+import { api, ok } from "../api/client";
+import { usePages } from "../api/pages";
+import { queryClient } from "../api/queries";
+import type { FiledChat } from "../api/types";
+import { ago, counted, dotted } from "../lib/format";
+import { FormDialog } from "../ui/Dialog";
+import { EditMenu, deletion } from "../ui/Editing";
+import { Input } from "../ui/Form";
+import { Empty, Loaded, More } from "../ui/States";
+import { chatQuery, ofChat } from "./conversation";
+import { NEW_CHAT, useView } from "./view";
+
+export const titleOf = ({ title, pins }: FiledChat) => title || (pins[0] ? `About: ${pins[0].title}` : "New chat");
+
+interface Props {
+  current?: string;
+  onOpen: (chat: string) => void;
+  onDeleted?: (chat: string) => void;
+}
+
+export function ChatList({ current, onOpen, onDeleted }: Props) {
+  const list = usePages(
+    ["chats"],
+    (cursor) => ok(api.GET("/api/chats", { params: { query: { cursor } } })),
+    (page) => page.chats,
+  );
+  return (
+    <>
+      <Loaded query={list}>
+        {(chats) =>
+          chats.length === 0 ? (
+            <Empty icon={MessagesSquare} title="No chats yet">
+              A chat answers from your library and from what your runs have read.
+            </Empty>
+          ) : (
+            <ul className="list">
+              {chats.map((chat) => (
+                <li key={chat.id} className="item">
+                  <div className="grow">
+                    <button type="button" className="row-title" dir="auto" onClick={() => onOpen(chat.id)}>
+                      {titleOf(chat)}
+                    </button>
+                    <p className="hint">
+                      {dotted(ago(chat.updated_at), chat.pins.length > 0 && counted(chat.pins.length, "pin"))}
+                    </p>
+                  </div>
+                  {chat.id === current && <span className="tag accent">Open</span>}
+                  <ChatMenu chat={chat} onDeleted={() => onDeleted?.(chat.id)} />
+                </li>
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <More query={list} />
+    </>
+  );
+}
+
+export function ChatMenu({ chat, onDeleted }: { chat: FiledChat; onDeleted: () => void }) {
+  const [, setView] = useView();
+  const remove = async () => {
+    await ok(api.DELETE("/api/chats/{chat}", ofChat(chat.id)));
+    queryClient.removeQueries(chatQuery(chat.id));
+    setView((view) => (view.chat === chat.id ? NEW_CHAT : view));
+    onDeleted();
+  };
+  const rename = (title: string) => ok(api.PATCH("/api/chats/{chat}", { ...ofChat(chat.id), body: { title } }));
+  return (
+    <EditMenu
+      label={`More for the chat “${titleOf(chat)}”`}
+      edits={[
+        {
+          name: "Rename",
+          icon: Pencil,
+          dialog: (close) => (
+            <FormDialog
+              title="Rename the chat"
+              submit="Save"
+              onClose={close}
+              onSubmit={(value) => rename(value("title"))}
+            >
+              <Input label="Title" name="title" required defaultValue={chat.title} />
+            </FormDialog>
+          ),
+        },
+        deletion("this chat", "The runs, tasks and notes that came of it stay.", remove),
+      ]}
+    />
+  );
+}

@@ -1,0 +1,35 @@
+import { PanelRight } from "lucide-react";
+import { useEffect } from "react";
+import { useLocation } from "wouter";
+import { useQueryString, useTitle } from "../lib/hooks";
+import { keysOf } from "../lib/vocabulary";
+import { IconButton } from "../ui/Button";
+import { Chat } from "./Chat";
+import { TABS, chatPath, useDocked, useView } from "./view";
+import { useLastScreen } from "./beside";
+
+export default function ChatScreen({ chat = "" }: { chat?: string }) {
+  useTitle("Research");
+  const [, navigate] = useLocation();
+  const [parameters] = useQueryString();
+  const [, setView] = useView();
+  const [, setDocked] = useDocked();
+  const [lastScreen] = useLastScreen();
+  const tab = keysOf(TABS).find((name) => name === parameters.get("tab")) ?? "conversation";
+  useEffect(() => setView({ chat, tab }), [chat, tab, setView]);
+  const dock = () => {
+    setDocked(true);
+    navigate(lastScreen);
+  };
+  return (
+    <div className="chat-screen">
+      <Chat
+        heading="h1"
+        view={{ chat, tab }}
+        onView={(next) => navigate(chatPath(next.chat, next.tab), { replace: !chat || next.chat === chat })}
+      >
+        <IconButton icon={PanelRight} label="Dock beside the screen" className="square dockable" onClick={dock} />
+      </Chat>
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { Maximize2, X } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { useLocation } from "wouter";
+import { IconButton } from "../ui/Button";
+import { useLastScreen, useOpenLink } from "./beside";
+import { Chat } from "./Chat";
+import { chatPath, useDocked, useView } from "./view";
+
+/** Below this width the dock covers the screen, as `shell.css` has it. */
+const COVERS = "(width < 1100px)";
+
+export default function Dock() {
+  const [path, navigate] = useLocation();
+  const [view, setView] = useView();
+  const [, setDocked] = useDocked();
+  const [, setLastScreen] = useLastScreen();
+  const openedAt = useRef(path);
+  useEffect(() => {
+    if (path !== openedAt.current && matchMedia(COVERS).matches) setDocked(false);
+  }, [path, setDocked]);
+  const fill = () => {
+    setLastScreen(location.pathname + location.search);
+    setDocked(false);
+    navigate(chatPath(view.chat, view.tab));
+  };
+  const close = () => {
+    setDocked(false);
+    document.getElementById("research")?.focus();
+  };
+  return (
+    <Chat heading="h2" view={view} onView={setView} open={useOpenLink()}>
+      <IconButton icon={Maximize2} label="Fill the screen" className="square dockable" onClick={fill} />
+      <IconButton icon={X} label="Close Research" onClick={close} />
+    </Chat>
+  );
+}

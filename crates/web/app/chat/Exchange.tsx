@@ -1,0 +1,98 @@
+import type { ReactNode } from "react";
+import type { Turn } from "../api/types";
+import { capitalised, counted, dotted } from "../lib/format";
+import { Cited } from "../quotes/Cited";
+import { sourcesOf } from "../quotes/quote";
+import { ErrorNotice, Warnings } from "../ui/Notice";
+import { VerdictMark } from "../ui/Verdict";
+import { VERDICTS, keysOf } from "../lib/vocabulary";
+import { isAnswering } from "./conversation";
+import { ToolCard } from "./ToolCard";
+
+const REMARKS: Partial<Record<Turn["state"], string>> = {
+  thinking: "Thinking",
+  searching: "Searching your sources",
+  writing: "Writing and checking",
+  stopped: "Stopped. What had been checked is kept.",
+  no_evidence: "Nothing at hand answers this. Pin a source, or start research on it.",
+};
+
+export function Working({ children }: { children: ReactNode }) {
+  return (
+    <p className="status" data-tone="accent">
+      <span className="spinner" /> {children}
+    </p>
+  );
+}
+
+/** A message, and all that came of it. */
+export function Exchange({ chat, turn }: { chat: string; turn: Turn }) {
+  const { text, state, cards, claims, warnings, error } = turn;
+  const sources = sourcesOf(claims);
+  return (
+    <article className="exchange">
+      <p className="said lines" dir="auto">
+        {text}
+      </p>
+      {cards.map((card) => (
+        <ToolCard key={card.id} chat={chat} turn={turn} card={card} />
+      ))}
+      {claims.length > 0 && (
+        <div className="answer prose" dir="auto" data-excerpts={turn.model === null || undefined}>
+          {claims.map((claim, index) => (
+            <Cited key={index} statement={claim} sources={sources} />
+          ))}
+        </div>
+      )}
+      {isAnswering(turn) ? (
+        <Working>{REMARKS[state]}</Working>
+      ) : (
+        REMARKS[state] && <p className="muted">{REMARKS[state]}</p>
+      )}
+      <Warnings warnings={warnings} />
+      <ErrorNotice error={error} />
+      {!isAnswering(turn) && state !== "acted" && <Provenance turn={turn} sources={sources} />}
+    </article>
+  );
+}
+
+function Provenance({ turn, sources }: { turn: Turn; sources: string[] }) {
+  const { claims, model, mode, reasoning_effort, applied, rejected, open } = turn;
+  const quotes = claims.flatMap((claim) => claim.quotes);
+  const lines = [
+    ...open.map(({ title }) => `Open: ${title}`),
+    applied &&
+      `Searched with ${counted(applied.expand, "variant")} and ${counted(applied.hyde, "hypothetical answer")}, ${applied.rerank ? "and reranked" : "without reranking"}.`,
+    ...(applied?.notes ?? []),
+    ...rejected.map(({ text, reason }) => `Rejected: “${text}” ${reason}`),
+  ].filter(Boolean);
+  return (
+    <details className="how">
+      <summary className="meta">
+        {keysOf(VERDICTS).map((verdict) => {
+          const count = claims.filter((claim) => claim.verdict === verdict).length;
+          return count > 0 && <VerdictMark key={verdict} verdict={verdict} word={`${count} ${verdict}`} />;
+        })}
+        <span>
+          {dotted(
+            counted(sources.length, "source"),
+            rejected.length > 0 && `${rejected.length} rejected`,
+            capitalised(mode),
+            model ?? (claims.length > 0 && "In the sources’ words"),
+            reasoning_effort && `${reasoning_effort} effort`,
+          )}
+        </span>
+      </summary>
+      <ul className="stack hint">
+        {sources.map((source, index) => (
+          <li key={source} dir="auto">
+            <span className="marker">{index + 1}</span> {quotes.find(({ url }) => url === source)?.title}
+          </li>
+        ))}
+        {lines.map((line, index) => (
+          <li key={index}>{line}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}

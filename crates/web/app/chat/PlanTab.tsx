@@ -1,0 +1,56 @@
+import { FolderPlus } from "lucide-react";
+import { api, ok } from "../api/client";
+import { leaveFor, useSession } from "../shell/Session";
+import { FormDialog } from "../ui/Dialog";
+import { DialogButton } from "../ui/Editing";
+import { Input, type Values } from "../ui/Form";
+import { Empty } from "../ui/States";
+import { Plan } from "../workspace/Plan";
+import { useChat } from "./context";
+import { ofChat } from "./conversation";
+import { chatPath } from "./view";
+
+/** A chat in a person's first workspace is a loose one, and gains a plan by becoming a workspace. */
+export function PlanTab() {
+  const { workspace, workspaces } = useSession();
+  const { conversation, begin } = useChat();
+  if (workspace !== workspaces[0]) return <Plan />;
+
+  const promote = async (value: Values) => {
+    const chat = await begin();
+    const { id } = await ok(api.POST("/api/chats/{chat}/promote", { ...ofChat(chat), body: { name: value("name") } }));
+    await leaveFor(id, chatPath(chat, "plan"));
+  };
+  const save = (kind: "primary" | "plain") => (
+    <DialogButton
+      kind={kind}
+      icon={FolderPlus}
+      dialog={(close) => (
+        <FormDialog title="Save as workspace" submit="Save" onClose={close} onSubmit={promote}>
+          <Input
+            label="Name"
+            name="name"
+            required
+            defaultValue={conversation?.title.slice(0, 60)}
+            hint="The conversation moves there, with its tasks and notes. Its sources stay where they are, and come by alias."
+          />
+        </FormDialog>
+      )}
+    >
+      Save as workspace
+    </DialogButton>
+  );
+  return (
+    <Plan
+      actions={save("plain")}
+      empty={
+        <div className="invitation">
+          <Empty icon={FolderPlus} title="Is this becoming a project?">
+            A workspace gives this conversation tasks, milestones, notes and sources of its own.
+          </Empty>
+          {save("primary")}
+        </div>
+      }
+    />
+  );
+}

@@ -1,0 +1,119 @@
+import "./compare.css";
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeft } from "lucide-react";
+import { Link, useLocation } from "wouter";
+import { api, ok } from "../api/client";
+import { runQuery } from "../api/queries";
+import type { Compared, Run, Sibling } from "../api/types";
+import { StatusMark } from "../history/StatusMark";
+import { compact, counted, dotted, duration, moment, money } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
+import { hasEnded } from "../lib/vocabulary";
+import { EditMenu, deletion } from "../ui/Editing";
+import { Segments } from "../ui/Form";
+import { ErrorNotice } from "../ui/Notice";
+import { Page } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import { TallyMarks } from "../ui/Verdict";
+import { Contender } from "./Contender";
+import { Differences, Reports } from "./Lenses";
+
+const REFRESH_MS = 1_500;
+
+export default function Comparison({ id }: { id: string }) {
+  const [, navigate] = useLocation();
+  const path = { params: { path: { comparison: id } } };
+  const query = useQuery({
+    queryKey: ["comparison", id],
+    queryFn: () => ok(api.GET("/api/comparisons/{comparison}", path)),
+    refetchInterval: ({ state }) => (state.data?.diff === null && !state.error ? REFRESH_MS : false),
+  });
+  const remove = () => ok(api.DELETE("/api/comparisons/{comparison}", path)).then(() => navigate("/compare"));
+  return (
+    <Page
+      wide
+      title={query.data?.question ?? "Comparison"}
+      eyebrow={
+        <>
+          <Link href="/compare">
+            <ArrowLeft /> Compare
+          </Link>
+          {query.data && moment(query.data.created_at)}
+        </>
+      }
+      actions={
+        <EditMenu
+          label="More for this comparison"
+          edits={[deletion("this comparison", "Its two runs stay.", remove)]}
+        />
+      }
+    >
+      <Loaded query={query}>{(compared) => <Sides {...compared} />}</Loaded>
+    </Page>
+  );
+}
+
+function Sides({ a, b, diff }: Compared) {
+  const [parameters, change] = useQueryString();
+  const lens = parameters.get("lens") === "differences" ? "differences" : "reports";
+  const [first, second] = [useQuery(runQuery(a.run, REFRESH_MS)), useQuery(runQuery(b.run, REFRESH_MS))];
+  const runs = first.data && second.data && ([first.data, second.data] as const);
+  const Lens = lens === "reports" ? Reports : Differences;
+  return (
+    <>
+      <div className="sides">
+        <Loaded query={first}>{(run) => <Heading name="A" sibling={a} run={run} />}</Loaded>
+        <Loaded query={second}>{(run) => <Heading name="B" sibling={b} run={run} />}</Loaded>
+      </div>
+      {diff && runs?.every(({ status }) => hasEnded(status)) ? (
+        <>
+          <div className="row lens">
+            <Segments
+              label="Lens"
+              choices={{ reports: "Both reports", differences: "Differences" }}
+              value={lens}
+              onChange={(lens) => change({ lens })}
+            />
+            <p className="hint">
+              {dotted(
+                `${diff.unchanged} in both`,
+                `${diff.changed.length} worded or judged differently`,
+                `${diff.dropped.length} only in A`,
+                `${diff.added.length} only in B`,
+              )}
+            </p>
+          </div>
+          <Lens runs={runs} diff={diff} />
+        </>
+      ) : (
+        <p className="muted">The reports appear here when both runs have ended.</p>
+      )}
+    </>
+  );
+}
+
+function Heading({ name, sibling, run }: { name: string; sibling: Sibling; run: Run }) {
+  const { pages, prompt_tokens, completion_tokens, money: cost } = run.usage;
+  const tokens = prompt_tokens + completion_tokens;
+  return (
+    <div className="card stack">
+      <h2>
+        <span className="tag accent">{name}</span> <Contender {...sibling} />
+      </h2>
+      <p className="meta">
+        <StatusMark run={run} />
+        <TallyMarks tally={run.tally} />
+        <span>
+          {dotted(
+            duration(run.elapsed_ms / 1000),
+            counted(pages, "page"),
+            tokens > 0 && `${compact(tokens)} tokens`,
+            cost > 0 && money(cost),
+          )}
+        </span>
+        <Link href={`/runs/${run.id}`}>{hasEnded(run.status) ? "Open in the Reading Room" : "Watch it"}</Link>
+      </p>
+      <ErrorNotice error={run.error} />
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Group, X } from "lucide-react";
+import { Link } from "wouter";
+import type { Graph, GraphNode } from "../api/types";
+import { chatPath } from "../chat/view";
+import { Stance } from "../knowledge/Stance";
+import { keysOf } from "../lib/vocabulary";
+import { Quoted } from "../quotes/Quoted";
+import { useMayEdit } from "../shell/Session";
+import { Address } from "../ui/Address";
+import { IconButton } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { DialogButton } from "../ui/Editing";
+import { Input, Options } from "../ui/Form";
+import { VerdictMark } from "../ui/Verdict";
+import { type Arranging, DIRECTIONS } from "./arranging";
+
+const ARROWS = { ArrowLeft, ArrowUp, ArrowDown, ArrowRight };
+
+interface Props {
+  graph: Graph;
+  arranging: Arranging;
+  /** The id of a node, or of a tie, which shows its claim with that source's quotes alone. */
+  selected: string;
+  onClose: () => void;
+}
+
+export function Details({ graph, arranging, selected, onClose }: Props) {
+  const mayEdit = useMayEdit();
+  const ties = arranging.ties.filter(({ id, from, to }) => [id, from, to].includes(selected));
+  const tie = ties.find(({ id }) => id === selected);
+  const node = graph.nodes.find(({ id }) => id === (tie?.to ?? selected));
+  if (!node) return null;
+  const { id, kind, label, verdict, url, run, chat } = node;
+  return (
+    <aside className="graph-details" aria-label="Selection">
+      <header className="row">
+        <h2 className="label">{kind}</h2>
+        {verdict && <VerdictMark verdict={verdict} />}
+        <span className="grow" />
+        <IconButton icon={X} label="Clear the selection" onClick={onClose} />
+      </header>
+      <p className="row-title" dir="auto">
+        {label}
+      </p>
+      {kind !== "claim" && (
+        <p className="meta">
+          {url && <Address url={url} />}
+          {run && <Link href={`/runs/${run}`}>Its report</Link>}
+          {chat && <Link href={chatPath(chat)}>Its chat</Link>}
+          {kind === "entity" && <Link href={`/graph?entity=${id.slice("entity:".length)}`}>Show only its claims</Link>}
+        </p>
+      )}
+      {mayEdit && !tie && (
+        <div className="row node-actions">
+          {keysOf(DIRECTIONS).map((key) => (
+            <IconButton
+              key={key}
+              icon={ARROWS[key]}
+              label={`Move ${key.slice("Arrow".length).toLowerCase()}`}
+              onClick={() => arranging.nudge(id, DIRECTIONS[key])}
+            />
+          ))}
+          <DialogButton
+            kind="quiet"
+            icon={Group}
+            dialog={(close) => (
+              <Grouping node={node} groups={graph.canvas.groups} arranging={arranging} onClose={close} />
+            )}
+          >
+            Group…
+          </DialogButton>
+        </div>
+      )}
+      {ties.flatMap(({ id, kind, quotes }) =>
+        quotes.map((quote, index) => (
+          <Quoted key={`${id} ${index}`} quote={quote}>
+            <Stance stance={kind === "contradicts" ? kind : "supports"} />
+          </Quoted>
+        )),
+      )}
+    </aside>
+  );
+}
+
+interface GroupingProps extends Pick<Props, "arranging" | "onClose"> {
+  node: GraphNode;
+  groups: Graph["canvas"]["groups"];
+}
+
+function Grouping({ node, groups, arranging, onClose }: GroupingProps) {
+  return (
+    <FormDialog
+      title={`Group this ${node.kind}`}
+      submit="Save"
+      onClose={onClose}
+      onSubmit={(value) => arranging.regroup(node.id, value("name").trim())}
+    >
+      <Input
+        label="Group"
+        name="name"
+        list="groups"
+        maxLength={100}
+        defaultValue={groups.find(({ nodes }) => nodes.includes(node.id))?.name}
+        hint="Name a group, new or not. Leave it empty for none."
+      />
+      <datalist id="groups">
+        <Options choices={[...new Set(groups.map(({ name }) => name))]} />
+      </datalist>
+    </FormDialog>
+  );
+}

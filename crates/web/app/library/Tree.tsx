@@ -1,0 +1,55 @@
+import { useQuery } from "@tanstack/react-query";
+import { Folder } from "lucide-react";
+import type { ReactNode } from "react";
+import { api, currentWorkspace, ok } from "../api/client";
+import { counted, dotted } from "../lib/format";
+import { Loaded } from "../ui/States";
+import { LinkRow } from "../workspace/LinkRow";
+
+/** A folder for each workspace. The current one comes first and open, and `children` are its collections. */
+export function Tree({ children }: { children: ReactNode }) {
+  const query = useQuery({ queryKey: ["tree"], queryFn: () => ok(api.GET("/api/tree")) });
+  return (
+    <Loaded query={query}>
+      {({ folders }) => (
+        <div>
+          {folders
+            .toSorted(
+              (a, b) => Number(b.workspace.id === currentWorkspace()) - Number(a.workspace.id === currentWorkspace()),
+            )
+            .map(({ workspace: { id, name }, collections, items }) => {
+              const isCurrent = id === currentWorkspace();
+              const shelves = collections.map((collection) => ({
+                target: { kind: "collection" as const, collection },
+                title: collection,
+                home: null,
+                role: "",
+              }));
+              return (
+                <details key={id} className="fold folder" open={isCurrent}>
+                  <summary>
+                    <Folder /> {name}
+                    <span className="hint">
+                      {dotted(
+                        counted(collections.length, "collection"),
+                        items.length > 0 && counted(items.length, "item"),
+                      )}
+                    </span>
+                  </summary>
+                  {isCurrent && children}
+                  <ul className="list dense">
+                    {[...(isCurrent ? [] : shelves), ...items].map((link, index) => (
+                      <li key={index} className="item">
+                        <LinkRow link={link} within={id} />
+                        {link.role && <span className="tag">{link.role}</span>}
+                      </li>
+                    ))}
+                  </ul>
+                </details>
+              );
+            })}
+        </div>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,62 @@
+import "../reading/reading.css";
+import "../reading/report/report.css";
+import "../reading/source/source.css";
+import "./quotes.css";
+import { useQuery } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { api, ok } from "../api/client";
+import { StoredText } from "../reading/source/StoredText";
+import { Address } from "../ui/Address";
+import { IconButton } from "../ui/Button";
+import { Modal } from "../ui/Dialog";
+import { Loaded } from "../ui/States";
+import { VerdictMark } from "../ui/Verdict";
+import { linesOf } from "./lines";
+import type { Quote, Statement } from "./quote";
+
+/** A quote, highlighted where it stands in the stored text of its source. */
+export function Passage({ quote, of, onClose }: { quote: Quote; of?: Statement; onClose: () => void }) {
+  const { sha256, title, url, page } = quote;
+  const stored = useQuery({
+    queryKey: ["snapshot", sha256],
+    queryFn: async () => {
+      const text = await ok(api.GET("/api/snapshots/{sha256}", { params: { path: { sha256 } }, parseAs: "text" }));
+      return { text, blocks: linesOf(text), pages: [] };
+    },
+    staleTime: "static",
+    // The text must arrive after the dialog has opened, or there is nothing yet to scroll to the quote.
+    gcTime: 0,
+  });
+  return (
+    <Modal title="Stored source" className="passage" onClose={onClose}>
+      <header className="source-head">
+        <div className="grow">
+          <h2 className="clip" dir="auto">
+            {title || url}
+          </h2>
+          <p className="hint">
+            <Address url={url} />
+            {page !== null && `, page ${page}`}
+          </p>
+        </div>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      {of && (
+        <div className="claim-card" role="group" aria-label="Claim" tabIndex={0}>
+          <p className="serif" dir="auto">
+            {of.text}
+          </p>
+          <p className="meta">
+            <VerdictMark verdict={of.verdict} /> {of.reason}
+          </p>
+        </div>
+      )}
+      <div className="panel-scroll sheet" tabIndex={0} role="group" aria-label="Stored text">
+        <Loaded query={stored}>{(text) => <StoredText stored={text} citation={quote} />}</Loaded>
+        <p className="hint provenance">
+          SHA-256 of this text: <code>{sha256}</code>
+        </p>
+      </div>
+    </Modal>
+  );
+}

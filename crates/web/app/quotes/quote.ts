@@ -1,0 +1,16 @@
+import type { AttachedQuote, Verdict } from "../api/types";
+
+/** A quote that names its stored text, and so needs no run. */
+export type Quote = Pick<AttachedQuote, "quote" | "start" | "end" | "page" | "title" | "url" | "sha256">;
+
+export interface Statement {
+  text: string;
+  verdict: Verdict;
+  reason: string;
+  quotes: Quote[];
+}
+
+/** The addresses of the quoted sources, in order of first citation. A source's number is its place here. */
+export const sourcesOf = (statements: Statement[]) => [
+  ...new Set(statements.flatMap(({ quotes }) => quotes.map(({ url }) => url))),
+];

@@ -1,0 +1,124 @@
+import { Inbox as InboxIcon } from "lucide-react";
+import { Link } from "wouter";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { usePages } from "../api/pages";
+import type { Hit } from "../api/types";
+import { ago, dotted } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
+import { Quoted } from "../quotes/Quoted";
+import { useMayEdit } from "../shell/Session";
+import { Address } from "../ui/Address";
+import { Button } from "../ui/Button";
+import { Segments } from "../ui/Form";
+import { Empty, Loaded, More } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { NEWS } from "./WatchDialog";
+
+const DELIVERIES = {
+  sent: "sent to its webhook",
+  pending: "its webhook will be tried again",
+  unconfirmed: "its webhook may not have it",
+};
+
+export function Inbox() {
+  const [parameters, change] = useQueryString();
+  const shown = parameters.get("show") === "reviewed" ? "reviewed" : "new";
+  const list = usePages(
+    ["inbox", shown],
+    (cursor) => ok(api.GET("/api/inbox", { params: { query: { reviewed: shown === "reviewed", cursor } } })),
+    (page) => page.hits,
+  );
+  return (
+    <>
+      <Segments
+        label="Show"
+        choices={{ new: "To review", reviewed: "Reviewed" }}
+        value={shown}
+        onChange={(show) => change({ show })}
+      />
+      <Loaded query={list}>
+        {(hits) =>
+          hits.length === 0 ? (
+            <Empty icon={InboxIcon} title={shown === "new" ? "Nothing to review" : "Nothing has been reviewed"}>
+              What a watch finds comes here once, with its quotes.
+            </Empty>
+          ) : (
+            hits.map((hit) => <HitCard key={hit.id} hit={hit} />)
+          )
+        }
+      </Loaded>
+      <More query={list} />
+    </>
+  );
+}
+
+function HitCard({ hit }: { hit: Hit }) {
+  const { id, subject, news, summary, url, title, before, after, follow_up, delivery, is_reviewed } = hit;
+  const mayEdit = useMayEdit();
+  const review = useAction(async (decision: "approve" | "dismiss" | "reopen") => {
+    await ok(api.POST("/api/inbox/{hit}/review", { params: { path: { hit: id } }, body: { decision } }));
+    if (decision === "approve")
+      announce(follow_up?.kind === "task" ? "It is in your tasks." : "The research is being planned.");
+  });
+  const button = (decision: NonNullable<typeof review.variables>) => ({
+    busy: review.isPending && review.variables === decision,
+    onClick: () => review.mutate(decision),
+  });
+  return (
+    <article className="card hit" aria-label={title || url}>
+      <p className="meta">
+        <span className={`tag ${{ library: "accent", results: "accent", changes: "warn", retractions: "bad" }[news]}`}>
+          {NEWS[news]}
+        </span>
+        {dotted(`Watching “${subject}”`, ago(hit.created_at), delivery && DELIVERIES[delivery])}
+      </p>
+      <div>
+        <h2 className="row-title" dir="auto">
+          <Address url={url}>{title || url}</Address>
+        </h2>
+        <p className="muted">{summary}</p>
+      </div>
+      <div className="changes">
+        {Object.entries({ Before: before, Now: after }).map(
+          ([when, quotes]) =>
+            quotes.length > 0 && (
+              <div key={when} className="stack">
+                <h3 className="label">{when}</h3>
+                {quotes.map((quote, index) => (
+                  <Quoted key={index} quote={quote} />
+                ))}
+              </div>
+            ),
+        )}
+      </div>
+      <footer className="row">
+        <p className="grow">
+          {follow_up && (
+            <>
+              <span className="muted">
+                {{ awaiting_approval: "Proposed", approved: "Approved", declined: "Declined" }[follow_up.state]}{" "}
+                {follow_up.kind}:
+              </span>{" "}
+              {follow_up.made ? (
+                <Link href={`/${follow_up.kind === "task" ? "tasks" : "runs"}/${follow_up.made}`}>
+                  {follow_up.text}
+                </Link>
+              ) : (
+                follow_up.text
+              )}
+            </>
+          )}
+        </p>
+        {mayEdit && (
+          <Button {...button(is_reviewed ? "reopen" : "dismiss")}>{is_reviewed ? "Reopen" : "Dismiss"}</Button>
+        )}
+        {mayEdit && follow_up?.state === "awaiting_approval" && (
+          <Button kind="primary" {...button("approve")}>
+            Approve
+          </Button>
+        )}
+      </footer>
+    </article>
+  );
+}

@@ -1,0 +1,83 @@
+import { useQuery } from "@tanstack/react-query";
+import { CalendarClock } from "lucide-react";
+import { api, ok } from "../api/client";
+import type { Schedule } from "../api/types";
+import { RunProgress } from "../run/RunProgress";
+import { CollectionSelect } from "../choose/CollectionSelect";
+import { MethodSelect } from "../choose/MethodSelect";
+import { FormDialog } from "../ui/Dialog";
+import { deletion } from "../ui/Editing";
+import { TextArea, type Values } from "../ui/Form";
+import { Empty, Loaded } from "../ui/States";
+import { CadenceFields, timingOf } from "./CadenceFields";
+import { TimedRow } from "./TimedRow";
+
+const ofSchedule = (schedule: string) => ({ params: { path: { schedule } } });
+
+export function Schedules() {
+  const query = useQuery({ queryKey: ["schedules"], queryFn: () => ok(api.GET("/api/schedules")) });
+  return (
+    <Loaded query={query}>
+      {({ schedules }) =>
+        schedules.length === 0 ? (
+          <Empty icon={CalendarClock} title="Nothing is scheduled">
+            Have a question researched afresh each day or week, while the server is running.
+          </Empty>
+        ) : (
+          <ul className="list">
+            {schedules.map((schedule) => (
+              <ScheduleRow key={schedule.id} schedule={schedule} />
+            ))}
+          </ul>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function ScheduleRow({ schedule }: { schedule: Schedule }) {
+  const path = ofSchedule(schedule.id);
+  const [latest] = schedule.runs;
+  return (
+    <TimedRow
+      title={schedule.question}
+      timed={schedule}
+      verb="Run now"
+      onNow={() => ok(api.POST("/api/schedules/{schedule}/run", path))}
+      onPause={(is_paused) => ok(api.PATCH("/api/schedules/{schedule}", { ...path, body: { is_paused } }))}
+      editor={(close) => <ScheduleDialog schedule={schedule} onClose={close} />}
+      deletion={deletion("this schedule", "The runs that it started stay.", () =>
+        ok(api.DELETE("/api/schedules/{schedule}", path)),
+      )}
+    >
+      {schedule.collections.length > 0 && <p className="hint">Only in {schedule.collections.join(", ")}</p>}
+      {latest && <RunProgress id={latest} title="Latest run" />}
+    </TimedRow>
+  );
+}
+
+export function ScheduleDialog({ schedule, onClose }: { schedule?: Schedule; onClose: () => void }) {
+  const save = (value: Values) => {
+    const body = { question: value("question"), method: value("method") || null, ...timingOf(value) };
+    return schedule
+      ? ok(api.PATCH("/api/schedules/{schedule}", { ...ofSchedule(schedule.id), body }))
+      : ok(api.POST("/api/schedules", { body: { ...body, collections: [value("collection")].filter(Boolean) } }));
+  };
+  return (
+    <FormDialog title={schedule ? "Edit the schedule" : "New schedule"} submit="Save" onClose={onClose} onSubmit={save}>
+      <TextArea
+        label="Question"
+        name="question"
+        required
+        maxLength={4000}
+        defaultValue={schedule?.question}
+        hint="Each run starts without showing its plan."
+      />
+      <div className="pair">
+        <MethodSelect name="method" chosen={schedule?.method} />
+        {!schedule && <CollectionSelect />}
+      </div>
+      <CadenceFields cron={schedule?.cron} time_zone={schedule?.time_zone} />
+    </FormDialog>
+  );
+}

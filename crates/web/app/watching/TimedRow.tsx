@@ -1,0 +1,62 @@
+import { Pause, Pencil, Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { useAction } from "../api/action";
+import type { Watch } from "../api/types";
+import { dotted, moment } from "../lib/format";
+import { useMayEdit, useSession } from "../shell/Session";
+import { Button } from "../ui/Button";
+import { type Edit, EditMenu } from "../ui/Editing";
+import { ErrorNotice } from "../ui/Notice";
+import { inWords } from "./cadence";
+
+interface Props {
+  title: string;
+  timed: Pick<Watch, "cron" | "time_zone" | "next_at" | "error" | "owner">;
+  /** What doing it at once is called. */
+  verb: string;
+  onNow: () => Promise<unknown>;
+  onPause: (isPaused: boolean) => Promise<unknown>;
+  editor: (close: () => void) => ReactNode;
+  deletion: Edit;
+  children?: ReactNode;
+}
+
+/** A schedule or a watch. It acts with its maker's rights, so others can only pause or delete it. */
+export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion, children }: Props) {
+  const { cron, time_zone, next_at, error, owner } = timed;
+  const now = useAction(onNow);
+  const isOwn = useSession().user.name === owner;
+  const mayEdit = useMayEdit();
+  return (
+    <li className="stack">
+      <div className="timed">
+        <div className="grow">
+          <h2 className="row-title" dir="auto">
+            {title}
+          </h2>
+          <p className="hint">
+            {next_at === null && <span className="tag warn">Paused</span>}{" "}
+            {dotted(`${inWords(cron)}, ${time_zone}`, next_at && `next on ${moment(next_at)}`, !isOwn && `by ${owner}`)}
+          </p>
+        </div>
+        {mayEdit && (
+          <Button busy={now.isPending} onClick={() => now.mutate()}>
+            {verb}
+          </Button>
+        )}
+        <EditMenu
+          label={`More for “${title}”`}
+          edits={[
+            isOwn && { name: "Edit", icon: Pencil, dialog: editor },
+            next_at === null
+              ? isOwn && { name: "Resume", icon: Play, perform: () => onPause(false) }
+              : { name: "Pause", icon: Pause, perform: () => onPause(true) },
+            deletion,
+          ]}
+        />
+      </div>
+      {children}
+      <ErrorNotice error={error} />
+    </li>
+  );
+}

@@ -1,0 +1,119 @@
+import { useQuery } from "@tanstack/react-query";
+import { Radar } from "lucide-react";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import { outletsQuery } from "../api/queries";
+import type { Watch } from "../api/types";
+import { toggled } from "../lib/lists";
+import { keysOf } from "../lib/vocabulary";
+import { FormDialog } from "../ui/Dialog";
+import type { Edit } from "../ui/Editing";
+import { Checkbox, Input, Select, type Values } from "../ui/Form";
+import { Loaded } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { CadenceFields, timingOf } from "./CadenceFields";
+
+export const NEWS = {
+  library: "New in the library",
+  results: "New search results",
+  changes: "Changed sources",
+  retractions: "Retractions",
+};
+
+const FOLLOW_UPS = { none: "Nothing", task: "A task", research: "Research" };
+
+export const ofWatch = (watch: string) => ({ params: { path: { watch } } });
+
+/** The edit that starts a watch on an entity or a claim. */
+export const watching = (subject: Watch["subject"], title: string): Edit => ({
+  name: "Watch",
+  icon: Radar,
+  dialog: (close) => <WatchDialog about={{ subject, title }} onClose={close} />,
+});
+
+interface Props {
+  watch?: Watch;
+  /** Without it or a watch, the dialog asks for a topic. */
+  about?: Pick<Watch, "subject" | "title">;
+  onClose: () => void;
+}
+
+export function WatchDialog({ watch, about = watch, onClose }: Props) {
+  const outlets = useQuery(outletsQuery);
+  // An entity or a claim may come from private documents, so searching for it online is a choice to be made.
+  const [looksFor, setLooksFor] = useState(
+    watch?.looks_for ?? keysOf(NEWS).filter((news) => !about || news !== "results"),
+  );
+  const save = async (value: Values) => {
+    const body = {
+      ...timingOf(value),
+      query: value("query") || null,
+      looks_for: looksFor,
+      follow_up: value("follow_up") as Watch["follow_up"],
+    };
+    if (watch)
+      return ok(
+        api.PATCH("/api/watches/{watch}", { ...ofWatch(watch.id), body: { ...body, webhook: value("webhook") } }),
+      );
+    const subject = about?.subject ?? { kind: "topic", text: value("topic") };
+    await ok(api.POST("/api/watches", { body: { ...body, subject, webhook: value("webhook") || null } }));
+    return announce("Watching. What is new will reach your inbox.");
+  };
+  return (
+    <FormDialog
+      title={watch ? "Edit the watch" : "New watch"}
+      submit={watch ? "Save" : "Watch"}
+      onClose={onClose}
+      onSubmit={save}
+    >
+      {about ? (
+        <>
+          <p className="serif" dir="auto">
+            {about.title}
+          </p>
+          <Input label="Search for" name="query" placeholder="Its key words" defaultValue={watch?.query} />
+        </>
+      ) : (
+        <Input label="Topic" name="topic" required />
+      )}
+      <fieldset className="field">
+        <legend>Look for</legend>
+        <div className="row">
+          {keysOf(NEWS).map((news) => (
+            <Checkbox
+              key={news}
+              label={NEWS[news]}
+              checked={looksFor.includes(news)}
+              onChange={() => setLooksFor(toggled(looksFor, news))}
+            />
+          ))}
+        </div>
+        {looksFor.includes("results") && (
+          <p className="hint">For new results, its words are sent to search providers.</p>
+        )}
+      </fieldset>
+      <CadenceFields cron={watch?.cron} time_zone={watch?.time_zone} />
+      <div className="pair">
+        <Select
+          label="Each hit proposes"
+          name="follow_up"
+          choices={FOLLOW_UPS}
+          defaultValue={watch?.follow_up}
+          hint="It waits for your approval."
+        />
+        <Loaded query={outlets}>
+          {({ webhooks }) =>
+            webhooks.length > 0 && (
+              <Select
+                label="Webhook"
+                name="webhook"
+                choices={{ "": "None", ...Object.fromEntries(webhooks.map((name) => [name, name])) }}
+                defaultValue={watch?.webhook ?? ""}
+              />
+            )
+          }
+        </Loaded>
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { useQuery } from "@tanstack/react-query";
+import { Radar } from "lucide-react";
+import { api, ok } from "../api/client";
+import type { Watch } from "../api/types";
+import { ago, counted } from "../lib/format";
+import { deletion } from "../ui/Editing";
+import { Warnings } from "../ui/Notice";
+import { Empty, Loaded } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { TimedRow } from "./TimedRow";
+import { NEWS, WatchDialog, ofWatch } from "./WatchDialog";
+
+export function Watches() {
+  const query = useQuery({ queryKey: ["watches"], queryFn: () => ok(api.GET("/api/watches")) });
+  return (
+    <Loaded query={query}>
+      {({ watches }) =>
+        watches.length === 0 ? (
+          <Empty icon={Radar} title="Nothing is being watched">
+            Watch a topic here, or an entity or a claim from the workspace’s knowledge.
+          </Empty>
+        ) : (
+          <ul className="list">
+            {watches.map((watch) => (
+              <WatchRow key={watch.id} watch={watch} />
+            ))}
+          </ul>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function WatchRow({ watch }: { watch: Watch }) {
+  const path = ofWatch(watch.id);
+  const check = async () => {
+    const { hits } = await ok(api.POST("/api/watches/{watch}/check", path));
+    announce(hits.length > 0 ? `${counted(hits.length, "new hit")} in your inbox.` : "Nothing is new.");
+  };
+  return (
+    <TimedRow
+      title={watch.title}
+      timed={watch}
+      verb="Check now"
+      onNow={check}
+      onPause={(is_paused) => ok(api.PATCH("/api/watches/{watch}", { ...path, body: { is_paused } }))}
+      editor={(close) => <WatchDialog watch={watch} onClose={close} />}
+      deletion={deletion("this watch", "It will look for nothing more.", () =>
+        ok(api.DELETE("/api/watches/{watch}", path)),
+      )}
+    >
+      <p className="row hint">
+        {watch.looks_for.map((news) => (
+          <span key={news} className="tag">
+            {NEWS[news]}
+          </span>
+        ))}
+        {watch.webhook && <span className="tag accent">Posts to {watch.webhook}</span>}
+        {watch.checked_at ? `Checked ${ago(watch.checked_at)}` : "Not checked yet"}
+      </p>
+      <Warnings warnings={watch.warnings} />
+    </TimedRow>
+  );
+}

@@ -1,0 +1,142 @@
+import { BookUp, Merge, Pencil, Plus, StickyNote } from "lucide-react";
+import { api, ok } from "../api/client";
+import { usePages } from "../api/pages";
+import type { Note } from "../api/types";
+import { ago } from "../lib/format";
+import { useSession } from "../shell/Session";
+import { FormDialog } from "../ui/Dialog";
+import { DialogButton, EditMenu, deletion } from "../ui/Editing";
+import { Input, Select, TextArea, type Values } from "../ui/Form";
+import { MergeDialog } from "../ui/MergeDialog";
+import { Empty, Loaded, More } from "../ui/States";
+import { announce } from "../ui/Toasts";
+import { useEditable } from "./editable";
+
+/** A longer note is folded. */
+const SHORT = 600;
+
+const ofNote = (note: string) => ({ params: { path: { note } } });
+
+export function Notes() {
+  const list = usePages(
+    ["notes"],
+    (cursor) => ok(api.GET("/api/notes", { params: { query: { cursor } } })),
+    (page) => page.notes,
+  );
+  return (
+    <>
+      <div className="row">
+        <DialogButton icon={Plus} dialog={(close) => <NoteDialog onClose={close} />}>
+          New note
+        </DialogButton>
+      </div>
+      <Loaded query={list}>
+        {(notes) =>
+          notes.length === 0 ? (
+            <Empty icon={StickyNote} title="No notes yet">
+              A note that you publish joins the library, where it can be cited.
+            </Empty>
+          ) : (
+            <ul className="list">
+              {notes.map((note) => (
+                <NoteRow key={note.id} note={note} others={notes.filter((other) => other !== note)} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+      <More query={list} />
+    </>
+  );
+}
+
+function NoteRow({ note, others }: { note: Note; others: Note[] }) {
+  const { id, title, text, models } = note;
+  const body = (
+    <p className="serif lines" dir="auto">
+      {text}
+    </p>
+  );
+  return (
+    <li className="stack">
+      <div className="item">
+        <div className="grow">
+          <h2 className="row-title" dir="auto">
+            {title}
+          </h2>
+          <p className="meta">
+            {note.owner} · {ago(note.updated_at)}
+            {models.length > 0 && <span className="tag warn wraps">Written by {models.join(", ")}, not checked</span>}
+          </p>
+        </div>
+        <EditMenu
+          label={`More for “${title}”`}
+          edits={[
+            { name: "Edit", icon: Pencil, dialog: (close) => <NoteDialog note={note} onClose={close} /> },
+            others.length > 0 && {
+              name: "Merge",
+              icon: Merge,
+              dialog: (close) => (
+                <MergeDialog
+                  name={title}
+                  others={Object.fromEntries(others.map((other) => [other.id, other.title]))}
+                  outcome="It is added to the end of that note, under its title."
+                  onMerge={(into) => ok(api.POST("/api/merge/notes", { body: { notes: [into, id] } }))}
+                  onClose={close}
+                />
+              ),
+            },
+            { name: "Publish", icon: BookUp, dialog: (close) => <PublishDialog note={note} onClose={close} /> },
+            deletion("this note", "A published copy stays in the library.", () =>
+              ok(api.DELETE("/api/notes/{note}", ofNote(id))),
+            ),
+          ]}
+        />
+      </div>
+      {text.length > SHORT ? (
+        <details className="long-note">
+          <summary className="serif">{text.slice(0, SHORT / 2)}…</summary>
+          {body}
+        </details>
+      ) : (
+        body
+      )}
+    </li>
+  );
+}
+
+function NoteDialog({ note, onClose }: { note?: Note; onClose: () => void }) {
+  const save = (value: Values) => {
+    const body = { title: value("title"), text: value("text") };
+    return note
+      ? ok(api.PATCH("/api/notes/{note}", { ...ofNote(note.id), body }))
+      : ok(api.POST("/api/notes", { body }));
+  };
+  return (
+    <FormDialog title={note ? "Edit the note" : "New note"} submit="Save" onClose={onClose} onSubmit={save}>
+      <Input label="Title" name="title" required defaultValue={note?.title} />
+      <TextArea label="Text" name="text" className="manuscript" defaultValue={note?.text} />
+    </FormDialog>
+  );
+}
+
+function PublishDialog({ note, onClose }: { note: Note; onClose: () => void }) {
+  const { workspace } = useSession();
+  const publish = async (value: Values) => {
+    const body = { collection: value("collection"), to: value("to") };
+    await ok(api.POST("/api/notes/{note}/publish", { ...ofNote(note.id), body }));
+    announce(`“${note.title}” is in ${body.collection}.`);
+  };
+  return (
+    <FormDialog title="Publish to the library" submit="Publish" onClose={onClose} onSubmit={publish}>
+      <Input
+        label="Collection"
+        name="collection"
+        required
+        defaultValue="Notes"
+        hint="Runs and chats can cite the copy. Publishing again replaces it."
+      />
+      <Select label="Workspace" name="to" choices={useEditable()} defaultValue={workspace?.id} />
+    </FormDialog>
+  );
+}

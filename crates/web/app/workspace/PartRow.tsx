@@ -1,0 +1,71 @@
+import { Circle, CircleCheck, Pencil } from "lucide-react";
+import { Link } from "wouter";
+import { useAction } from "../api/action";
+import { api, ok } from "../api/client";
+import { queryClient } from "../api/queries";
+import type { PlanPart } from "../api/types";
+import { date } from "../lib/format";
+import { useMayEdit } from "../shell/Session";
+import { IconButton } from "../ui/Button";
+import { EditMenu, deletion } from "../ui/Editing";
+import { Checkbox } from "../ui/Form";
+import { PartDialog } from "./PartDialog";
+import { ofPart, planQuery } from "./parts";
+
+export function PartRow({ part }: { part: PlanPart }) {
+  const { id, kind, title, text, due, run } = part;
+  const mayEdit = useMayEdit();
+  const change = useAction(async (body: Pick<PlanPart, "is_done" | "points">) => {
+    await ok(api.PATCH("/api/plan/{part}", { ...ofPart(id), body }));
+    await queryClient.invalidateQueries(planQuery);
+  });
+  // A tick shows at once, and the next one builds on it.
+  const { is_done, points } = change.isPending ? change.variables : part;
+  return (
+    <li className="planned" data-done={is_done}>
+      <IconButton
+        icon={is_done ? CircleCheck : Circle}
+        label={`Mark “${title}” as ${is_done ? "not done" : "done"}`}
+        disabled={!mayEdit}
+        onClick={() => change.mutate({ is_done: !is_done, points })}
+      />
+      <div className="grow">
+        <p className="row-title small" dir="auto">
+          {title}
+        </p>
+        {text && (
+          <p className="muted lines" dir="auto">
+            {text}
+          </p>
+        )}
+        {(due || run) && (
+          <p className="meta">
+            {due && <span>Due {date(`${due}T00:00`)}</span>}
+            {run && <Link href={`/runs/${run}`}>Its report</Link>}
+          </p>
+        )}
+        {points.map((point, index) => (
+          <div key={index}>
+            <Checkbox
+              label={point.text}
+              disabled={!mayEdit}
+              checked={point.is_done}
+              onChange={() =>
+                change.mutate({ is_done, points: points.with(index, { ...point, is_done: !point.is_done }) })
+              }
+            />
+          </div>
+        ))}
+      </div>
+      <EditMenu
+        label={`More for “${title}”`}
+        edits={[
+          { name: "Edit", icon: Pencil, dialog: (close) => <PartDialog kind={kind} part={part} onClose={close} /> },
+          deletion(`this ${kind}`, "The audit log can bring it back.", () =>
+            ok(api.DELETE("/api/plan/{part}", ofPart(id))),
+          ),
+        ]}
+      />
+    </li>
+  );
+}

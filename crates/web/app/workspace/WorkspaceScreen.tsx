@@ -1,0 +1,130 @@
+import "./workspace.css";
+import { useQuery } from "@tanstack/react-query";
+import { BookOpen, ChevronsUpDown, Pencil, SquarePen, Trash2 } from "lucide-react";
+import type { ComponentType } from "react";
+import { Link, Redirect, useLocation } from "wouter";
+import { api, ok } from "../api/client";
+import { runsQuery } from "../api/queries";
+import { ChatList } from "../chat/ChatList";
+import { chatPath } from "../chat/view";
+import { RunList } from "../history/RunList";
+import { RunMenu } from "../history/RunMenu";
+import { Knowledge } from "../knowledge/Knowledge";
+import { leaveFor, useSession } from "../shell/Session";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+import { type Edit, EditMenu } from "../ui/Editing";
+import { Input, type Values } from "../ui/Form";
+import { Menu, MenuItem } from "../ui/Menu";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/States";
+import { LinkTabs } from "../ui/Tabs";
+import { Items } from "./Items";
+import { Notes } from "./Notes";
+import { Overrides } from "./Overrides";
+import { Plan } from "./Plan";
+
+const TABS: Record<string, [name: string, Content: ComponentType]> = {
+  "/workspace": ["Chats", Chats],
+  "/workspace/runs": ["Runs", Runs],
+  "/workspace/plan": ["Plan", Plan],
+  "/workspace/notes": ["Notes", Notes],
+  "/workspace/items": ["Items", Items],
+  "/workspace/knowledge": ["Knowledge", Knowledge],
+  "/workspace/settings": ["Settings", Overrides],
+};
+
+export default function WorkspaceScreen() {
+  const [path] = useLocation();
+  const { workspace, workspaces, switchTo } = useSession();
+  const Content = TABS[path]?.[1];
+  if (!workspace) return <Redirect to="/settings/members" replace />;
+  if (!Content) return <Redirect to="/workspace" replace />;
+  const actions = (
+    <>
+      {workspaces.length > 1 && (
+        <Menu label="Switch workspace" kind="plain" icon={ChevronsUpDown} content="Switch">
+          {workspaces.map(({ id, name }) => (
+            <MenuItem key={id} checked={id === workspace.id} onSelect={() => switchTo(id, path)}>
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+      {workspace.role === "owner" && <EditMenu label="More for this workspace" edits={editsOf(workspace.name)} />}
+    </>
+  );
+  return (
+    <Page title={workspace.name} eyebrow="Workspace" actions={actions}>
+      <LinkTabs
+        label="Workspace"
+        names={Object.fromEntries(Object.entries(TABS).map(([path, [name]]) => [path, name]))}
+      />
+      <Content />
+    </Page>
+  );
+}
+
+function editsOf(name: string): Edit[] {
+  const rename = (value: Values) => ok(api.PATCH("/api/workspace", { body: { name: value("name") } }));
+  const remove = async (value: Values) => {
+    await ok(api.DELETE("/api/workspace", { params: { query: { name: value("name") } } }));
+    await leaveFor("");
+  };
+  return [
+    {
+      name: "Rename",
+      icon: Pencil,
+      dialog: (close) => (
+        <FormDialog title="Rename the workspace" submit="Save" onClose={close} onSubmit={rename}>
+          <Input label="Name" name="name" required defaultValue={name} />
+        </FormDialog>
+      ),
+    },
+    {
+      name: "Delete",
+      icon: Trash2,
+      dialog: (close) => (
+        <FormDialog title={`Delete ${name}?`} submit="Delete" kind="danger" onClose={close} onSubmit={remove}>
+          <p>
+            Its chats, runs, library, notes and plan will be gone for good. What its aliases point at is not touched.
+          </p>
+          <Input label="Type its name" name="name" required />
+        </FormDialog>
+      ),
+    },
+  ];
+}
+
+function Chats() {
+  const [, navigate] = useLocation();
+  return (
+    <>
+      <div className="row">
+        <Button icon={SquarePen} onClick={() => navigate(chatPath(""))}>
+          New chat
+        </Button>
+      </div>
+      <ChatList onOpen={(chat) => navigate(chatPath(chat))} />
+    </>
+  );
+}
+
+function Runs() {
+  return (
+    <Loaded query={useQuery(runsQuery({ limit: 20 }))}>
+      {({ runs }) =>
+        runs.length === 0 ? (
+          <Empty icon={BookOpen} title="No runs yet">
+            <Link href="/">Ask a question</Link>
+          </Empty>
+        ) : (
+          <>
+            <RunList runs={runs} menu={(run) => <RunMenu run={run} />} />
+            <Link href="/runs">All runs, with filters and the archive</Link>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

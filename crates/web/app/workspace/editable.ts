@@ -1,0 +1,7 @@
+import { useSession } from "../shell/Session";
+
+/** The names of the workspaces that the person may edit, by id. */
+export function useEditable() {
+  const editable = useSession().workspaces.filter(({ role }) => role !== "viewer");
+  return Object.fromEntries(editable.map(({ id, name }) => [id, name]));
+}
