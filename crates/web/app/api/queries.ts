@@ -32,6 +32,13 @@ export const methodsQuery = queryOptions({
 
 export const collectionsQuery = queryOptions({ queryKey: ["collections"], queryFn: () => ok(api.GET("/api/library")) });
 
+export const documentQuery = (collection: string, document: string) =>
+  queryOptions({
+    queryKey: ["document", collection, document],
+    queryFn: () =>
+      ok(api.GET("/api/library/{collection}/document", { params: { path: { collection }, query: { document } } })),
+  });
+
 export const runsQuery = (query: RunFilter) =>
   queryOptions({
     queryKey: ["runs", query],

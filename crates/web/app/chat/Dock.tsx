@@ -1,5 +1,5 @@
 import { Maximize2, X } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { useEffect } from "react";
 import { useLocation } from "wouter";
 import { IconButton } from "../ui/Button";
 import { useLastScreen, useOpenLink } from "./beside";
@@ -10,14 +10,18 @@ import { chatPath, useDocked, useView } from "./view";
 const COVERS = "(width < 1100px)";
 
 export default function Dock() {
-  const [path, navigate] = useLocation();
+  const [, navigate] = useLocation();
   const [view, setView] = useView();
   const [, setDocked] = useDocked();
   const [, setLastScreen] = useLastScreen();
-  const openedAt = useRef(path);
   useEffect(() => {
-    if (path !== openedAt.current && matchMedia(COVERS).matches) setDocked(false);
-  }, [path, setDocked]);
+    const uncover = () => {
+      if (matchMedia(COVERS).matches) setDocked(false);
+    };
+    // The router announces each link that is followed, even one to the screen that is there already.
+    addEventListener("pushState", uncover);
+    return () => removeEventListener("pushState", uncover);
+  }, [setDocked]);
   const fill = () => {
     setLastScreen(location.pathname + location.search);
     setDocked(false);

@@ -1,11 +1,12 @@
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Turn } from "../api/types";
 import { capitalised, counted, dotted } from "../lib/format";
+import { VERDICTS, keysOf } from "../lib/vocabulary";
 import { Cited } from "../quotes/Cited";
 import { sourcesOf } from "../quotes/quote";
 import { ErrorNotice, Warnings } from "../ui/Notice";
 import { VerdictMark } from "../ui/Verdict";
-import { VERDICTS, keysOf } from "../lib/vocabulary";
 import { isAnswering } from "./conversation";
 import { ToolCard } from "./ToolCard";
 
@@ -27,7 +28,7 @@ export function Working({ children }: { children: ReactNode }) {
 
 /** A message, and all that came of it. */
 export function Exchange({ chat, turn }: { chat: string; turn: Turn }) {
-  const { text, state, cards, claims, warnings, error } = turn;
+  const { text, state, cards, claims, error } = turn;
   const sources = sourcesOf(claims);
   return (
     <article className="exchange">
@@ -49,15 +50,16 @@ export function Exchange({ chat, turn }: { chat: string; turn: Turn }) {
       ) : (
         REMARKS[state] && <p className="muted">{REMARKS[state]}</p>
       )}
-      <Warnings warnings={warnings} />
       <ErrorNotice error={error} />
-      {!isAnswering(turn) && state !== "acted" && <Provenance turn={turn} sources={sources} />}
+      {!isAnswering(turn) && (state !== "acted" || turn.warnings.length > 0) && (
+        <Provenance turn={turn} sources={sources} />
+      )}
     </article>
   );
 }
 
 function Provenance({ turn, sources }: { turn: Turn; sources: string[] }) {
-  const { claims, model, mode, reasoning_effort, applied, rejected, open } = turn;
+  const { claims, model, mode, reasoning_effort, applied, rejected, open, warnings } = turn;
   const quotes = claims.flatMap((claim) => claim.quotes);
   const lines = [
     ...open.map(({ title }) => `Open: ${title}`),
@@ -73,6 +75,11 @@ function Provenance({ turn, sources }: { turn: Turn; sources: string[] }) {
           const count = claims.filter((claim) => claim.verdict === verdict).length;
           return count > 0 && <VerdictMark key={verdict} verdict={verdict} word={`${count} ${verdict}`} />;
         })}
+        {warnings.length > 0 && (
+          <span className="status" data-tone="warn">
+            <TriangleAlert /> {counted(warnings.length, "warning")}
+          </span>
+        )}
         <span>
           {dotted(
             counted(sources.length, "source"),
@@ -93,6 +100,7 @@ function Provenance({ turn, sources }: { turn: Turn; sources: string[] }) {
           <li key={index}>{line}</li>
         ))}
       </ul>
+      <Warnings warnings={warnings} />
     </details>
   );
 }

@@ -26,8 +26,15 @@ export function Thread() {
   const scroller = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
   useLayoutEffect(() => {
-    if (isAtEnd.current || unseen) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  });
+    const element = scroller.current;
+    if (!element) return;
+    if (unseen) isAtEnd.current = true;
+    const observer = new ResizeObserver(() => {
+      if (isAtEnd.current) element.scrollTo(0, element.scrollHeight);
+    });
+    for (const part of [element, ...element.children]) observer.observe(part);
+    return () => observer.disconnect();
+  }, [unseen]);
   return (
     <>
       <div

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useRoute } from "wouter";
 import { currentWorkspace } from "../api/client";
-import { collectionsQuery, runQuery } from "../api/queries";
+import { collectionsQuery, documentQuery, runQuery } from "../api/queries";
 import type { Link } from "../api/types";
 import { useQueryString } from "../lib/hooks";
 import { useStored } from "../lib/stored";
@@ -17,11 +17,15 @@ export function useOpenLink(): Link | undefined {
   const document = useQueryString()[0].get("document");
   const run = useQuery({ ...runQuery(onRun?.id ?? ""), enabled: onRun !== null }).data;
   const library = useQuery({ ...collectionsQuery, enabled: onShelf !== null }).data;
+  const title = useQuery({
+    ...documentQuery(onShelf?.name ?? "", document ?? ""),
+    enabled: Boolean(onShelf && document),
+  }).data?.title;
   if (run?.workspace === currentWorkspace())
     return { target: { kind: "run", run: run.id }, title: run.topic ?? run.question, home: null };
   const collection = library?.collections.find(({ name }) => name === onShelf?.name)?.name;
   if (collection === undefined) return undefined;
-  return document
-    ? { target: { kind: "document", collection, document }, title: document, home: null }
+  return document && title !== undefined
+    ? { target: { kind: "document", collection, document }, title: title || document, home: null }
     : { target: { kind: "collection", collection }, title: collection, home: null };
 }

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type PointerEvent, useRef } from "react";
+import { type KeyboardEvent, type PointerEvent, useLayoutEffect, useRef } from "react";
 import type { Graph, Place } from "../api/types";
 import { capitalised } from "../lib/format";
 import { keysOf } from "../lib/vocabulary";
@@ -27,6 +27,14 @@ export function Canvas({ graph, arranging, zoom, selected, onSelect }: Props) {
   const { boxes, ties } = arranging;
   const mayEdit = useMayEdit();
   const drag = useRef<{ pointer: Place; box: Box; least: Place; to?: Place }>(undefined);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // The graph may be wider than the screen, and then opens on what matters most.
+    const [chosen, claim] = ["[aria-pressed=true]", ".node[data-kind=claim]"].map((part) =>
+      scroller.current?.querySelector(part),
+    );
+    (chosen ?? claim)?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [zoom]);
   const whole = around([{ x: MARGIN_PX, y: MARGIN_PX, width: 0, height: 0 }, ...boxes.values()], MARGIN_PX);
   const styleOf = ({ x, y, width, height }: Box) => ({ left: x - whole.x, top: y - whole.y, width, height });
   const labels = new Map(graph.nodes.map(({ id, label }) => [id, label]));
@@ -66,7 +74,7 @@ export function Canvas({ graph, arranging, zoom, selected, onSelect }: Props) {
     },
   });
   return (
-    <div className="canvas" role="group" aria-label="Graph">
+    <div ref={scroller} className="canvas" role="group" aria-label="Graph">
       <div className="canvas-extent" style={{ width: whole.width * zoom, height: whole.height * zoom }}>
         <div className="canvas-sheet" data-lit={lit.length > 0} style={{ scale: zoom }}>
           {graph.canvas.groups.map(({ name, nodes }, index) => {

@@ -60,7 +60,7 @@ export default function GraphScreen() {
 function Board({ graph }: { graph: Graph }) {
   const [parameters, change] = useQueryString();
   const arranging = useArranging(graph);
-  const [step, setStep] = useState(innerWidth < 820 ? 2 : 3);
+  const [step, setStep] = useState(ZOOMS.indexOf(innerWidth < 820 ? 0.75 : 1));
   const selected = parameters.get("at") ?? "";
   const clear = () => change({ at: null });
   useKeys({ Escape: clear });

@@ -11,9 +11,9 @@ export interface Box extends Place {
 type Kind = GraphNode["kind"];
 
 const SHAPES: Record<Kind, Omit<Box, "y">> = {
-  question: { x: 40, width: 220, height: 84 },
+  question: { x: 40, width: 220, height: 92 },
   entity: { x: 100, width: 160, height: 34 },
-  claim: { x: 350, width: 320, height: 84 },
+  claim: { x: 350, width: 320, height: 92 },
   source: { x: 880, width: 220, height: 66 },
 };
 const TOP = 48;

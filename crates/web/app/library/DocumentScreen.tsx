@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft } from "lucide-react";
 import { useLayoutEffect } from "react";
 import { Link } from "wouter";
-import { api, ok } from "../api/client";
+import { documentQuery } from "../api/queries";
 import { citedTimes, counted, date, dotted, place } from "../lib/format";
 import { Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -21,11 +21,7 @@ export function DocumentScreen({
   document: string;
   at: string | null;
 }) {
-  const query = useQuery({
-    queryKey: ["document", collection, document],
-    queryFn: () =>
-      ok(api.GET("/api/library/{collection}/document", { params: { path: { collection }, query: { document } } })),
-  });
+  const query = useQuery(documentQuery(collection, document));
   const { data } = query;
   useLayoutEffect(() => {
     if (at === null) scrollTo(0, 0);

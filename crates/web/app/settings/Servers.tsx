@@ -13,7 +13,7 @@ import { Notice } from "../ui/Notice";
 import { Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { Loaded } from "../ui/States";
-import { saveSettings } from "./config";
+import { addTable, saveSettings } from "./config";
 import { Grant, type Granted } from "./Grant";
 import { NameField, TokenField } from "./OutletFields";
 
@@ -126,12 +126,8 @@ function AddDialog({ onClose }: { onClose: () => void }) {
   const [way, setWay] = useState<"url" | "command">("url");
   const add = (value: Values) => {
     const words = [...value("command").matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
-    const table = `mcp.${value("name")}`;
-    return saveSettings({
-      [`${table}.url`]: value("url"),
-      [`${table}.command`]: words.length > 0 ? JSON.stringify(words) : null,
-      [`${table}.api_key_env`]: value("token"),
-    });
+    const command = words.length > 0 ? JSON.stringify(words) : "";
+    return addTable(`mcp.${value("name")}`, { url: value("url"), command, api_key_env: value("token") });
   };
   return (
     <FormDialog title="Add an MCP server" submit="Add" onClose={onClose} onSubmit={add}>

@@ -7,14 +7,11 @@ import { Input, type Values } from "../ui/Form";
 import { Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { Empty, Loaded } from "../ui/States";
-import { configQuery, saveSettings, textOf } from "./config";
+import { addTable, configQuery, saveSettings, textOf } from "./config";
 import { NameField, TokenField } from "./OutletFields";
 
 const add = (value: Values) =>
-  saveSettings({
-    [`webhooks.${value("name")}.url`]: value("url"),
-    [`webhooks.${value("name")}.api_key_env`]: value("token"),
-  });
+  addTable(`webhooks.${value("name")}`, { url: value("url"), api_key_env: value("token") });
 
 export function Webhooks() {
   const config = useQuery(configQuery).data;

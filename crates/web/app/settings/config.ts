@@ -22,3 +22,9 @@ export const saveSettings = (values: Record<string, string | null>) =>
       body: { edits: Object.entries(values).map(([key, value]) => ({ key, value: value === "" ? null : value })) },
     }),
   );
+
+/** Writes a new table such as `mcp.tracker`, without the fields that were left empty. */
+export const addTable = (table: string, fields: Record<string, string>) =>
+  saveSettings(
+    Object.fromEntries(Object.entries(fields).flatMap(([key, value]) => (value ? [[`${table}.${key}`, value]] : []))),
+  );

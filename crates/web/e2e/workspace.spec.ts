@@ -1,0 +1,82 @@
+import type { Graph } from "../app/api/types";
+import { QUESTION, button, choose, expect, expectAccessible, test, textFile } from "./studio";
+
+test("two runs are compared side by side, and by their differences", async ({ page }) => {
+  await page.goto("/compare");
+  await button(page, "New comparison").click();
+  await page.getByLabel("Question").fill(QUESTION);
+  await page.getByRole("group", { name: "Run B" }).getByLabel("Model").fill("none");
+  await button(page, "Run both").click();
+  const [a, b] = [page.getByRole("group", { name: "Run A" }), page.getByRole("group", { name: "Run B" })];
+  await expect(a).toContainText("94% of lead from water");
+  await expect(b).toContainText("94% of lead from drinking water");
+  await expectAccessible(page);
+
+  await button(page, "Differences").click();
+  await expect(page).toHaveURL(/lens=differences/);
+  await expect(b.locator(".claim", { hasText: "94%" }).first().locator("mark")).toHaveText(["drinking"]);
+});
+
+test("the graph leads to its quotes, and keeps what is moved and grouped", async ({ page, product }) => {
+  await product.research({ question: QUESTION });
+  await page.goto("/graph");
+  await page
+    .getByRole("button", { name: /supports: .*94%/ })
+    .first()
+    .click();
+  await page
+    .getByRole("complementary", { name: "Selection" })
+    .getByRole("button", { name: /field trial/ })
+    .click();
+  await expect(page.getByRole("dialog").locator("mark")).toContainText("removed 94% of lead");
+  await button(page, "Close").click();
+
+  const node = button(page, "Entity Tessel filter");
+  const { x, y } = (await node.boundingBox()) ?? { x: NaN, y: NaN };
+  await page.mouse.move(x + 20, y + 10);
+  await page.mouse.down();
+  await page.mouse.move(x + 50, y + 110, { steps: 3 });
+  await page.mouse.up();
+  await node.press("ArrowLeft");
+  await button(page, "Move down").click();
+  await button(page, "Group…").click();
+  await page.getByRole("combobox", { name: "Group" }).fill("Products");
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await page.reload();
+  await expect(page.getByText("Products")).toBeVisible();
+  expect(await node.boundingBox()).toMatchObject({ x: x + 30 - 24, y: y + 100 + 24 });
+  await expectAccessible(page);
+
+  await button(page, "Tidy").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Tidy" }).click();
+  await expect.poll(() => node.boundingBox()).toMatchObject({ x, y });
+  expect((await product.call<Graph>("/api/graph")).canvas.places).toEqual({});
+});
+
+test("a watch's hit reaches the inbox with its quote, and its task waits for approval", async ({ page, product }) => {
+  await page.goto("/watches");
+  await button(page, "New watch").click();
+  await page.getByLabel("Topic").fill("Sorrel Bridge");
+  await page.getByLabel("New search results").uncheck();
+  await page.getByLabel("Repeat").selectOption("Every Monday");
+  await page.getByLabel("Each hit proposes").selectOption("A task");
+  await button(page, "Watch").click();
+  await expect(page.getByRole("listitem")).toContainText("Every Monday at 07:00");
+
+  await page.goto("/library/bridges");
+  await choose(page, "Choose files", [textFile("news.md", "# News\n\nThe Sorrel Bridge closed for repairs in May.\n")]);
+  await expect(page.getByRole("list", { name: "Uploads" })).toContainText("Added");
+  await page.goto("/watches");
+  await button(page, "Check now").click();
+  await page.getByRole("link", { name: "Inbox, 1 to review" }).click();
+  await expect(page.getByRole("article").getByRole("blockquote")).toContainText("closed for repairs in May");
+  expect(await product.call("/api/tasks")).toMatchObject({ tasks: [] });
+  await expectAccessible(page);
+
+  await button(page, "Approve").click();
+  await expect(page.getByText("Nothing to review")).toBeVisible();
+  await button(page, "Reviewed").click();
+  await page.getByRole("article").getByRole("link").click();
+  await expect(page.getByText(/Now: “The Sorrel Bridge closed/)).toBeVisible();
+});
