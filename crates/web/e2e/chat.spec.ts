@@ -64,6 +64,13 @@ test("a chat about a report outlives a reload, proves its quotes, and becomes a 
   await expect(messages).toContainText("Undone");
   await tab(page, "Plan").click();
   await expect(page.getByRole("tabpanel").getByRole("link")).toHaveText(["Test the tap"]);
+
+  await tab(page, "Conversation").click();
+  await product.direct("hold");
+  await say(page, "Does the Tessel filter remove nitrates?");
+  await expect(messages).toContainText("Writing and checking");
+  await button(page, "Stop").click();
+  await expect(messages).toContainText("Stopped.");
 });
 
 test("each mode sends its own values, and research that a model proposes waits for approval", async ({

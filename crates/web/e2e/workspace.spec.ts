@@ -80,3 +80,31 @@ test("a watch's hit reaches the inbox with its quote, and its task waits for app
   await page.getByRole("article").getByRole("link").click();
   await expect(page.getByText(/Now: “The Sorrel Bridge closed/)).toBeVisible();
 });
+
+test("a page is kept only once it is saved, and an outside server's tools can be tried and granted", async ({
+  page,
+  product,
+}) => {
+  await page.goto("/read");
+  await page.getByLabel("Web address").fill(new URL("/trial", product.web).href);
+  await button(page, "Read").click();
+  await expect(page.getByRole("article")).toContainText("removed 94% of lead");
+  expect(await product.call("/api/library")).toMatchObject({ collections: [] });
+  await button(page, "Save…").click();
+  await button(page, "Save").click();
+  await page.getByRole("link", { name: "items" }).click();
+  await expect(page.getByRole("list", { name: "Items" })).toContainText("a field trial");
+
+  await page.goto("/settings/tools");
+  await button(page, "Add a server").click();
+  await page.getByLabel("Name", { exact: true }).fill("self");
+  await page.getByLabel("Address").fill(new URL("/mcp", product.url).href);
+  await button(page, "Add").click();
+  await button(page, "Browse its tools").click();
+  await page.getByLabel("self/tasks_list").click();
+  await expect(button(page, "Clear 1 rule")).toBeVisible();
+  expect(await product.call("/api/tools")).toMatchObject({ grants: { rules: { "*": { "self/tasks_list": true } } } });
+  await button(page, "Try tasks_list").click();
+  await button(page, "Call it").click();
+  await expect(page.getByRole("dialog").getByRole("status")).toContainText("tasks");
+});

@@ -67,7 +67,10 @@ export function Sources() {
         title="Implicit"
         lead="What is open, the workspace’s items, and the chat’s own runs. With nothing open or pinned, the library and the latest runs too."
       >
-        {list(beside, conversation ? "Nothing besides the pins." : "They are listed once the chat has begun.")}
+        {list(
+          beside.filter((link) => !pinned.has(keyOf(link))),
+          conversation ? "Nothing besides the pins." : "They are listed once the chat has begun.",
+        )}
       </Section>
       <Section title="Cited">
         {list(

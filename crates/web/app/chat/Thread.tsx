@@ -24,6 +24,7 @@ export function Thread() {
   const runs = pins.flatMap(({ target, home }) => (target.kind === "run" && !home ? target.run : []));
 
   const scroller = useRef<HTMLDivElement>(null);
+  const top = useRef(0);
   const isAtEnd = useRef(true);
   useLayoutEffect(() => {
     const element = scroller.current;
@@ -43,9 +44,12 @@ export function Thread() {
         role="log"
         aria-label="Messages"
         tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
-          (isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_PX)
-        }
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          // The end also moves away when the thread grows, so only scrolling back lets go of it.
+          isAtEnd.current =
+            scrollHeight - scrollTop - clientHeight < NEAR_PX || (isAtEnd.current && scrollTop >= top.current);
+          top.current = scrollTop;
+        }}
       >
         <div className="chat-column">
           {turns.length === 0 && !unseen && (

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { notifyManager, useMutation } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { api, ok } from "../api/client";
 import { queryClient } from "../api/queries";
@@ -20,8 +20,11 @@ export function useArranging(graph: Graph) {
     // One after another, so that the last move is the one that stays.
     scope: { id: "canvas" },
     mutationFn: (body: Arrangement) => ok(api.PATCH("/api/canvas", { body })),
-    onSuccess: (canvas) =>
-      queryClient.setQueriesData<Graph>({ queryKey: ["graph"] }, (now) => now && { ...now, canvas }),
+    onSuccess: async (canvas) => {
+      queryClient.setQueriesData<Graph>({ queryKey: ["graph"] }, (now) => now && { ...now, canvas });
+      // The screen must have the saved places before the moved ones are dropped, or a node would jump back.
+      await new Promise<void>((resolve) => notifyManager.schedule(resolve));
+    },
     onError: announce,
     onSettled: (_canvas, _error, { places = {} }) =>
       setMoved((now) => Object.fromEntries(Object.entries(now).filter(([id, place]) => places[id] !== place))),

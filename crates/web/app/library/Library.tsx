@@ -39,14 +39,12 @@ export default function Library() {
                 Make one, and drop in PDFs, Word files, spreadsheets or notes.
               </Empty>
             ) : (
-              <ul className="list">
+              <ul className="list dense">
                 {collections.map(({ name, documents, passages, citations }) => (
                   <li key={name} className="item">
-                    <div className="thumbnail">
-                      <LibraryIcon />
-                    </div>
+                    <LibraryIcon className="muted" />
                     <div className="grow">
-                      <Link href={collectionPath(name)} className="row-title">
+                      <Link href={collectionPath(name)} className="row-title small">
                         {name}
                       </Link>
                       <p className="hint">

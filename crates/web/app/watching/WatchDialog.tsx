@@ -57,7 +57,7 @@ export function WatchDialog({ watch, about = watch, onClose }: Props) {
       );
     const subject = about?.subject ?? { kind: "topic", text: value("topic") };
     await ok(api.POST("/api/watches", { body: { ...body, subject, webhook: value("webhook") || null } }));
-    return announce("Watching. What is new will reach your inbox.");
+    announce("Watching. What is new will reach your inbox.");
   };
   return (
     <FormDialog
