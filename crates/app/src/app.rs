@@ -208,6 +208,11 @@ impl<'a> Context<'a> {
         self.app.database.record(Some(self.workspace().id()), &record).await
     }
 
+    /// Records, in another workspace's log, what this action means for that one.
+    pub(crate) async fn record_in(self, workspace: &str, what: &str, input: Value) -> Result<()> {
+        self.app.database.record(Some(workspace), &record(what, self.actor, input, None, Remarks::default())).await
+    }
+
     /// Says what would undo this action.
     pub(crate) fn undone_by<A: Action>(self, inverse: &A) -> Result<()> {
         let call = Call { action: A::NAME.into(), input: as_json(inverse)? };

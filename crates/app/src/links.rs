@@ -1,7 +1,7 @@
 //! Pointing at documents and runs without copying or moving them.
 //!
-//! A link into another workspace is an alias. It is the only way by which text crosses from one to another, it is made
-//! by an editor of both, and it holds only while that person is still an editor of the one that it points into.
+//! A link into another workspace is an alias. It is the only way by which text crosses from one to another, and it
+//! holds only while its maker has the role at its home that it took to make it.
 
 use std::sync::Arc;
 
@@ -65,7 +65,7 @@ impl Context<'_> {
             home = Some(Home { workspace: place.id, by: self.actor.user().into() });
         }
         let home = home.filter(|home| home.workspace != self.workspace().id());
-        let desk = self.desk_of(home.as_ref()).await?;
+        let desk = self.desk_of(home.as_ref(), &target).await?;
         let (library, workspace) = (&desk.services.library, &desk.services.workspace);
         let (title, target) = match target {
             Target::Library {} => return Ok(Link { home, ..Link::library() }),
@@ -83,6 +83,17 @@ impl Context<'_> {
         Ok(Link { target, title, home })
     }
 
+    /// Tells the log of each alias's home that the workspace `into` can now read its target.
+    pub(crate) async fn declare(self, links: &[Link], into: &str) -> Result<()> {
+        for Link { target, home, .. } in links {
+            if let Some(home) = home {
+                self.record_in(&home.workspace, "items.alias", serde_json::json!({ "target": target, "into": into }))
+                    .await?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) async fn links(self, targets: Vec<Target>) -> Result<Vec<Link>> {
         let mut links = Vec::new();
         for target in targets {
@@ -91,13 +102,17 @@ impl Context<'_> {
         Ok(links)
     }
 
-    pub(crate) async fn desk_of(self, home: Option<&Home>) -> Result<Arc<Desk>> {
+    pub(crate) async fn desk_of(self, home: Option<&Home>, target: &Target) -> Result<Arc<Desk>> {
         let Some(Home { workspace, by }) = home else { return Ok(Arc::new(self.desk.clone())) };
         let is_active = self.app.database.user(by).await?.is_some_and(|user| !user.is_disabled);
         let memberships = self.app.database.memberships(by).await?;
-        if !is_active || !memberships.iter().any(|one| one.id == *workspace && one.role >= Role::Editor) {
-            let message = "an alias needs its maker to be an editor of the workspace that it points into";
-            return Err(Error::new(ErrorCode::Forbidden, message, "Have an editor of both workspaces add it."));
+        // A collection may gain documents that its alias's maker never saw.
+        let least =
+            if matches!(target, Target::Library {} | Target::Collection { .. }) { Role::Owner } else { Role::Editor };
+        if !is_active || !memberships.iter().any(|one| one.id == *workspace && one.role >= least) {
+            let message =
+                format!("this alias needs its maker to have the role {least} in the workspace that it points into");
+            return Err(Error::new(ErrorCode::Forbidden, message, "Have someone who has that role add it."));
         }
         self.app.desks.get(Some(workspace), None).await
     }

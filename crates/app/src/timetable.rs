@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::actions::schedules::Schedule;
 use crate::actions::watches::{CheckWatch, Watch};
-use crate::{Actor, App};
+use crate::{Action, Actor, App};
 
 const USUAL_CRON: &str = "0 7 * * *";
 const POLL: Duration = Duration::from_secs(2);
@@ -125,7 +125,8 @@ impl App {
             let Some(schedule) = still_there(workspace.record::<Schedule>(&id).await)? else { continue };
             let Some(due) = schedule.cadence.next_at.filter(|&due| due <= now) else { continue };
             let request = schedule.request(Some(format!("schedule/{id}/{due}")));
-            let started = self.call(&Actor::deputy(&schedule.user).within(&place), request).await.map(|run| run.id);
+            let started =
+                self.deputise(&schedule.user, schedule.token.as_deref(), &place, request).await.map(|run| run.id);
             let conclude = |schedule: &mut Schedule| {
                 if schedule.cadence.next_at == Some(due) {
                     schedule.note(started);
@@ -136,6 +137,22 @@ impl App {
             still_there(workspace.change(&id, conclude).await)?;
         }
         Ok(())
+    }
+
+    async fn deputise<A: Action>(
+        &self,
+        user: &str,
+        token: Option<&str>,
+        workspace: &str,
+        action: A,
+    ) -> Result<A::Output> {
+        if let Some(token) = token
+            && self.database.tokens(user).await?.iter().all(|live| live.id != token)
+        {
+            let message = "the token that made it has been revoked or has expired";
+            return Err(Error::new(ErrorCode::Unauthorized, message, "Delete it, and make it again."));
+        }
+        self.call(&Actor::deputy(user).within(workspace), action).await
     }
 
     /// A check that is cut off is not repeated, since the next one finds all that it would have.
@@ -151,7 +168,8 @@ impl App {
                 Ok(is_due && watch.error.is_none())
             };
             let Some((watch, true)) = still_there(workspace.change(&id, take_turn).await)? else { continue };
-            let checked = self.call(&Actor::deputy(&watch.user).within(&place), CheckWatch { watch: id.clone() }).await;
+            let checked =
+                self.deputise(&watch.user, watch.token.as_deref(), &place, CheckWatch { watch: id.clone() }).await;
             if let Err(error) = checked {
                 still_there(workspace.change(&id, |watch: &mut Watch| Ok(watch.error.replace(error))).await)?;
             }

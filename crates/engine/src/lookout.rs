@@ -57,17 +57,19 @@ impl Engine {
     }
 
     /// The best of what `reading` says on `subject`. There is none unless some passage has the subject's key words.
-    pub async fn on_subject(&self, subject: &str, reading: &Reading) -> Result<Vec<AttachedQuote>> {
+    /// What stands in the text `known` is passed over.
+    pub async fn on_subject(&self, subject: &str, reading: &Reading, known: &str) -> Result<Vec<AttachedQuote>> {
         let readings = std::slice::from_ref(reading);
         let evidence = self.errand(subject, Cast::default(), "")?.evidence(&Query::plain(subject), readings).await?;
         let is_apt = |passage: &&Excerpt| {
             let (title, text) = (passage.origin.title.clone(), passage.text.clone());
             is_about(subject, &Document { title, text, ..Document::default() })
         };
-        let apt: Vec<_> = evidence.passages.iter().filter(is_apt).collect();
+        let is_new = |excerpt: &&Excerpt| !known.contains(&excerpt.text);
+        let apt: Vec<_> = evidence.passages.iter().filter(is_apt).filter(is_new).collect();
         let within = evidence.sentences.iter().filter(|sentence| apt.iter().any(|passage| passage.overlaps(sentence)));
-        let mut quotes: Vec<_> = within.take(QUOTES).collect();
-        if quotes.is_empty() {
+        let mut quotes: Vec<_> = within.clone().filter(is_new).take(QUOTES).collect();
+        if within.count() == 0 && known.is_empty() {
             quotes.extend(apt.first());
         }
         Ok(quotes.into_iter().map(|quote| quote.attached(readings)).collect())

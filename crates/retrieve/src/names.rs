@@ -34,14 +34,24 @@ pub(crate) fn names(sentence: &str) -> Vec<&str> {
     found
 }
 
-/// The names in a sentence that are surely names: not a common word that only opens it with a capital.
+/// The names in a sentence that are surely names, each without what is only attached to it.
 pub fn proper_names(sentence: &str) -> Vec<&str> {
-    let is_common = |name: &str| {
-        name.chars().skip(1).all(char::is_lowercase)
-            && lexicon::rarity(name) != Rarity::Rare
-            && sentence.starts_with(name)
-    };
-    names(sentence).into_iter().filter(|name| !is_common(name)).collect()
+    let is_common = |word: &str| word.chars().skip(1).all(char::is_lowercase) && lexicon::rarity(word) != Rarity::Rare;
+    let mut found = Vec::new();
+    for name in names(sentence) {
+        // A sentence's first word has its capital anyway.
+        let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
+        let is_opener = sentence.starts_with(name)
+            && is_common(first)
+            && (rest.is_empty() || lexicon::rarity(first) != Rarity::Known && !rest.split(' ').all(is_common));
+        let name = if is_opener { rest } else { name }.split('(').next().unwrap_or_default();
+        // "WAL-mode" and "VACUUMing" are of WAL and VACUUM.
+        let stem = name.trim_end_matches(char::is_lowercase).trim_end_matches('-');
+        let is_inflected = name[stem.len()..].starts_with('-') || ["s", "ed", "ing"].contains(&&name[stem.len()..]);
+        let name = if is_inflected && stem.len() > 2 && stem.chars().all(char::is_uppercase) { stem } else { name };
+        found.extend((name.len() > 1 && (!lexicon::is_stop_word(name))).then_some(name));
+    }
+    found
 }
 
 fn runs(text: &str, opens_sentence: bool) -> Vec<&str> {
@@ -137,6 +147,14 @@ pub(crate) fn unnumbered(heading: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_proper_name_is_without_the_opening_word_arguments_or_an_ending() {
+        let sentence = "Unless SQLite is in WAL-mode, VACUUMing a file calls sqlite3_limit(db,N) in New York.";
+        assert_eq!(proper_names(sentence), ["SQLite", "WAL", "VACUUM", "sqlite3_limit", "New York"]);
+        assert_eq!(proper_names("New York bans it."), ["New York"]);
+        assert!(proper_names("Iron clogs it.").is_empty());
+    }
 
     #[test]
     fn names_are_quotations_capitalised_runs_and_identifiers() {

@@ -14,8 +14,8 @@ pub use self::sessions::{GetMe, LogIn, LogOut, LoggedIn, LoggedOut, Me, UpdateMe
 pub use self::tokens::{CreateToken, IssuedToken, ListTokens, RevokeToken, TokenList};
 pub use self::users::{CreateUser, ListUsers, UpdateUser, UserList};
 pub use self::workspaces::{
-    CreateWorkspace, DeleteWorkspace, GetOverrides, ListMembers, MemberList, RemoveMember, RenameWorkspace, SetMember,
-    SetOverrides,
+    CreateWorkspace, DeleteWorkspace, GetOverrides, LeaveWorkspace, ListMembers, MemberList, RemoveMember,
+    RenameWorkspace, SetMember, SetOverrides,
 };
 use crate::registry::describe;
 pub use crate::settings::Overrides;
@@ -41,6 +41,7 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
         describe::<CreateWorkspace>(),
         describe::<RenameWorkspace>(),
         describe::<DeleteWorkspace>(),
+        describe::<LeaveWorkspace>(),
         describe::<GetOverrides>(),
         describe::<SetOverrides>(),
         describe::<ListMembers>(),

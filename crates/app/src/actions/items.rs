@@ -80,7 +80,8 @@ pub struct EditItems {
 #[serde(deny_unknown_fields)]
 pub struct NewItem {
     pub target: Target,
-    /// The workspace that holds the target, if it is another. The caller must be an editor there.
+    /// The workspace that holds the target, if it is another. The caller must be an editor there, and for a
+    /// collection an owner.
     pub from: Option<String>,
     pub role: Option<String>,
     pub note: Option<String>,
@@ -110,6 +111,7 @@ impl Action for EditItems {
         for NewItem { target, from, role, note, position } in self.add {
             added.push((context.link(target, from.as_deref()).await?, role, note, position));
         }
+        let links: Vec<_> = added.iter().map(|(link, ..)| link.clone()).collect();
         let edit = |Items { items }: &mut Items| {
             let place_of = |items: &[Item], id: &str| {
                 items.iter().position(|item| item.id == id).ok_or_else(|| missing("item", id))
@@ -141,7 +143,8 @@ impl Action for EditItems {
             }
             at_most("items", items.len(), MOST_ITEMS)
         };
-        Ok(context.workspace().change_sole(context.actor.user(), edit).await?.0)
+        let (items, ()) = context.workspace().change_sole(context.actor.user(), edit).await?;
+        context.declare(&links, context.workspace().id()).await.map(|()| items)
     }
 }
 

@@ -86,13 +86,9 @@ impl Action for Learn {
 /// From among the newest page of completed runs.
 async fn unlearned(context: Context<'_>, most: usize) -> Result<Vec<RunId>> {
     let filter = RunFilter { statuses: vec![Status::Completed], ..RunFilter::default() };
-    let mut found = Vec::new();
-    for run in context.workspace().runs(&filter, &Paging::new(Some(Paging::MOST), None)?).await?.0 {
-        if found.len() < most && !Learning::knows(context, run.id.as_str()).await? {
-            found.push(run.id);
-        }
-    }
-    Ok(found)
+    let (runs, _) = context.workspace().runs(&filter, &Paging::new(Some(Paging::MOST), None)?).await?;
+    let lessons = Learning::lessons(context).await?;
+    Ok(runs.into_iter().map(|run| run.id).filter(|id| !lessons.contains(id.as_str())).take(most).collect())
 }
 
 /// Lists the workspace's entities and checked claims, with their ids.

@@ -45,6 +45,8 @@ impl Note {
         self.models.extend(context.actor.model.clone());
         self.models.sort();
         self.models.dedup();
+        at_most("models", self.models.len(), 50)?;
+        self.models = self.models.iter().map(|model| line("model's name", model, 200)).collect::<Result<_>>()?;
         self.title = line("title", &self.title, LONGEST_TITLE)?;
         prose("note", &self.text, LONGEST_TEXT)
     }
@@ -57,6 +59,9 @@ pub struct CreateNote {
     pub title: String,
     #[serde(default)]
     pub text: String,
+    /// Any models that had a hand in it.
+    #[serde(default)]
+    pub models: Vec<String>,
 }
 
 impl Action for CreateNote {
@@ -67,7 +72,7 @@ impl Action for CreateNote {
     const ROUTE: Route = Route::post("/notes");
 
     async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
-        let mut note = Note { title: self.title, text: self.text, models: Vec::new() };
+        let mut note = Note { title: self.title, text: self.text, models: self.models };
         note.tidy(context)?;
         let note = context.workspace().add(context.actor.user(), None, &note).await?;
         context.undone_by(&DeleteNote { note: note.id.clone() })?;
@@ -182,7 +187,8 @@ impl Action for DeleteNote {
 
     async fn run(self, context: Context<'_>) -> Result<Gone> {
         let note = context.workspace().remove::<Note>(&self.note).await?;
-        context.undone_by(&CreateNote { title: note.title.clone(), text: note.text.clone() })?;
+        let Note { title, text, models } = note.body.clone();
+        context.undone_by(&CreateNote { title, text, models })?;
         Ok(note.into())
     }
 }

@@ -37,6 +37,8 @@ pub struct Schedule {
     pub runs: Vec<RunId>,
     /// Why no run was started at the last time.
     pub error: Option<Error>,
+    /// The id of the API token that made it, if one did. It works only as long as that does.
+    pub token: Option<String>,
 }
 
 impl Record for Schedule {
@@ -95,7 +97,16 @@ impl Action for CreateSchedule {
         for collection in &collections {
             context.desk.services.library.require(collection).await?;
         }
-        let schedule = Schedule { question, method, model, collections, cadence, runs: Vec::new(), error: None };
+        let schedule = Schedule {
+            question,
+            method,
+            model,
+            collections,
+            cadence,
+            runs: Vec::new(),
+            error: None,
+            token: context.actor.token().map(|token| token.id.clone()),
+        };
         let schedule = context.workspace().add(context.actor.user(), None, &schedule).await?;
         context.undone_by(&DeleteSchedule { schedule: schedule.id.clone() })?;
         Ok(schedule)

@@ -50,6 +50,8 @@ pub struct Watch {
     pub warnings: Vec<String>,
     /// Why the last check that was due did not take place.
     pub error: Option<Error>,
+    /// The id of the API token that made it, if one did. It works only as long as that does.
+    pub token: Option<String>,
 }
 
 impl Record for Watch {
@@ -148,14 +150,14 @@ impl Action for CreateWatch {
             checked_at: None,
             warnings: Vec::new(),
             error: None,
+            token: context.actor.token().map(|token| token.id.clone()),
         };
         watch.tidy(context)?;
         if watch.looks_for.contains(&News::Results) {
             watch.cadence.next_at = Some(now);
         }
-        let marks = context.desk.services.library.marks().await?;
         let watch = workspace.add(user, None, &watch).await?;
-        workspace.add_if_new(user, Some(&watch.id), &Seen::new(&watch.id, marks)).await?;
+        workspace.add_if_new(user, Some(&watch.id), &Seen::at_first(context, &watch).await?).await?;
         context.undone_by(&DeleteWatch { watch: watch.id.clone() })?;
         Ok(watch)
     }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use researchx_core::{AttachedClaim, Error, ErrorCode, Result, Verdict};
+use researchx_core::text::shortened;
+use researchx_core::{AttachedClaim, Error, ErrorCode, Plan, Result, Verdict};
 use researchx_engine::{Cast, Inquiry, Response};
-use researchx_retrieve::{Gist, Query, keywords};
+use researchx_retrieve::{Gist, Query, keywords, proper_names};
 use researchx_store::Filed;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -76,8 +77,13 @@ impl<'a> Answering<'a> {
         let outcome = self.use_tools().await?;
         if let Outcome::Answer(question) = &outcome {
             self.turn.subject = question.clone().unwrap_or(self.turn.subject.clone());
-            let query =
-                Query { focus: question.clone().unwrap_or(self.turn.text.clone()), ..Query::plain(&self.turn.subject) };
+            let query = Query {
+                focus: question
+                    .clone()
+                    .or(self.turn.text.split(' ').nth(2).map(|_| self.turn.text.clone()))
+                    .unwrap_or(self.turn.subject.clone()),
+                ..Query::plain(&self.turn.subject)
+            };
             let assignment = Assignment { query, cast: self.voice.cast.clone(), guidance: GUIDANCE, is_shown: true };
             self.turn.claims = self.write(assignment).await?;
         }
@@ -206,16 +212,19 @@ pub(super) fn number(claims: &mut [AttachedClaim]) {
 fn standing_alone(message: &str, before: Option<&String>) -> String {
     let lower = message.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    // In "is it true that", neither word points at anything.
+    let is_hollow = words.windows(3).any(|three| three[0] == "it" && ["that", "to"].contains(&three[2]));
     let points =
         words.iter().enumerate().any(|(place, word)| POINTERS.contains(word) && (*word != "and" || place == 0));
-    let is_whole = !researchx_retrieve::proper_names(message).is_empty();
-    match before.filter(|_| !is_whole && (points || keywords(message, 3).split(' ').count() < 3)) {
-        Some(before) => {
-            let names = researchx_retrieve::proper_names(before).join(" ");
-            format!("{message} ({})", if names.is_empty() { keywords(before, 2) } else { names })
-        }
-        None => message.into(),
+    let is_whole = !proper_names(message).is_empty() || keywords(message, 3).split(' ').count() >= 3;
+    let Some(before) = before.filter(|_| (points && !is_hollow) || !is_whole) else { return message.into() };
+    if words.len() <= 2 {
+        return shortened(&format!("{message} {before}"), Plan::MAX_QUESTION_CHARS);
     }
+    let mut names = proper_names(before);
+    names.retain(|name| !lower.contains(&name.to_lowercase()));
+    names.dedup();
+    format!("{message} ({})", if names.is_empty() { keywords(before, 2) } else { names.join(" ") })
 }
 
 #[cfg(test)]
@@ -226,6 +235,8 @@ mod tests {
     fn a_follow_up_takes_the_subject_before_it_and_a_new_question_does_not() {
         let after = |message| standing_alone(message, Some(&"Does the Tessel filter remove lead?".to_owned()));
         assert_eq!(after("How much does it cost?"), "How much does it cost? (Tessel)");
+        assert_eq!(after("Why not?"), "Why not? Does the Tessel filter remove lead?");
+        assert_eq!(after("Is it sold in Oslo?"), "Is it sold in Oslo? (Tessel)");
         assert_eq!(after("Is it true that Brita makes jugs?"), "Is it true that Brita makes jugs?");
         assert_eq!(after("Why do copper pipes corrode in soft water?"), "Why do copper pipes corrode in soft water?");
     }

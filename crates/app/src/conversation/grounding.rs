@@ -9,7 +9,7 @@ use researchx_store::{Filed, RunFilter};
 use super::{Card, Turn};
 use crate::Context;
 use crate::actions::items::Items;
-use crate::links::{Home, Link, Target};
+use crate::links::{Link, Target};
 
 const MOST_SOURCES: usize = 200;
 const RECENT_RUNS: u32 = 3;
@@ -78,8 +78,9 @@ pub(crate) async fn gather(
             }
         };
         if let Some(collection) = &collection {
-            let exists =
-                async { context.desk_of(link.home.as_ref()).await?.services.library.require(collection).await };
+            let exists = async {
+                context.desk_of(link.home.as_ref(), &link.target).await?.services.library.require(collection).await
+            };
             if !gathering.excuse(link, exists.await)? {
                 continue;
             }
@@ -93,7 +94,7 @@ pub(crate) async fn gather(
     for (link, chosen) in searches {
         let collections = &chosen.unwrap_or_default();
         let request = SearchRequest { collections, query: question, limit: reach(effort), effort, model };
-        let searched = gathering.search(link.home.as_ref(), request).await;
+        let searched = gathering.search(link, request).await;
         gathering.excuse(link, searched)?;
     }
     Ok(gathering.gathered)
@@ -106,7 +107,7 @@ struct Gathering<'a> {
 
 impl Gathering<'_> {
     async fn take(&mut self, link: &Link) -> Result<()> {
-        let desk = self.context.desk_of(link.home.as_ref()).await?;
+        let desk = self.context.desk_of(link.home.as_ref(), &link.target).await?;
         let readings = match &link.target {
             Target::Run { run } => desk.engine().readings(run).await?,
             Target::Document { collection, document } => {
@@ -135,11 +136,11 @@ impl Gathering<'_> {
         Ok(())
     }
 
-    async fn search(&mut self, home: Option<&Home>, request: SearchRequest<'_>) -> Result<()> {
-        let searched = self.context.desk_of(home).await?.services.library.search(request).await?;
+    async fn search(&mut self, Link { home, target, .. }: &Link, request: SearchRequest<'_>) -> Result<()> {
+        let searched = self.context.desk_of(home.as_ref(), target).await?.services.library.search(request).await?;
         for hit in searched.hits {
             let target = Target::Document { collection: hit.collection, document: hit.url };
-            self.take(&Link { target, title: hit.title, home: home.cloned() }).await?;
+            self.take(&Link { target, title: hit.title, home: home.clone() }).await?;
         }
         searched.warnings.into_iter().for_each(|warning| self.warn(warning));
         self.gathered.applied.get_or_insert(searched.applied);

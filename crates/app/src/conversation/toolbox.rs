@@ -36,7 +36,12 @@ impl Record for Grants {
 
 impl Grants {
     fn allows(&self, model: &str, tool: &str) -> bool {
-        let rule = |(model, tool): (&str, &str)| self.rules.get(model)?.get(tool).copied();
+        let rule = |(model, tool): (&str, &str)| {
+            self.rules
+                .iter()
+                .filter(|(named, _)| named.eq_ignore_ascii_case(model))
+                .find_map(|(_, rules)| rules.get(tool).copied())
+        };
         let mut found =
             [(model, tool), (model, ANY), (ANY, tool), (ANY, ANY)].map(|key| (key.1, rule(key))).into_iter();
         // Only its own name lets an outside tool in.
@@ -144,7 +149,7 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Refuses, and records, any tool that was not offered.
-    pub(super) async fn admit(&self, Card { tool, input, .. }: &Card) -> Result<()> {
+    pub(crate) async fn admit(&self, Card { tool, input, .. }: &Card) -> Result<()> {
         if self.offered().any(|offered| offered.name == *tool) {
             return Ok(());
         }
@@ -225,7 +230,7 @@ impl Card {
         Self { id: format!("k{}", place + 1), tool, input, state: CardState::Done, result, made, record, claims, error }
     }
 
-    pub(super) fn ended_by(self, error: Error) -> Self {
+    pub(crate) fn ended_by(self, error: Error) -> Self {
         let state = if error.code == ErrorCode::Forbidden { CardState::Refused } else { CardState::Failed };
         Self { state, result: String::new(), error: Some(error), ..self }
     }
@@ -274,7 +279,7 @@ mod tests {
             |model| ["runs.list", "tasks.create", "docs/search", "docs/erase"].map(|tool| grants.allows(model, tool));
         assert_eq!(row("other"), [true, false, true, false]);
         assert_eq!(row("big"), [true, true, true, false]);
-        assert_eq!(row("small"), [false; 4]);
+        assert_eq!(row("Small"), [false; 4]);
         assert!(!Grants { single_shot: true, ..grants.clone() }.allows("big", "runs.list"));
     }
 }

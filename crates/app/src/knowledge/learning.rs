@@ -1,5 +1,7 @@
 //! Taking checked claims into a workspace's knowledge, and finding the entities in them.
 
+use std::collections::HashSet;
+
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Citation, Result, Run, Verdict};
 use researchx_engine::{Agent, fenced};
@@ -68,8 +70,9 @@ impl<'a> Learning<'a> {
         Self { context, reader, fresh: Vec::new(), learned: Learned::default() }
     }
 
-    pub(crate) async fn knows(context: Context<'_>, run: &str) -> Result<bool> {
-        Ok(context.workspace().keyed::<Lesson>(run).await?.is_some())
+    /// The ids of the runs that have been taken in.
+    pub(crate) async fn lessons(context: Context<'_>) -> Result<HashSet<String>> {
+        Ok(context.workspace().all::<Lesson>().await?.into_iter().map(|lesson| lesson.body.run).collect())
     }
 
     pub(crate) async fn of_turn(&mut self, chat: &str, turn: &Turn) -> Result<()> {

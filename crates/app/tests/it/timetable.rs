@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use researchx_app::actions::ListRuns;
+use researchx_app::actions::accounts::RevokeToken;
 use researchx_app::actions::schedules::{CreateSchedule, ListSchedules, Schedule, UpdateSchedule};
 use researchx_app::{Actor, App, Clock, Via};
 use researchx_core::{ErrorCode, Status};
@@ -92,4 +93,21 @@ async fn a_pattern_or_zone_that_gives_no_time_is_refused() {
     for bad in ["", "daily", "* * * * * *", "0 0 30 2 *", "61 * * * *"].map(request).into_iter().chain([nowhere]) {
         assert_eq!(app.call(&Actor::local(Via::Cli), bad).await.unwrap_err().code, ErrorCode::InvalidInput);
     }
+}
+
+#[tokio::test]
+async fn a_schedule_ends_with_the_token_that_made_it() {
+    let home = tempfile::tempdir().unwrap();
+    let (app, local) = (started(&home, "2027-01-04T12:00:00Z").await, Actor::local(Via::Cli));
+    let issued = app
+        .call_json(&local, "tokens.create", serde_json::json!({"name": "ci", "scope": "write"}))
+        .await
+        .unwrap()
+        .value;
+    let holder = app.authenticate(issued["secret"].as_str().unwrap(), Via::Http).await.unwrap();
+    let token = app.call(&holder, request("@daily")).await.unwrap().body.token.unwrap();
+    assert_eq!(after_tick(&started(&home, "2027-01-05T12:00:00Z").await).await.runs.len(), 1);
+    app.call(&local, RevokeToken { token }).await.unwrap();
+    let schedule = after_tick(&started(&home, "2027-01-06T12:00:00Z").await).await;
+    assert_eq!((schedule.runs.len(), schedule.error.unwrap().code), (1, ErrorCode::Unauthorized));
 }

@@ -100,7 +100,10 @@ async fn obey(session: &mut Session, usual: &mut SendMessage, line: String) -> R
             let chat: Conversation = session.call(GetChat { chat }).await?;
             session.output.show(&chat, || showing::sources(&chat))?;
         }
-        "/save" => *session = session.within(&promote(session, chat, rest.into()).await?),
+        "/save" => {
+            *session =
+                session.within(&promote(session, PromoteChat { chat, name: rest.into(), with_library: false }).await?)
+        }
         _ if command.starts_with('/') => return Err(Error::invalid(format!("there is no command {command}"), HELP)),
         _ => drop(exchange(session, SendMessage { text: line, ..usual.clone() }).await?),
     }
@@ -108,8 +111,12 @@ async fn obey(session: &mut Session, usual: &mut SendMessage, line: String) -> R
 }
 
 /// Gives the new workspace's id.
-async fn promote(session: &Session, chat: String, name: String) -> Result<String> {
-    let place = session.call(PromoteChat { chat, name }).await?;
+async fn promote(session: &Session, promote: PromoteChat) -> Result<String> {
+    let with_library = promote.with_library;
+    let place = session.call(promote).await?;
+    if !with_library && !session.output.json {
+        note("Only what it pinned or cited came along. For more, use `researchx items add --from`.");
+    }
     session.output.show(&place, || {
         format!("The chat is now in the workspace {}. Work there with --workspace {}.\n", place.name, place.id)
     })?;

@@ -61,7 +61,9 @@ pub(super) async fn notes(session: &Session, command: Notes) -> Result<Exit> {
             return session.output.show(&json!({ "notes": notes }), || headed(["ID", "BY", "TITLE"], rows));
         }
         Notes::Show { id } => session.call(GetNote { note: id }).await?,
-        Notes::Add { title, text } => session.call(CreateNote { title, text: text.unwrap_or_default() }).await?,
+        Notes::Add { title, text } => {
+            session.call(CreateNote { title, text: text.unwrap_or_default(), models: Vec::new() }).await?
+        }
         Notes::Edit { id, title, text } => session.call(UpdateNote { note: id, title, text }).await?,
         Notes::Merge { ids } => session.call(MergeNotes { notes: ids }).await?,
         Notes::Publish { id, collection, to } => {

@@ -2,8 +2,8 @@
 
 use clap::Subcommand;
 use researchx_app::actions::accounts::{
-    CreateToken, CreateUser, CreateWorkspace, DeleteWorkspace, GetMe, GetOverrides, ListMembers, ListTokens, ListUsers,
-    RemoveMember, RenameWorkspace, RevokeToken, SetMember, SetOverrides, UpdateUser,
+    CreateToken, CreateUser, CreateWorkspace, DeleteWorkspace, GetMe, GetOverrides, LeaveWorkspace, ListMembers,
+    ListTokens, ListUsers, RemoveMember, RenameWorkspace, RevokeToken, SetMember, SetOverrides, UpdateUser,
 };
 use researchx_app::actions::setup::Typed;
 use researchx_app::actions::{AuditRecord, ReadAuditLog, ReadInstallationLog, Undo};
@@ -74,6 +74,8 @@ pub(crate) enum Workspaces {
         #[arg(value_name = "NAME=VALUE", value_parser = dial)]
         changes: Vec<(String, String)>,
     },
+    /// Leave a workspace
+    Leave { name: String },
     /// Delete a workspace with all that it holds, for good
     Delete { name: String },
     /// List the members of the workspace
@@ -182,6 +184,7 @@ async fn workspaces(session: &Session, command: Workspaces) -> Result<Exit> {
             let place = session.actor.workspace.as_ref().unwrap_or(&name);
             return session.within(place).delete(DeleteWorkspace { name }).await;
         }
+        Workspaces::Leave { name } => return show(session.call(LeaveWorkspace { place: name }).await?),
         Workspaces::Members => session.call(ListMembers {}).await?,
         Workspaces::Share { user, role } => session.call(SetMember { user, role }).await?,
         Workspaces::Unshare { user } => session.call(RemoveMember { user }).await?,

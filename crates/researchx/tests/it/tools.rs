@@ -59,6 +59,12 @@ fn a_write_is_a_card_in_the_models_name_that_can_be_undone() {
     assert_eq!(each(&product.json(&["tasks", "list"])["tasks"], "id"), each(&turn["cards"], "made"));
     assert_eq!(decide(&product, "undo", &turn, "k1")[0]["state"], "undone");
     assert_eq!(product.json(&["tasks", "list"])["tasks"], json!([]));
+
+    let product = product.with_library();
+    product.chat(QUESTION, &[]);
+    let claim = product.json(&["knowledge", "list"])["claims"][0]["id"].clone();
+    let turn = product.chat(&format!(r#"DO claims.update {{"claim":{claim},"text":"Bananas are blue."}};"#), &[]);
+    assert_eq!(turn["cards"][0]["state"], "refused");
 }
 
 #[test]
@@ -71,7 +77,10 @@ fn research_online_waits_for_a_person_and_research_in_the_library_does_not() {
         product.chat(r#"DO runs.create {"question":"Why?","collections":["filters"],"dials":{"sources":"web"}};"#, &[]);
     assert_eq!(sly["cards"][0]["state"], "failed");
 
-    let turn = product.chat(&format!("Research: {QUESTION}"), &[]);
+    let [late, turn] = [(); 2].map(|()| product.chat(&format!("Research: {QUESTION}"), &[]));
+    product.json(&["tools", "deny", "runs.create"]);
+    assert_eq!(decide(&product, "approve", &late, "k1")[0]["state"], "refused");
+    product.json(&["tools", "reset", "runs.create"]);
     let run = decide(&product, "approve", &turn, "k1")[0]["made"].clone();
     assert_eq!(product.json(&["runs", "show", text(&run)])["status"], "awaiting_approval");
     assert!(web.requests().is_empty());

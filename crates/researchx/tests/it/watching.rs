@@ -26,6 +26,11 @@ fn what_is_new_reaches_the_inbox_and_the_webhook_with_quotes_and_only_once() {
     product.write("new/memo.md", format!("# Memo\n\n{memo}"));
     product.write("new/lunch.md", "# Lunch\n\nThe coffee filter is empty again.");
     product.json(&["library", "add", "new", "--collection", "later"]);
+    product.write(
+        "docs/cost.md",
+        std::fs::read_to_string(product.path("docs/cost.md")).unwrap() + "\nLunch is at noon.\n",
+    );
+    product.json(&["library", "sync", "filters"]);
     receiver.answer(503);
     let hits = check(&product, &watch);
     assert_eq!(each(&hits, "news"), ["library", "results"]);
@@ -98,7 +103,9 @@ fn nothing_of_the_library_goes_out_unasked_and_a_server_checks_what_is_due() {
     let product = Product::on(&web).with_library();
     product.chat(QUESTION, &[]);
     let entity = product.json(&["knowledge", "list"])["entities"][0]["id"].clone();
-    check(&product, &product.json(&["watches", "add", "--entity", text(&entity)]));
+    let watch = product.json(&["watches", "add", "--entity", text(&entity)]);
+    product.json(&["library", "remove", "filters", "docs/trial.md"]);
+    assert_eq!(each(&check(&product, &watch), "summary"), ["A source has been removed from the library."]);
     assert!(web.requests().is_empty());
 
     product.json(&["watches", "add", "water filters"]);

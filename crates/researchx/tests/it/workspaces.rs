@@ -64,7 +64,7 @@ fn neither_a_chat_nor_its_model_nor_a_watch_crosses_workspaces() {
 }
 
 #[test]
-fn an_alias_holds_only_while_its_maker_is_an_editor_of_its_home() {
+fn an_alias_holds_only_while_its_maker_has_the_role_at_its_home() {
     let web = FakeWeb::start();
     let product = Product::on(&web).with_library();
     product.with_password(&["users", "add", "colleague"]);
@@ -80,9 +80,13 @@ fn an_alias_holds_only_while_its_maker_is_an_editor_of_its_home() {
     };
     assert_eq!(alias().status, 403);
     product.json(&["workspaces", "share", "colleague", "editor"]);
+    let theirs = format!("/api/chats/{}/promote", text(&product.chat(QUESTION, &[])["chat"]));
+    assert_eq!([alias().status, colleague.send("post", &theirs, json!({"name": "Mine"})).status], [403, 403]);
+    product.json(&["workspaces", "share", "colleague", "owner"]);
     alias().ok();
+    assert_eq!(product.json(&["log", "list"])["records"][0]["action"], "items.alias");
     assert_eq!(ask(), "answered");
-    product.json(&["workspaces", "unshare", "colleague"]);
+    colleague.post("/api/workspaces/personal/leave", json!({}));
     assert_eq!((ask(), alias().status), (json!("no_evidence"), 404));
 }
 

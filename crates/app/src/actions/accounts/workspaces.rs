@@ -122,6 +122,28 @@ impl Action for RemoveMember {
     }
 }
 
+/// Takes the caller out of a workspace. What they made there stays.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct LeaveWorkspace {
+    /// Its id or name.
+    pub place: String,
+}
+
+impl Action for LeaveWorkspace {
+    type Output = Membership;
+    const NAME: &'static str = "workspaces.leave";
+    const ACCESS: Access = Access::User;
+    const EFFECTS: Effects = Effects::WRITES;
+    const ROUTE: Route = Route::post("/workspaces/{place}/leave");
+
+    async fn run(self, context: Context<'_>) -> Result<Membership> {
+        let place = context.app.place(&context.actor.within(&self.place), None).await?;
+        context.app.database.workspace(&place.id).set_role(context.actor.user(), None).await?;
+        context.record_in(&place.id, Self::NAME, serde_json::json!({})).await.map(|()| place)
+    }
+}
+
 async fn set_role(context: Context<'_>, user: &str, role: Option<Role>) -> Result<MemberList> {
     let (user, workspace) = (context.user_called(user).await?.id, context.workspace());
     let old = workspace.members().await?.into_iter().find(|member| member.id == user);

@@ -1,6 +1,6 @@
 //! Making a workspace of a chat.
 
-use researchx_core::{Membership, Result};
+use researchx_core::{Error, ErrorCode, Membership, Result};
 use researchx_store::{Filed, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use crate::actions::knowledge::Learn;
 use crate::links::Home;
 use crate::{Access, Action, Context, Effects, Route};
 
-/// What a model made in the chat moves with it.
+/// What a model made in the chat moves with it, unless colleagues may be using it.
 const MOVING: [&str; 2] = ["tasks.create", "notes.create"];
 
 /// Makes a workspace, and moves the chat into it. What the chat pinned, cited or started becomes an alias there.
@@ -21,6 +21,9 @@ const MOVING: [&str; 2] = ["tasks.create", "notes.create"];
 pub struct PromoteChat {
     pub chat: String,
     pub name: String,
+    /// Also makes an alias of the whole library, which any later member can then read.
+    #[serde(default)]
+    pub with_library: bool,
 }
 
 impl Action for PromoteChat {
@@ -32,10 +35,14 @@ impl Action for PromoteChat {
 
     async fn run(self, context: Context<'_>) -> Result<Membership> {
         let (chat, _held) = context.hold_chat(&self.chat).await?;
+        if chat.user != context.actor.user() {
+            let message = format!("only {}, who started this chat, may take it out of the workspace", chat.owner);
+            return Err(Error::new(ErrorCode::Forbidden, message, "Start a chat of your own."));
+        }
         let turns = context.turns(&chat, 0).await?;
         let place = context.call(CreateWorkspace { name: self.name }).await?;
         let new = context.app.database.workspace(&place.id);
-        let pins = match furnish(context, &chat, &turns, &new).await {
+        let pins = match furnish(context, &chat, &turns, &new, self.with_library).await {
             Ok(pins) => pins,
             Err(error) => return new.delete().await.and(Err(error)),
         };
@@ -62,6 +69,7 @@ async fn furnish(
     chat: &Filed<Chat>,
     turns: &[Filed<Turn>],
     new: &Workspace,
+    with_library: bool,
 ) -> Result<Vec<Link>> {
     let (old, user) = (context.workspace(), context.actor.user());
     let cards: Vec<&Card> =
@@ -70,6 +78,7 @@ async fn furnish(
     for run in cards.iter().filter_map(|card| card.run()).collect::<Vec<_>>() {
         links.extend(context.link(Target::Run { run }, None).await.ok());
     }
+    links.extend(with_library.then(Link::library));
     // An alias of someone else's is not the promoter's to pass on: it holds only if they may open its home themselves.
     let aliased = |link: Link| {
         let workspace = link.home.map_or(old.id().into(), |home| home.workspace);
@@ -81,6 +90,7 @@ async fn furnish(
             items.push(Item::of(link));
         }
     }
+    context.declare(&items.iter().map(|item| item.link.clone()).collect::<Vec<_>>(), new.id()).await?;
     new.change_sole(user, |all: &mut Items| Ok(std::mem::replace(&mut all.items, items))).await?;
 
     let claims = turns.iter().flat_map(|turn| &turn.claims).chain(cards.iter().flat_map(|card| &card.claims));
@@ -89,7 +99,8 @@ async fn furnish(
     quoted.dedup();
     new.borrow(old, &quoted).await?;
     let made = cards.iter().filter(|card| MOVING.contains(&card.tool.as_str())).filter_map(|card| card.made.clone());
-    let moving: Vec<_> = made.chain([chat.id.clone()]).collect();
+    let is_alone = old.members().await?.len() == 1;
+    let moving: Vec<_> = made.filter(|_| is_alone).chain([chat.id.clone()]).collect();
     old.hand_over(&moving, new).await?;
     Ok(chat.pins.iter().cloned().map(aliased).collect())
 }

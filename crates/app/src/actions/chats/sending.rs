@@ -11,7 +11,8 @@ use super::{CardState, Chat, Conversation, MOST_PINS, Target, Turn, TurnState, c
 use crate::actions::Undo;
 use crate::agents::{CHAT, check_effort};
 use crate::bounds::{at_most, line};
-use crate::conversation::{Answering, Card, toolbox};
+use crate::conversation::toolbox::{self, Toolbox};
+use crate::conversation::{Answering, Card};
 use crate::knowledge::Learning;
 use crate::{Access, Action, Context, Effects, Route};
 
@@ -139,7 +140,11 @@ impl Action for DecideCard {
         let card = turn.cards[place].clone();
         let card = match (self.decision, card.state, card.record.clone()) {
             (Decision::Approve, CardState::AwaitingApproval, _) => {
-                toolbox::perform(context, turn.model.as_deref().unwrap_or_default(), card).await
+                let model = turn.model.as_deref().unwrap_or_default();
+                match Toolbox::open(context, model, None).await?.0.admit(&card).await {
+                    Ok(()) => toolbox::perform(context, model, card).await,
+                    Err(refusal) => card.ended_by(refusal),
+                }
             }
             (Decision::Decline, CardState::AwaitingApproval, _) => {
                 Card { state: CardState::Declined, result: String::new(), ..card }

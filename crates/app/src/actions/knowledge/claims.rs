@@ -1,6 +1,6 @@
 //! Adding and changing claims by hand. Whoever words a claim, its verdict and quotes come from the checker.
 
-use researchx_core::Result;
+use researchx_core::{Error, ErrorCode, Result};
 use researchx_library::{EffortRequest, Mode};
 use researchx_store::Filed;
 use schemars::JsonSchema;
@@ -56,7 +56,7 @@ impl Action for CreateClaim {
     }
 }
 
-/// Changes a claim's note or its wording. New wording is checked afresh.
+/// Changes a claim's note or its wording. New wording is checked afresh, and the old evidence goes for good.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct UpdateClaim {
@@ -74,8 +74,12 @@ impl Action for UpdateClaim {
 
     async fn run(mut self, context: Context<'_>) -> Result<Filed<KnownClaim>> {
         let old = context.workspace().record::<KnownClaim>(&self.claim).await?;
-        let mut reworded = None;
+        let (mut reworded, has_evidence) = (None, !old.evidence.is_empty());
         if let Some(text) = self.text.replace(old.text.clone()).filter(|text| *text != old.text) {
+            if has_evidence && context.actor.model.is_some() {
+                let message = "a model may not reword a claim that has evidence";
+                return Err(Error::new(ErrorCode::Forbidden, message, "Add the new wording as a claim of its own."));
+            }
             let mut links = Vec::new();
             for run in
                 old.questions.iter().filter_map(|question| question.run.clone()?.try_into().ok()).collect::<Vec<_>>()
@@ -85,6 +89,7 @@ impl Action for UpdateClaim {
             links.extend(implicit(context, &[], false).await?);
             reworded = Some(weighed(context, &text, &links).await?);
         }
+        let loses_evidence = has_evidence && reworded.is_some();
         let change = |claim: &mut KnownClaim| {
             if let Some(new) = reworded {
                 *claim = KnownClaim { questions: claim.questions.clone(), note: claim.note.clone(), ..new };
@@ -93,7 +98,9 @@ impl Action for UpdateClaim {
             prose("note", &claim.note, LONGEST_NOTE)
         };
         let (claim, ()) = context.workspace().change(&self.claim, change).await?;
-        context.undone_by(&self)?;
+        if !loses_evidence {
+            context.undone_by(&self)?;
+        }
         Ok(claim)
     }
 

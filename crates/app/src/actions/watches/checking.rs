@@ -33,6 +33,8 @@ pub(super) struct Seen {
     /// The query whose results are known.
     query: Option<String>,
     urls: Vec<String>,
+    /// By URL, the text last seen of each document of the library that bears on the subject.
+    texts: BTreeMap<String, Digest>,
 }
 
 impl Record for Seen {
@@ -44,8 +46,16 @@ impl Record for Seen {
 }
 
 impl Seen {
-    pub(super) fn new(watch: &str, marks: BTreeMap<String, i64>) -> Self {
-        Self { watch: watch.into(), marks, query: None, urls: Vec::new() }
+    /// The library as it is now.
+    pub(super) async fn at_first(context: Context<'_>, watch: &Filed<Watch>) -> Result<Self> {
+        let library = &context.desk.services.library;
+        let marks = library.marks().await?;
+        let mut holdings = library.find(&[], &watch.query, MOST_DOCUMENTS as usize).await?.holdings;
+        for quote in quotes_on(context, &watch.subject, &watch.query).await?.iter().take(MOST_DOCUMENTS as usize) {
+            holdings.extend(library.holding(&[], &quote.url).await?);
+        }
+        let texts = holdings.into_iter().map(|holding| (holding.url, holding.snapshot.text)).collect();
+        Ok(Self { watch: watch.id.clone(), marks, query: None, urls: Vec::new(), texts })
     }
 }
 
@@ -75,12 +85,13 @@ impl Action for CheckWatch {
         let busy =
             || Error::new(ErrorCode::InvalidTransition, "the watch is being checked", "Look at the inbox shortly.");
         let _held = workspace.lock(&format!("watch-{}", watch.id)).await?.ok_or_else(busy)?;
-        let blank = Seen::new(&watch.id, context.desk.services.library.marks().await?);
-        workspace.add_if_new(&watch.user, Some(&watch.id), &blank).await?;
-        let Filed { id, body: mut seen, .. } = workspace.keyed::<Seen>(&watch.id).await?.ok_or_else(busy)?;
+        let Filed { id, body: mut seen, .. } = match workspace.keyed::<Seen>(&watch.id).await? {
+            Some(seen) => seen,
+            None => workspace.add(&watch.user, Some(&watch.id), &Seen::at_first(context, &watch).await?).await?,
+        };
 
         let mut check = Check { context, engine: context.desk.engine(), watch, hits: Vec::new(), warnings: Vec::new() };
-        check.known_sources().await?;
+        check.known_sources(&seen).await?;
         check.library(&mut seen).await?;
         check.results(&mut seen).await?;
         workspace.change(&id, |stored: &mut Seen| Ok(std::mem::replace(stored, seen))).await?;
@@ -122,8 +133,16 @@ impl Check<'_> {
         if holdings.len() == MOST_DOCUMENTS as usize {
             self.warnings.push(format!("Only {MOST_DOCUMENTS} new documents are read in one check. The next goes on."));
         }
-        for holding in holdings {
-            self.consider(News::Library, "A new document in the library bears on it.", &holding.into()).await?;
+        for reading in holdings.into_iter().map(Reading::from) {
+            let (summary, known) = match seen.texts.get(reading.url()) {
+                Some(text) => {
+                    ("A document in the library says something new of it.", self.context.workspace().text(text).await?)
+                }
+                None => ("A new document in the library bears on it.", String::new()),
+            };
+            if self.consider(News::Library, summary, &reading, &known).await? || !known.is_empty() {
+                seen.texts.insert(reading.url().into(), reading.snapshot().text.clone());
+            }
         }
         Ok(())
     }
@@ -142,7 +161,7 @@ impl Check<'_> {
         }
         for sighting in sightings.iter().take(MOST_PAGES) {
             match self.engine.read(sighting).await? {
-                Ok(reading) => self.consider(News::Results, "A new result bears on it.", &reading).await?,
+                Ok(reading) => _ = self.consider(News::Results, "A new result bears on it.", &reading, "").await?,
                 Err(unread) => {
                     self.warnings.push(format!("A new result, {}, was not read: {}.", unread.url, unread.reason))
                 }
@@ -153,17 +172,21 @@ impl Check<'_> {
         Ok(())
     }
 
-    async fn consider(&mut self, news: News, summary: &str, reading: &Reading) -> Result<()> {
-        let mut quotes = self.engine.on_subject(&self.watch.query, reading).await?;
+    /// Whether it has anything on the subject that is not in the text `known`.
+    async fn consider(&mut self, news: News, summary: &str, reading: &Reading, known: &str) -> Result<bool> {
+        let mut quotes = self.engine.on_subject(&self.watch.query, reading, known).await?;
+        if quotes.is_empty() {
+            return Ok(false);
+        }
         let earlier = self.context.workspace().children::<WatchHit>(&self.watch.id, 0).await?;
         let told: Vec<_> = earlier.iter().flat_map(|hit| &hit.after).map(|quote| &quote.citation.quote).collect();
         quotes.retain(|quote| !told.contains(&&quote.citation.quote));
-        let Some(first) = quotes.first().cloned() else { return Ok(()) };
-        self.report(news, &first.citation.quote, summary.into(), Vec::new(), quotes).await
+        let Some(first) = quotes.first().cloned() else { return Ok(true) };
+        self.report(news, &first.citation.quote, summary.into(), Vec::new(), quotes).await.map(|()| true)
     }
 
     /// Those that the subject's claims and the watch's own hits quote, the newest first.
-    async fn known_sources(&mut self) -> Result<()> {
+    async fn known_sources(&mut self, seen: &Seen) -> Result<()> {
         if !self.wants(News::Changes) && !self.wants(News::Retractions) {
             return Ok(());
         }
@@ -184,7 +207,7 @@ impl Check<'_> {
         }
         for quotes in sources.iter().take(MOST_SOURCES) {
             if self.wants(News::Changes) {
-                self.changes(quotes).await?;
+                self.changes(quotes, seen).await?;
             }
             if self.wants(News::Retractions) && !quotes[0].is_own {
                 self.retraction(quotes).await?;
@@ -193,11 +216,17 @@ impl Check<'_> {
         Ok(())
     }
 
-    async fn changes(&mut self, quotes: &[AttachedQuote]) -> Result<()> {
+    async fn changes(&mut self, quotes: &[AttachedQuote], seen: &Seen) -> Result<()> {
         let (url, services) = (&quotes[0].url, &self.context.desk.services);
         let reading = if quotes[0].is_own {
-            let Some(holding) = services.library.holding(&[], url).await? else { return Ok(()) };
-            Reading::from(holding)
+            match services.library.holding(&[], url).await? {
+                Some(holding) => Reading::from(holding),
+                None if seen.texts.contains_key(url) => {
+                    let summary = "A source has been removed from the library.".into();
+                    return self.report(News::Changes, url, summary, quotes.to_vec(), Vec::new()).await;
+                }
+                None => return Ok(()),
+            }
         } else {
             match self.engine.read_afresh(url).await? {
                 Ok(reading) => reading,

@@ -1,7 +1,7 @@
 //! `researchx chats ...` and `researchx tools ...`
 
 use clap::{Args, Subcommand};
-use researchx_app::actions::chats::{DecideCard, Decision, DeleteChat, GetChat, ListChats, UpdateChat};
+use researchx_app::actions::chats::{DecideCard, Decision, DeleteChat, GetChat, ListChats, PromoteChat, UpdateChat};
 use researchx_app::actions::outside::{BrowseOutsideTools, CallOutsideTool};
 use researchx_app::actions::tools::{GrantRule, ListTools, SetGrants};
 use researchx_core::text::{one_line, shortened};
@@ -28,7 +28,13 @@ pub(crate) enum Chats {
         pins: Targets,
     },
     /// Make a workspace of a chat
-    Save { id: String, name: String },
+    Save {
+        id: String,
+        name: String,
+        /// Also make an alias of the whole library
+        #[arg(long)]
+        with_library: bool,
+    },
     /// Let the model send out what it proposed
     Approve(CardId),
     /// Turn down what the model proposed
@@ -66,7 +72,9 @@ pub(crate) async fn chats(session: &Session, command: Chats) -> Result<Exit> {
         Chats::Unpin { id, pins } => {
             session.call(UpdateChat { chat: id, unpin: pins.list()?, ..UpdateChat::default() }).await?
         }
-        Chats::Save { id, name } => return promote(session, id, name).await.map(|_| Exit::Success),
+        Chats::Save { id, name, with_library } => {
+            return promote(session, PromoteChat { chat: id, name, with_library }).await.map(|_| Exit::Success);
+        }
         Chats::Approve(card) => return decide(session, card, Decision::Approve).await,
         Chats::Decline(card) => return decide(session, card, Decision::Decline).await,
         Chats::Undo(card) => return decide(session, card, Decision::Undo).await,
