@@ -100,7 +100,7 @@ pub(crate) async fn store(path: PathBuf, Content(bytes): Content) -> Result<()> 
         return Err(Error::limit(message, "Split it into smaller files."));
     }
     if bytes.is_empty() {
-        return Err(Error::invalid("the file is empty", "Send its bytes as the body of the request."));
+        return Err(Error::invalid("the file is empty", "Check that it is the file you meant, and that it was saved."));
     }
     let write = move || {
         let folder = path.parent().unwrap_or(Path::new("."));

@@ -40,5 +40,5 @@ pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
 pub use prompts::{defused, fenced, fill};
 pub use sequels::{Ruled, Sequel};
-pub use spec::{CitedSentence, Job, Research, Spec};
+pub use spec::{CitedSentence, Job, ManuscriptLine, Research, Spec};
 pub use step::Amendments;

@@ -33,6 +33,8 @@ pub enum Job {
     Audit {
         sentences: Vec<CitedSentence>,
         uncited: Vec<String>,
+        #[serde(default)]
+        manuscript: Vec<ManuscriptLine>,
     },
 }
 
@@ -125,7 +127,29 @@ pub struct CitedSentence {
     pub out_of_reach: Vec<String>,
 }
 
+/// A sentence of an audited report, whether or not it cites anything.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct ManuscriptLine {
+    pub text: String,
+    pub heading: String,
+    /// The same for the sentences of one paragraph, list item or row.
+    pub paragraph: usize,
+    /// The id of its claim, if it cites something.
+    pub claim: Option<String>,
+    /// Whether it states a fact and cites nothing.
+    pub is_uncited: bool,
+    pub urls: Vec<String>,
+}
+
 impl Spec {
+    /// Empty unless it is an audit.
+    pub fn into_manuscript(self) -> Vec<ManuscriptLine> {
+        match self.job {
+            Job::Audit { manuscript, .. } => manuscript,
+            Job::Research(_) => Vec::new(),
+        }
+    }
+
     pub fn new(id: RunId, question: String, dials: Dials, cast: Cast, job: Job) -> Self {
         let models = cast.models();
         let prompts = if models.is_empty() { BTreeMap::new() } else { crate::prompts::hashes() };

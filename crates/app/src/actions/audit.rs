@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use researchx_core::text::shortened;
-use researchx_core::{Dials, Error, Result, Run};
-use researchx_engine::{CitedSentence, Job, Spec};
+use researchx_core::{Dials, Error, Result, Run, RunId};
+use researchx_engine::{CitedSentence, Job, ManuscriptLine, Spec};
 use researchx_extract::{Hints, MAX_BYTES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -58,7 +58,7 @@ impl Action for CreateAudit {
         let path = context.existing(&[file])?.remove(0);
         let mut folders = context.existing(&self.documents)?;
         folders.extend(path.parent().map(Path::to_owned));
-        let (mut sentences, mut uncited) = (Vec::new(), Vec::new());
+        let (mut sentences, mut uncited, mut manuscript) = (Vec::new(), Vec::new(), Vec::new());
         for sentence in report.sentences {
             let dangling = sentence.unresolved.iter().filter(|marker| !sentence.linkless.contains(marker));
             let mut broken: Vec<_> = dangling.map(|marker| format!("{marker} leads to no reference")).collect();
@@ -73,7 +73,16 @@ impl Action for CreateAudit {
                     Err(why) => broken.push(format!("{} {why}", shortened(link, 200))),
                 }
             }
-            if !urls.is_empty() || !broken.is_empty() || !out_of_reach.is_empty() {
+            let cites = !urls.is_empty() || !broken.is_empty() || !out_of_reach.is_empty();
+            manuscript.push(ManuscriptLine {
+                text: sentence.text.clone(),
+                heading: sentence.heading.clone(),
+                paragraph: sentence.paragraph,
+                claim: cites.then(|| format!("c{}", sentences.len() + 1)),
+                is_uncited: !cites && sentence.factual,
+                urls: urls.clone(),
+            });
+            if cites {
                 sentences.push(CitedSentence {
                     text: sentence.text,
                     heading: sentence.heading,
@@ -100,9 +109,33 @@ impl Action for CreateAudit {
             format!("Audit of “{}”", shortened(title, 200)),
             dials,
             cast,
-            Job::Audit { sentences, uncited },
+            Job::Audit { sentences, uncited, manuscript },
         );
         context.desk.engine().create(&spec, &context.intake().await?).await
+    }
+}
+
+/// Gives every sentence of an audited report, in order. Any other run has none.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetManuscript {
+    pub id: RunId,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Manuscript {
+    pub lines: Vec<ManuscriptLine>,
+}
+
+impl Action for GetManuscript {
+    type Output = Manuscript;
+    const NAME: &'static str = "runs.manuscript";
+    const ACCESS: Access = Access::VIEWER;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/runs/{id}/manuscript");
+
+    async fn run(self, context: Context<'_>) -> Result<Manuscript> {
+        Ok(Manuscript { lines: context.workspace().spec::<Spec>(&self.id).await?.into_manuscript() })
     }
 }
 

@@ -138,7 +138,7 @@ impl Action for CheckClaims {
             }
         };
         let dials = Dials { verification: self.verification.unwrap_or(Verification::Entail), ..Dials::default() };
-        let job = Job::Audit { sentences: Vec::new(), uncited: Vec::new() };
+        let job = Job::Audit { sentences: Vec::new(), uncited: Vec::new(), manuscript: Vec::new() };
         let spec = Spec::new(new_id(), String::new(), dials, context.judge_only(self.model.as_deref()).await?, job);
         context.desk.engine().check_pairs(spec, pairs).await
     }

@@ -32,7 +32,7 @@ pub mod tasks;
 pub mod tools;
 pub mod watches;
 
-pub use audit::CreateAudit;
+pub use audit::{CreateAudit, GetManuscript, Manuscript};
 pub use audit_log::{AuditLog, ReadAuditLog, ReadInstallationLog, Undo, Undone};
 pub use browsing::{GetRun, GetStats, ListRuns, RunList, Stats, Typical, UpdateRun};
 pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};
@@ -94,6 +94,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         describe::<ListExports>(),
         describe::<GetExport>(),
         describe::<CreateAudit>(),
+        describe::<GetManuscript>(),
         describe::<VerifyBundle>(),
         describe::<CheckClaims>(),
         describe::<GetSnapshot>(),

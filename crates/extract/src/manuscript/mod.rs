@@ -41,6 +41,8 @@ pub struct Sentence {
     pub text: String,
     /// The nearest heading above it.
     pub heading: String,
+    /// The same for the sentences of one paragraph, list item or row.
+    pub paragraph: usize,
     /// Absolute URLs or relative paths, as written. A DOI becomes `https://doi.org/...`.
     pub links: Vec<String>,
     /// Markers such as `[7]` that have no reference, or whose reference has no URL or DOI.
@@ -120,6 +122,7 @@ fn add_sentences(
         found.push(Sentence {
             text,
             heading,
+            paragraph: first,
             links: Vec::new(),
             unresolved: Vec::new(),
             linkless: Vec::new(),

@@ -108,3 +108,17 @@ fn a_cited_heading_is_checked_and_a_book_is_left_unchecked() {
         product.run(&["audit", "report.md"]).claims.iter().map(|claim| claim.verdict.as_str()).collect();
     assert_eq!(verdicts, ["unsupported", "unchecked", "unsupported"]);
 }
+
+#[test]
+fn the_whole_of_an_audited_report_is_kept_with_each_claim_in_its_place() {
+    let web = researchx_testkit::scene::web();
+    let product = Product::on(&web);
+    let cited = format!("A Tessel filter costs $85 ([shop]({})).", web.url("/cost"));
+    product.write("memo.md", format!("# Memo\n\nShould we buy one?\n\n{cited} It was first sold in 1998 in Oslo.\n"));
+    let run = product.run(&["audit", "memo.md"]);
+    let lines = product.call("runs.manuscript", serde_json::json!({"id": run.id}))["lines"].clone();
+    let field = |name| crate::client::each(&lines, name);
+    assert_eq!(field("paragraph"), [0, 1, 1]);
+    assert_eq!(field("is_uncited"), [false, false, true]);
+    assert_eq!(lines[1]["text"], run.claim(lines[1]["claim"].as_str().unwrap()).unwrap().text);
+}
