@@ -368,6 +368,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{id}/manuscript": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["runs.manuscript"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/bundles/verify": {
         parameters: {
             query?: never;
@@ -1600,6 +1616,22 @@ export interface paths {
         patch: operations["workspaces.rename"];
         trace?: never;
     };
+    "/api/workspaces/{place}/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["workspaces.leave"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workspace/overrides": {
         parameters: {
             query?: never;
@@ -2326,6 +2358,17 @@ export interface components {
             exports: components["schemas"]["StoredExport"][];
             next: components["schemas"]["Cursor"] | null;
         };
+        Manuscript: {
+            lines: components["schemas"]["ManuscriptLine"][];
+        };
+        ManuscriptLine: {
+            text: string;
+            heading: string;
+            paragraph: number;
+            claim: string | null;
+            is_uncited: boolean;
+            urls: string[];
+        };
         BundleProof: {
             intact: boolean;
             sha256: components["schemas"]["Digest"];
@@ -2993,6 +3036,7 @@ export interface components {
             next_at: string | null;
             runs: components["schemas"]["RunId"][];
             error: components["schemas"]["Error"] | null;
+            token: string | null;
         };
         ScheduleList: {
             schedules: components["schemas"]["FiledSchedule"][];
@@ -3015,6 +3059,7 @@ export interface components {
             checked_at: string | null;
             warnings: string[];
             error: components["schemas"]["Error"] | null;
+            token: string | null;
         };
         Subject: {
             kind: "topic";
@@ -4141,6 +4186,33 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "runs.manuscript": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Manuscript"];
                 };
             };
             500: components["responses"]["Failure"];
@@ -5456,6 +5528,7 @@ export interface operations {
             content: {
                 "application/json": {
                     name: string;
+                    with_library?: boolean;
                 };
             };
         };
@@ -5826,6 +5899,7 @@ export interface operations {
                 "application/json": {
                     title: string;
                     text?: string;
+                    models?: string[];
                 };
             };
         };
@@ -7389,6 +7463,29 @@ export interface operations {
                 };
             };
         };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Membership"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                place: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             200: {
                 headers: {
