@@ -3,7 +3,7 @@ import { api, ok } from "../api/client";
 import { leaveFor, useSession } from "../shell/Session";
 import { FormDialog } from "../ui/Dialog";
 import { DialogButton } from "../ui/Editing";
-import { Input, type Values } from "../ui/Form";
+import { Checkbox, Input, type Values } from "../ui/Form";
 import { Empty } from "../ui/States";
 import { Plan } from "../workspace/Plan";
 import { useChat } from "./context";
@@ -18,7 +18,8 @@ export function PlanTab() {
 
   const promote = async (value: Values) => {
     const chat = await begin();
-    const { id } = await ok(api.POST("/api/chats/{chat}/promote", { ...ofChat(chat), body: { name: value("name") } }));
+    const body = { name: value("name"), ...(value("library") && { with_library: true }) };
+    const { id } = await ok(api.POST("/api/chats/{chat}/promote", { ...ofChat(chat), body }));
     await leaveFor(id, chatPath(chat, "plan"));
   };
   const save = (kind: "primary" | "plain") => (
@@ -32,8 +33,9 @@ export function PlanTab() {
             name="name"
             required
             defaultValue={conversation?.title.slice(0, 60)}
-            hint="The conversation moves there, with its tasks and notes. Its sources stay where they are, and come by alias."
+            hint="The conversation moves there. Its sources stay where they are, and come by alias."
           />
+          {workspace?.role === "owner" && <Checkbox name="library" label="Bring the whole library by alias too" />}
         </FormDialog>
       )}
     >
