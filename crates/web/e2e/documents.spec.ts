@@ -22,6 +22,11 @@ test("uploads go into a collection, each with its own outcome, and the collectio
   await expect(page.getByText(/bridge\.md.*never cited/)).toBeVisible();
   await expectAccessible(page);
 
+  await choose(page, "Choose files", [textFile("bridge.md", "# Tarn Viaduct\n\nThe viaduct has nine arches.\n")]);
+  await button(page, "Keep both").click();
+  await expect(page.getByText(/bridge \(2\)\.md.*never cited/)).toBeVisible();
+  await button(page, "Dismiss broken.pdf").click();
+
   await button(page, "Ask it").click();
   await page.getByRole("textbox", { name: "Question" }).fill("Who designed the Sorrel Bridge?");
   await page.keyboard.press("Enter");
@@ -34,16 +39,20 @@ test("uploads go into a collection, each with its own outcome, and the collectio
   await expect(page.getByRole("listitem").filter({ hasText: "Ketta Works" })).toContainText(/Cited \d+ time/);
 });
 
-test("a file that is dropped on the question is what the run reads", async ({ page }) => {
+test("a file that is dropped on the question is what the run reads", async ({ page, expectedErrors }) => {
+  expectedErrors.push(/400 .*name=empty\.md/);
   await page.goto("/");
   const dataTransfer = await page.evaluateHandle((text) => {
     const transfer = new DataTransfer();
+    transfer.items.add(new File([], "empty.md"));
     transfer.items.add(new File([text], "bridge.md"));
     return transfer;
   }, BRIDGE.buffer.toString());
   const question = page.getByRole("textbox", { name: "Question" });
   await question.dispatchEvent("drop", { dataTransfer });
   await expect(button(page, "Remove bridge.md")).toBeVisible();
+  await expect(page.getByText("empty.md: the file is empty")).toBeVisible();
+  await button(page, "Dismiss").click();
   await question.fill("Who designed the Sorrel Bridge?");
   await button(page, "Continue").click();
   await button(page, "Plan the research").click();
@@ -67,7 +76,8 @@ test("an audit marks up a pasted report", async ({ page, product }) => {
 
   await button(page, "1 contradicted").click();
   const panel = page.getByRole("complementary");
-  await panel.getByRole("listitem").getByRole("button").click();
+  await panel.getByRole("listitem").getByRole("button").press("Enter");
+  await expect(panel).toBeFocused();
   await expect(panel.locator("mark")).toContainText("removed 94% of lead");
   await button(page, /1 dead link/).click();
   await expect(panel.getByRole("listitem")).toContainText(`${product.web}/gone`);

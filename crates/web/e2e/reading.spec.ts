@@ -73,10 +73,12 @@ test("claims are stepped through and ticked off by keyboard", async ({ page, pro
   await panel(page).getByLabel("Ticked", { exact: true }).selectOption("Not yet");
   await expect(panel(page).getByRole("listitem")).toHaveCount(run.claims.length - 1);
   await expectAccessible(page);
-  await button(page, "Close the panel").focus();
+  await panel(page).getByLabel("Ticked", { exact: true }).focus();
   await page.keyboard.press("Escape");
   await expect(panel(page)).toBeHidden();
   await expect(page.locator("#c2").getByRole("button").first()).toBeFocused();
+  await button(page, /^Remove Filter/).click();
+  await expect(page).not.toHaveURL(/ticked/);
 });
 
 test("a report is exported, checked again and made into a task", async ({ page, product }) => {
@@ -172,6 +174,8 @@ test.describe("on a phone, in the dark", () => {
     await markerOf(page, run, "94%").first().tap();
     await expect(panel(page).locator("mark")).toBeInViewport();
     await expectAccessible(page);
+    await page.goBack();
+    await markerOf(page, run, "94%").first().tap();
     await button(page, "Close the panel").tap();
     await button(page, "Go to").tap();
     await page.getByRole("menuitem", { name: "History" }).tap();

@@ -34,6 +34,8 @@ test("the dials that were turned reach the run", async ({ page, product }) => {
   await page.getByText("Providers, domains and languages").click();
   await page.getByLabel("Never these domains").fill("example.org");
   await expectAccessible(page);
+  await page.getByRole("radio", { checked: false }).first().press("Space");
+  await page.reload();
   await button(page, "Plan the research").click();
   await page.waitForURL(/runs/);
   const run = await product.call<Run>(`/api${new URL(page.url()).pathname}`);
@@ -48,13 +50,21 @@ test("an edited plan survives a reload, and is the one that runs", async ({ page
   await added.getByLabel("Heading").fill("Price");
   await added.getByLabel("Question").fill("What does a Tessel filter cost?");
   await added.getByLabel("Searches").fill("Tessel filter costs");
+  await added.getByLabel("Heading").press("Enter");
   await added.getByRole("button", { name: "Move up" }).click();
   await page.reload();
   await expect(page.getByLabel("Heading").first()).toHaveValue("Price");
   await expectAccessible(page);
 
+  await product.direct("hold");
   await button(page, "Approve and run").click();
+  await expect(button(page, "Pause")).toBeVisible();
+  await button(page, "Steer").click();
+  await page.getByLabel("Also read these pages").fill(product.web);
+  await page.mouse.click(1, 1);
+  await product.direct("release");
   await expect(report(page)).toContainText("$85");
+  await expect(page.getByLabel("Also read these pages")).toHaveValue(product.web);
   const run = await product.call<Run>(`/api${new URL(page.url()).pathname}`);
   expect(run.plan?.sub_questions.map(({ heading }) => heading)).toEqual(["Price", "Removal of lead"]);
 });

@@ -1,13 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowRight, Library } from "lucide-react";
-import { useState } from "react";
 import { useLocation } from "wouter";
-import { useAction } from "../api/action";
 import { collectionsQuery } from "../api/queries";
-import { upload } from "../api/upload";
 import { counted } from "../lib/format";
 import { toggled } from "../lib/lists";
-import { withUploads } from "../ui/Attachments";
+import { useUploads, withUploads } from "../ui/Attachments";
 import { Button } from "../ui/Button";
 import { Chip, DropArea, FileButton } from "../ui/Files";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -18,17 +15,11 @@ export function QuestionBox() {
   const [, navigate] = useLocation();
   const [draft, setDraft] = useDraft();
   const { question, files, collections } = draft;
-  const [sending, setSending] = useState(0);
   const library = useQuery(collectionsQuery);
-  const uploads = useAction((chosen: File[]) => Promise.all(chosen.map(upload)));
-  const attach = (chosen: File[]) => {
-    if (uploads.isPending) return;
-    setSending(chosen.length);
-    // The question may have been typed on while the files were sent.
-    uploads.mutate(chosen, {
-      onSuccess: (added) => setDraft((now) => ({ ...now, files: withUploads(now.files, added) })),
-    });
-  };
+  // The question may have been typed on while the files were sent.
+  const { attach, sending } = useUploads((added) =>
+    setDraft((now) => ({ ...now, files: withUploads(now.files, added) })),
+  );
   const toggle = (name: string) => setDraft({ ...draft, collections: toggled(collections, name) });
 
   return (
@@ -36,7 +27,7 @@ export function QuestionBox() {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (question.trim() && !uploads.isPending) navigate(`/choose?${new URLSearchParams({ q: question.trim() })}`);
+          if (question.trim() && sending === 0) navigate(`/choose?${new URLSearchParams({ q: question.trim() })}`);
         }}
       >
         <textarea
@@ -70,8 +61,8 @@ export function QuestionBox() {
         )}
         <ErrorNotice error={library.error} />
         <div className="row question-actions">
-          <FileButton kind="quiet" multiple busy={uploads.isPending} onFiles={attach}>
-            {uploads.isPending ? `Sending ${counted(sending, "file")}` : "Files"}
+          <FileButton kind="quiet" multiple busy={sending > 0} onFiles={attach}>
+            {sending > 0 ? `Sending ${counted(sending, "file")}` : "Files"}
           </FileButton>
           <Menu label="Collections" icon={Library} content="Collections">
             {library.data?.collections.map(({ name, documents }) => (

@@ -6,6 +6,10 @@ export interface Draft {
   question: string;
   files: Upload[];
   collections: string[];
+  /** Records to screen, if it becomes a review. */
+  records?: Upload[];
+  /** The fields of the Choose screen that were changed, by name. */
+  changes?: Record<string, string>;
 }
 
 export const useDraft = () => useStored<Draft>("draft", { question: "", files: [], collections: [] }, sessionStorage);

@@ -1,20 +1,20 @@
 import "./choose.css";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft } from "lucide-react";
-import { useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
 import { api, ok } from "../api/client";
 import { methodsQuery, statusQuery } from "../api/queries";
-import type { Upload } from "../api/upload";
 import { useDraft } from "../ask/draft";
-import { dotted } from "../lib/format";
+import { counted, dotted } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { Attachments } from "../ui/Attachments";
+import { Button } from "../ui/Button";
 import { Checkbox, Form, type Values } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Loaded, Loading } from "../ui/States";
 import { DialFields } from "./DialFields";
+import { useDraftFields } from "./fields";
 import { MethodCard } from "./MethodCard";
 import { OptionFields } from "./OptionFields";
 import { changedDials, runOptions } from "./request";
@@ -50,7 +50,8 @@ function Choices({
 }) {
   const [, navigate] = useLocation();
   const [draft, setDraft] = useDraft();
-  const [records, setRecords] = useState<Upload[]>([]);
+  const { records = [], changes = {} } = draft;
+  const { checkbox } = useDraftFields();
   const catalogue = useQuery(methodsQuery);
   const stats = useQuery({ queryKey: ["stats"], queryFn: () => ok(api.GET("/api/stats")) });
   const suggestion = useQuery({
@@ -83,6 +84,7 @@ function Choices({
     navigate(`/runs/${run.id}`);
   };
 
+  const changed = Object.keys(changes).length;
   const summary = (
     <p className="grow muted">
       <span className="strong">{method.name}</span>
@@ -127,21 +129,31 @@ function Choices({
             hint="RIS, BibTeX, CSV or JSON Lines, exported from a database."
             multiple
             files={records}
-            onChange={setRecords}
+            onChange={(change) => setDraft((now) => ({ ...now, records: change(now.records ?? []) }))}
           />
         )}
-        {dials.format === "answer" && <Checkbox name="each" label="Ask each document in turn, and make a table" />}
+        {dials.format === "answer" && (
+          <Checkbox {...checkbox("each", false)} label="Ask each document in turn, and make a table" />
+        )}
         <div>
           <details className="fold">
             <summary>
               Dials <span className="hint">depth, sources, checking, budget</span>
             </summary>
-            <DialFields key={method.id} dials={dials} />
+            <DialFields dials={dials} />
           </details>
           <details className="fold">
             <summary>Providers, domains and languages</summary>
             <OptionFields />
           </details>
+          {changed > 0 && (
+            <p className="row">
+              <span className="hint">{counted(changed, "setting")} changed, whichever methodology you choose.</span>
+              <Button kind="quiet" onClick={() => setDraft({ ...draft, changes: {} })}>
+                Reset
+              </Button>
+            </p>
+          )}
         </div>
       </Form>
     </div>

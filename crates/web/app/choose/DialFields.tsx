@@ -1,6 +1,7 @@
 import type { Dials } from "../api/types";
 import { keysOf } from "../lib/vocabulary";
 import { Checkbox, Input, Select } from "../ui/Form";
+import { useDraftFields } from "./fields";
 import { SOURCES } from "./request";
 
 const FORMATS: Record<Dials["format"], string> = {
@@ -19,10 +20,10 @@ const range = (least: number, most: number) =>
 
 /** The twelve dials, each named as the API names it. */
 export function DialFields({ dials }: { dials: Dials }) {
-  const dial = (name: Exclude<keyof Dials, "budget" | "sources">) => ({ name, defaultValue: dials[name] });
+  const { field, checkbox } = useDraftFields();
+  const dial = (name: Exclude<keyof Dials, "budget" | "sources">) => field(name, dials[name]);
   const limit = (name: keyof Dials["budget"]) => ({
-    name: `budget.${name}`,
-    defaultValue: dials.budget[name] ?? "",
+    ...field(`budget.${name}`, dials.budget[name] ?? ""),
     type: "number",
     min: 0,
     placeholder: "No limit",
@@ -49,9 +50,8 @@ export function DialFields({ dials }: { dials: Dials }) {
           {keysOf(SOURCES).map((source) => (
             <Checkbox
               key={source}
-              name={`sources.${source}`}
               label={SOURCES[source]}
-              defaultChecked={dials.sources.includes(source)}
+              {...checkbox(`sources.${source}`, dials.sources.includes(source))}
             />
           ))}
         </div>

@@ -10,7 +10,10 @@ export function useTitle(title: string) {
 /** Binds single keys, except while the reader types or has a dialog or menu open. */
 export function useKeys(bindings: Record<string, (() => void) | undefined>) {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const isTyping = (event.target as Element).matches("input:not([type=checkbox], [type=radio]), textarea, select");
+    const target = event.target as Element;
+    const isTyping =
+      target.matches("input:not([type=checkbox], [type=radio]), textarea") ||
+      (target.matches("select") && event.key !== "Escape");
     const isCovered = document.querySelector("dialog[open], [role=menu]:popover-open") !== null;
     const action = bindings[event.key];
     if (!action || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -33,18 +36,32 @@ export function useDebounced<T>(value: T, milliseconds = 200): T {
   return settled;
 }
 
-/** The URL's query as state. A change replaces the entry in the history, and an empty value removes its parameter. */
-export function useQueryString() {
+/** The state of an entry in the history that was added for a panel. Later panels use it again. */
+const PANEL_ENTRY = "panel";
+
+/**
+ * The URL's query as state, in which an empty value removes its parameter. A change replaces the entry in the history,
+ * but the first that makes `hasPanel` true adds one, so that Back closes the panel.
+ */
+export function useQueryString(hasPanel?: (parameters: URLSearchParams) => boolean) {
   const search = useSearch();
   const parameters = useMemo(() => new URLSearchParams(search), [search]);
-  const change = useCallback((changes: Record<string, string | null>) => {
-    const url = new URL(location.href);
-    for (const [name, value] of Object.entries(changes)) {
-      if (value) url.searchParams.set(name, value);
-      else url.searchParams.delete(name);
-    }
-    navigate(url.pathname + url.search, { replace: true });
-  }, []);
+  const change = useCallback(
+    (changes: Record<string, string | null>) => {
+      const url = new URL(location.href);
+      for (const [name, value] of Object.entries(changes)) {
+        if (value) url.searchParams.set(name, value);
+        else url.searchParams.delete(name);
+      }
+      const opens = hasPanel?.(url.searchParams) && !hasPanel(new URLSearchParams(location.search));
+      const state: unknown = history.state;
+      navigate(url.pathname + url.search, {
+        replace: !opens || state === PANEL_ENTRY,
+        state: opens ? PANEL_ENTRY : state,
+      });
+    },
+    [hasPanel],
+  );
   return [parameters, change] as const;
 }
 

@@ -1,20 +1,21 @@
-import { Check, CircleAlert, Globe, Upload } from "lucide-react";
+import { Check, CircleAlert, Globe, Upload, X } from "lucide-react";
 import { useState } from "react";
 import { api, ok } from "../api/client";
-import { items, size } from "../lib/format";
-import { Button } from "../ui/Button";
+import { counted, items, size } from "../lib/format";
+import { Button, IconButton } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { DropArea, FileButton } from "../ui/Files";
 import { TextArea, type Values } from "../ui/Form";
-import { ErrorText } from "../ui/Notice";
+import { ErrorText, Notice, Warnings } from "../ui/Notice";
 import { announce } from "../ui/Toasts";
-import { type Import, enqueue, imports, outcomeOf } from "./imports";
+import { type Import, dismiss, enqueue, failureOf, imports, outcomeOf, settle } from "./imports";
 import { ofCollection } from "./paths";
 
 /** Where documents come into a collection, with how each is faring. */
 export function Intake({ collection }: { collection: string }) {
   const [isAddingPages, setAddingPages] = useState(false);
   const own = imports.useValue().filter((entry) => entry.collection === collection);
+  const clashing = own.filter(({ clashes }) => clashes);
   const add = (files: File[]) => enqueue(collection, files);
   const addPages = async (value: Values) => {
     const result = await ok(
@@ -42,13 +43,26 @@ export function Intake({ collection }: { collection: string }) {
           </Button>
         </div>
       </DropArea>
+      {clashing.length > 0 && (
+        <Notice tone="warn">
+          <p role="alert">
+            The collection already has{" "}
+            {clashing.length > 1 ? `${counted(clashing.length, "file")} of these names` : "a file of this name"}.
+          </p>
+          <div className="row">
+            <Button onClick={() => clashing.forEach((entry) => settle(entry, "replace"))}>Replace</Button>
+            <Button onClick={() => clashing.forEach((entry) => settle(entry, "keep both"))}>Keep both</Button>
+          </div>
+        </Notice>
+      )}
       {own.length > 0 && (
         <ul className="list" aria-label="Uploads" aria-live="polite">
-          {own.map((entry, index) => (
-            <ImportRow key={index} entry={entry} />
+          {own.map((entry) => (
+            <ImportRow key={entry.id} entry={entry} />
           ))}
         </ul>
       )}
+      <Warnings warnings={own.flatMap(({ result }) => result?.warnings ?? [])} />
       {isAddingPages && (
         <FormDialog title="Add web pages" submit="Add" onClose={() => setAddingPages(false)} onSubmit={addPages}>
           <TextArea label="Addresses" name="pages" required placeholder="https://" hint="One a line." />
@@ -58,17 +72,21 @@ export function Intake({ collection }: { collection: string }) {
   );
 }
 
-function ImportRow({ entry: { file, sent, result, error } }: { entry: Import }) {
-  const failure = error ?? result?.failed[0]?.error;
+function ImportRow({ entry }: { entry: Import }) {
+  const { file, sent, clashes, result } = entry;
+  const failure = failureOf(entry);
   return (
     <li className="import">
       <span className="clip">
         {file.name} <span className="hint">{size(file.size)}</span>
       </span>
-      {failure ? (
-        <span className="status" data-tone="bad">
-          <CircleAlert />
-          Not added
+      {failure || clashes ? (
+        <span className="row">
+          <span className="status" data-tone={failure ? "bad" : "warn"}>
+            <CircleAlert />
+            {failure ? "Not added" : "Name taken"}
+          </span>
+          <IconButton icon={X} label={`Dismiss ${file.name}`} onClick={() => dismiss(entry)} />
         </span>
       ) : result ? (
         <span className="status" data-tone="good">
@@ -90,11 +108,6 @@ function ImportRow({ entry: { file, sent, result, error } }: { entry: Import }) 
           <ErrorText error={failure} />
         </div>
       )}
-      {result?.warnings.map((warning) => (
-        <p key={warning} className="span hint">
-          {warning}
-        </p>
-      ))}
     </li>
   );
 }

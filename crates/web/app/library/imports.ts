@@ -1,50 +1,112 @@
 // Files on their way into collections. The queue lives outside React, so that it goes on when its screen is left.
 
+import { api, ok } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Imported } from "../api/types";
 import { addToCollection } from "../api/upload";
-import { capitalised } from "../lib/format";
+import { capitalised, place } from "../lib/format";
 import { createStore } from "../lib/store";
 import { announce } from "../ui/Toasts";
-import { collectionPath } from "./paths";
+import { collectionPath, ofCollection } from "./paths";
 
 export interface Import {
+  id: number;
   collection: string;
   file: File;
   /** The share that has been sent, once its turn has come. At 1 the server is reading it. */
   sent?: number;
+  /** The collection has an upload of its name, so it waits to be settled. */
+  clashes?: boolean;
   result?: Imported;
   error?: Error;
 }
+
+export type Settlement = "replace" | "keep both";
 
 export const imports = createStore<Import[]>([]);
 
 export const isPending = ({ result, error }: Import) => !result && !error;
 
+export const failureOf = ({ result, error }: Import) => error ?? result?.failed[0]?.error;
+
+let lastId = 0;
 let lastTurn = Promise.resolve();
 
-/** One at a time, since a collection takes one change at a time. */
+/** Earlier files leave the list if they were added. One that failed stays until it is dismissed. */
 export function enqueue(collection: string, files: File[]) {
-  imports.set([...imports.get().filter(isPending), ...files.map((file) => ({ collection, file }))]);
-  addEventListener("beforeunload", warn);
-  for (const file of files) lastTurn = lastTurn.then(() => send(collection, file));
+  const entries = files.map((file) => ({ id: ++lastId, collection, file }));
+  show([...imports.get().filter((entry) => !entry.result || failureOf(entry)), ...entries]);
+  for (const entry of entries) queue(entry);
 }
 
-async function send(collection: string, file: File) {
-  const note = (news: Partial<Import>) =>
-    imports.set(imports.get().map((entry) => (entry.file === file ? { ...entry, ...news } : entry)));
+export function settle(entry: Import, settlement: Settlement) {
+  note(entry, { clashes: false });
+  queue(entry, settlement);
+}
+
+export const dismiss = ({ id }: Import) => show(imports.get().filter((entry) => entry.id !== id));
+
+function show(entries: Import[]) {
+  imports.set(entries);
+  if (entries.some(isPending)) addEventListener("beforeunload", warn);
+  else removeEventListener("beforeunload", warn);
+}
+
+const note = ({ id }: Import, news: Partial<Import>) =>
+  show(imports.get().map((entry) => (entry.id === id ? { ...entry, ...news } : entry)));
+
+/** One at a time, since a collection takes one change at a time. */
+function queue(entry: Import, settlement?: Settlement) {
+  lastTurn = lastTurn.then(() => send(entry, settlement));
+}
+
+async function send(entry: Import, settlement?: Settlement) {
+  const { collection } = entry;
+  const tellIfAway = (error: Error) => {
+    if (location.pathname !== collectionPath(collection)) announce(error);
+  };
   try {
-    note({ sent: 0 });
-    note({ result: await addToCollection(collection, file, (sent) => note({ sent })) });
+    const name = settlement === "replace" ? entry.file.name : freeName(entry.file.name, await uploadsIn(collection));
+    if (name !== entry.file.name && !settlement) {
+      note(entry, { clashes: true });
+      tellIfAway(new Error(`${entry.file.name} is already in “${collection}”. Open it to replace or keep both.`));
+      return;
+    }
+    const file = name === entry.file.name ? entry.file : new File([entry.file], name);
+    note(entry, { file, sent: 0 });
+    note(entry, { result: await addToCollection(collection, file, (sent) => note(entry, { sent })) });
   } catch (cause) {
     const error = cause instanceof Error ? cause : new Error(String(cause));
-    note({ error });
-    if (location.pathname !== collectionPath(collection)) announce(error);
+    note(entry, { error });
+    tellIfAway(error);
   }
-  if (!imports.get().some(isPending)) removeEventListener("beforeunload", warn);
   void queryClient.invalidateQueries({
     predicate: ({ queryKey }) => queryKey[0] === "collection" || queryKey[0] === "collections",
   });
+}
+
+/** A name as the server stores it, on a file system that may ignore case. */
+const asStored = (name: string) =>
+  name
+    .replace(/[<>:"|?*]/g, "_")
+    .replace(/^[. ]+|[. ]+$/g, "")
+    .toLowerCase();
+
+/** The names that an upload would replace. A file that was added by its path lies elsewhere, and is safe. */
+async function uploadsIn(collection: string): Promise<Set<string>> {
+  const { collections } = await ok(api.GET("/api/library"));
+  if (!collections.some(({ name }) => name === collection)) return new Set();
+  const { params } = ofCollection(collection);
+  const { sources } = await ok(api.GET("/api/library/{collection}", { params: { ...params, query: { limit: 1 } } }));
+  const uploads = sources.filter((url) => /^file:.*\/library\/[\da-f]+\/[^/]+$/.test(url));
+  return new Set(uploads.map((url) => asStored(place(url))));
+}
+
+/** `notes.md`, or if that is taken `notes (2).md`, and so on. */
+function freeName(name: string, taken: Set<string>): string {
+  let free = name;
+  for (let copy = 2; taken.has(asStored(free)); copy++) free = name.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
+  return free;
 }
 
 const warn = (event: Event) => event.preventDefault();

@@ -12,6 +12,10 @@ export function Panel() {
   const { panel, claim, source, citation, listed, step, showPanel } = useRoom();
   const ref = useRef<HTMLElement>(null);
   useEffect(() => ref.current?.focus({ preventScroll: true }), []);
+  // What was pressed to get here, such as a claim in the ledger, may have gone and taken the focus with it.
+  useEffect(() => {
+    if (document.activeElement === document.body) ref.current?.focus({ preventScroll: true });
+  }, [panel, claim?.id, source?.id]);
   const place = claim ? listed.indexOf(claim) + 1 : 0;
   return (
     <aside ref={ref} className="panel" aria-label="Evidence" tabIndex={-1}>

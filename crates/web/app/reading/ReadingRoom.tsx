@@ -1,8 +1,12 @@
 import "./reading.css";
+import { ListFilter } from "lucide-react";
 import { useEffect } from "react";
 import type { Run } from "../api/types";
+import { counted } from "../lib/format";
 import { useKeys, useTitle } from "../lib/hooks";
+import { Chip } from "../ui/Files";
 import { Contents } from "./Contents";
+import { NO_FILTER } from "./ledger/filter";
 import { Panel } from "./Panel";
 import { Report } from "./report/Report";
 import { sectionsOf } from "./report/sections";
@@ -35,6 +39,15 @@ export function ReadingRoom({ run }: { run: Run }) {
         <Contents sections={sections} />
         <div className="room-main">
           <Toolbar sections={sections} />
+          {room.isFiltered && panel !== "ledger" && (
+            <div className="room-filter">
+              <Chip
+                icon={ListFilter}
+                name={`Filter: ${room.listed.length} of ${counted(run.claims.length, "claim")}`}
+                onRemove={() => room.change(NO_FILTER)}
+              />
+            </div>
+          )}
           <Report sections={sections} />
         </div>
         {panel && <Panel />}

@@ -18,8 +18,11 @@ export function useRoom() {
   return room;
 }
 
+const hasPanel = (parameters: URLSearchParams) =>
+  parameters.get("panel") !== "none" && ["panel", "claim", "source"].some((name) => parameters.has(name));
+
 export function useRoomState(run: Run) {
-  const [parameters, change] = useQueryString();
+  const [parameters, change] = useQueryString(hasPanel);
   const [tickList, setTicks] = useStored<string[]>(`ticks:${run.id}`, []);
   const index = useMemo(
     () => ({
@@ -46,6 +49,7 @@ export function useRoomState(run: Run) {
     run,
     ...index,
     filter,
+    isFiltered: Object.values(filter).some(Boolean),
     /** The claims that pass the ledger's filter, which are those that the keys step through. */
     listed,
     ticks,

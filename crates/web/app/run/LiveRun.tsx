@@ -14,7 +14,6 @@ import { useControl, useShowRun } from "./control";
 import { useEvents } from "./events";
 import { PlanEditor } from "./PlanEditor";
 import { Progress } from "./Progress";
-import { SteerDialog } from "./SteerDialog";
 import { traceOf } from "./trace";
 
 const STAGES = ["Plan", "Search", "Read", "Reflect", "Write", "Check"];
@@ -29,7 +28,12 @@ const STAGE_OF: Record<Phase, number> = {
   done: 6,
 };
 
-export function LiveRun({ run }: { run: Run }) {
+interface Props {
+  run: Run;
+  onSteer: () => void;
+}
+
+export function LiveRun({ run, onSteer }: Props) {
   const { events, connection } = useEvents(run.id);
   const trace = useMemo(() => traceOf(events), [events]);
   const plan = run.status === "awaiting_approval" ? (run.next_round ?? run.plan) : null;
@@ -56,7 +60,7 @@ export function LiveRun({ run }: { run: Run }) {
             </li>
           ))}
         </ol>
-        <Controls run={run} />
+        <Controls run={run} onSteer={onSteer} />
       </div>
       {connection === "lost" && (
         <Notice tone="warn">The connection is lost. The run goes on, and this page will catch up.</Notice>
@@ -65,7 +69,7 @@ export function LiveRun({ run }: { run: Run }) {
         <p className="hint">The live stream was interrupted, so this page now polls for news.</p>
       )}
       {run.retry_at && <Notice>The next attempt starts at {moment(run.retry_at)}.</Notice>}
-      <Warnings warnings={trace.warnings} />
+      <Warnings warnings={trace.warnings} folds />
       {isAsking && <Clarifications run={run} />}
       {plan && <PlanEditor key={JSON.stringify(plan)} run={run} proposed={plan} />}
       {!isAsking && (!plan || run.next_round) && <Progress run={run} trace={trace} />}
@@ -73,11 +77,10 @@ export function LiveRun({ run }: { run: Run }) {
   );
 }
 
-function Controls({ run }: { run: Run }) {
+function Controls({ run, onSteer }: Props) {
   const control = useControl(run.id);
   const show = useShowRun();
-  const [dialog, setDialog] = useState<"steer" | "cancel">();
-  const close = () => setDialog(undefined);
+  const [isConfirming, setConfirming] = useState(false);
   if (run.status === "cancelling") return null;
   const isPaused = run.status === "paused";
   return (
@@ -93,20 +96,19 @@ function Controls({ run }: { run: Run }) {
         </Button>
       )}
       {run.method !== "audit" && (
-        <Button icon={Signpost} onClick={() => setDialog("steer")}>
+        <Button icon={Signpost} onClick={onSteer}>
           Steer
         </Button>
       )}
-      <Button icon={CircleStop} onClick={() => setDialog("cancel")}>
+      <Button icon={CircleStop} onClick={() => setConfirming(true)}>
         Cancel
       </Button>
-      {dialog === "steer" && <SteerDialog run={run} onClose={close} />}
-      {dialog === "cancel" && (
+      {isConfirming && (
         <FormDialog
           title="End this run?"
           submit="End the run"
           kind="danger"
-          onClose={close}
+          onClose={() => setConfirming(false)}
           onSubmit={() => ok(api.POST("/api/runs/{id}/cancel", ofRun(run.id))).then(show)}
         >
           <p>It ends with a report of what it has found so far. You can retry it later, and nothing is done twice.</p>

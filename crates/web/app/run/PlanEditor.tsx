@@ -132,6 +132,8 @@ function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartPr
           required
           value={part.heading}
           onChange={({ target }) => onChange({ ...part, heading: target.value })}
+          // Enter would submit the form, which starts the run.
+          onKeyDown={(event) => event.key === "Enter" && !event.nativeEvent.isComposing && event.preventDefault()}
         />
         <IconButton icon={ArrowUp} label="Move up" disabled={number === 1} onClick={() => onMove(-1)} />
         <IconButton icon={ArrowDown} label="Move down" disabled={isLast} onClick={() => onMove(1)} />

@@ -1,19 +1,26 @@
 import "./run.css";
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { runQuery } from "../api/queries";
 import { hasEnded } from "../lib/vocabulary";
 import { ReadingRoom } from "../reading/ReadingRoom";
 import { Loaded } from "../ui/States";
 import { LiveRun } from "./LiveRun";
+import { SteerDialog } from "./SteerDialog";
 
 /** One URL for the whole life of a run: its questions, its plan, its progress and then its report. */
 export default function RunScreen({ id }: { id: string }) {
   const query = useQuery(runQuery(id));
+  // The dialog is held here, since the run may end while it is being filled in.
+  const [isSteering, setSteering] = useState(false);
   return (
     <div className={query.data ? undefined : "page"}>
       <Loaded query={query}>
-        {(run) => (hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} />)}
+        {(run) =>
+          hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} onSteer={() => setSteering(true)} />
+        }
       </Loaded>
+      {isSteering && query.data && <SteerDialog run={query.data} onClose={() => setSteering(false)} />}
     </div>
   );
 }

@@ -24,7 +24,10 @@ export function Modal({ title, className, onClose, children }: Props & { classNa
       className={className}
       aria-label={title}
       onClose={({ currentTarget }) => !currentTarget.open && onClose()}
-      onMouseDown={({ target, currentTarget }) => target === currentTarget && onClose()}
+      // A stray click outside must not throw away what was filled in.
+      onMouseDown={({ target, currentTarget }) =>
+        target === currentTarget && !currentTarget.querySelector("form :is(input, textarea, select)") && onClose()
+      }
     >
       {children}
     </dialog>

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { capitalised } from "../lib/format";
+import { capitalised, counted } from "../lib/format";
 
 const ICONS = { info: Info, warn: TriangleAlert, bad: CircleAlert };
 
@@ -60,15 +60,24 @@ export function ErrorNotice({ error, action }: { error: Failure | null | undefin
   );
 }
 
-export function Warnings({ warnings }: { warnings: string[] }) {
-  if (warnings.length === 0) return null;
+/** Each once. With `folds`, they take one line until they are opened. */
+export function Warnings({ warnings, folds }: { warnings: string[]; folds?: boolean }) {
+  const lines = [...new Set(warnings)].map((warning) => (
+    <p key={warning}>
+      <Coded text={warning} />
+    </p>
+  ));
+  if (lines.length === 0) return null;
   return (
     <Notice tone="warn">
-      {warnings.map((warning, index) => (
-        <p key={index}>
-          <Coded text={warning} />
-        </p>
-      ))}
+      {folds ? (
+        <details>
+          <summary className="strong">{counted(lines.length, "warning")}</summary>
+          {lines}
+        </details>
+      ) : (
+        lines
+      )}
     </Notice>
   );
 }

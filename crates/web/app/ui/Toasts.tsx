@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { createStore } from "../lib/store";
 import { IconButton } from "./Button";
-import { ErrorText } from "./Notice";
+import { Coded, ErrorText } from "./Notice";
 
 const SHOWN_FOR_MS = 5_000;
 
@@ -22,7 +22,9 @@ export function Toasts() {
     <div className="toasts" role="status">
       {toasts.useValue().map(({ id, content }) => (
         <div key={id} className="toast" data-tone={typeof content === "string" ? undefined : "bad"}>
-          <div className="grow">{typeof content === "string" ? content : <ErrorText error={content} />}</div>
+          <div className="grow">
+            {typeof content === "string" ? <Coded text={content} /> : <ErrorText error={content} />}
+          </div>
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
         </div>
       ))}

@@ -55,7 +55,7 @@ export function Claims() {
 }
 
 function Filters() {
-  const { run, filter, listed, ticks, cited, sources, change } = useRoom();
+  const { run, filter, isFiltered, listed, ticks, cited, sources, change } = useRoom();
   const field = (label: string, name: keyof Filter, choices: Record<string, string>) => (
     <Select
       label={label}
@@ -85,7 +85,7 @@ function Filters() {
         <span className="hint grow">
           {ticked} of {run.claims.length} ticked off
         </span>
-        {Object.values(filter).some(Boolean) && (
+        {isFiltered && (
           <Button kind="quiet" onClick={() => change(NO_FILTER)}>
             {listed.length} shown. Clear filters
           </Button>

@@ -81,7 +81,7 @@ export function Masthead() {
           <p>{whyNothing(run)}</p>
         </Notice>
       )}
-      <Warnings warnings={run.warnings} />
+      <Warnings warnings={run.warnings} folds />
     </header>
   );
 }
