@@ -66,12 +66,17 @@ test("an audit marks up a pasted report", async ({ page, product }) => {
     `A Tessel filter for drinking water costs $85 ([shop](${product.web}/cost)).`,
     `The Tessel filter removed 49% of lead from drinking water ([trial](${product.web}/trial)).`,
     `It won a prize in Norway ([news](${product.web}/gone)).`,
+    "## Outlook",
+    "What comes next? The company sold 40,000 filters in 2023.",
   ];
   await page.goto("/audit");
   await page.getByLabel("Or paste it").fill(report.join("\n\n"));
   await expectAccessible(page);
   await button(page, "Check its citations").click();
-  await expect(page.locator(".claim")).toHaveText([/\$85/, /49%.*Contradicted/, /Norway.*Unsupported/]);
+  await expect(page.locator(".claim")).toHaveText([/\$85/, /49%.*Contradicted/, /Norway.*Unsupported.*Dead link/]);
+  await expect(page.getByRole("heading", { name: "Outlook" })).toBeVisible();
+  await expect(page.locator(".prose").last()).toHaveText(/^What comes next\? The company .* 2023\. No citation/);
+  await expect(page.getByRole("article")).toContainText("No source could be read for 1 claim.");
   await expectAccessible(page);
 
   await button(page, "1 contradicted").click();
@@ -81,6 +86,12 @@ test("an audit marks up a pasted report", async ({ page, product }) => {
   await expect(panel.locator("mark")).toContainText("removed 94% of lead");
   await button(page, /1 dead link/).click();
   await expect(panel.getByRole("listitem")).toContainText(`${product.web}/gone`);
+  await button(page, "Claims 3").click();
+  await button(page, /Clear filters/).click();
+  await panel.getByLabel("Liveness").selectOption("Dead link");
+  await expect(panel.getByRole("listitem")).toHaveText([/Norway/]);
+  await button(page, "Check again").click();
+  await expect(page.getByText("Citing what could not be read: 1 sentence.")).toBeVisible();
 });
 
 test("records are screened by keyboard, and the order learns from it", async ({ page }) => {

@@ -6,8 +6,8 @@ export const VERDICTS: Record<Verdict, { word: string; meaning: string }> = {
   supported: { word: "Supported", meaning: "The source says so." },
   partial: { word: "Partial", meaning: "The quote backs it only in part, or the checker doubts it." },
   inference: { word: "Inference", meaning: "The writer’s own reasoning from supported claims." },
-  unchecked: { word: "Unchecked", meaning: "No checker could judge its meaning." },
-  unsupported: { word: "Unsupported", meaning: "The source does not say so." },
+  unchecked: { word: "Unchecked", meaning: "Its source could not be read, or no checker could judge its meaning." },
+  unsupported: { word: "Unsupported", meaning: "The source does not say so, or its citation leads nowhere." },
   contradicted: { word: "Contradicted", meaning: "The source says otherwise." },
 };
 

@@ -1,10 +1,13 @@
 import "./reading.css";
+import { useQuery } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
 import { useEffect } from "react";
-import type { Run } from "../api/types";
+import { api, ofRun, ok } from "../api/client";
+import type { ManuscriptLine, Run } from "../api/types";
 import { counted } from "../lib/format";
 import { useKeys, useTitle } from "../lib/hooks";
 import { Chip } from "../ui/Files";
+import { Loaded } from "../ui/States";
 import { Contents } from "./Contents";
 import { NO_FILTER } from "./ledger/filter";
 import { Panel } from "./Panel";
@@ -13,12 +16,26 @@ import { sectionsOf } from "./report/sections";
 import { RoomContext, useRoomState } from "./room";
 import { Toolbar } from "./Toolbar";
 
+const NO_LINES: ManuscriptLine[] = [];
+
 /** A finished run's report, with its evidence beside it. */
 export function ReadingRoom({ run }: { run: Run }) {
+  const isAudit = run.writer === "audited";
+  const manuscript = useQuery({
+    queryKey: ["manuscript", run.id],
+    queryFn: () => ok(api.GET("/api/runs/{id}/manuscript", ofRun(run.id))),
+    enabled: isAudit,
+    staleTime: "static",
+  });
+  if (!isAudit) return <Room run={run} lines={NO_LINES} />;
+  return <Loaded query={manuscript}>{({ lines }) => <Room run={run} lines={lines} />}</Loaded>;
+}
+
+function Room({ run, lines }: { run: Run; lines: ManuscriptLine[] }) {
   useTitle(run.topic ?? run.question);
-  const room = useRoomState(run);
+  const room = useRoomState(run, lines);
   const { claim, panel } = room;
-  const sections = sectionsOf(run, room.cited);
+  const sections = sectionsOf(run, room.cited, lines);
   useKeys({
     j: () => room.step(1),
     k: () => room.step(-1),

@@ -24,11 +24,12 @@ import { Menu, MenuItem } from "../ui/Menu";
 import { announce } from "../ui/Toasts";
 import { ContinueDialog } from "./dialogs/ContinueDialog";
 import { ExportDialog } from "./dialogs/ExportDialog";
+import { gapsOf } from "./gaps";
 import { type ReportSection, goToSection } from "./report/sections";
 import { useRoom } from "./room";
 
 export function Toolbar({ sections }: { sections: ReportSection[] }) {
-  const { run, panel, showPanel } = useRoom();
+  const { run, lines, panel, showPanel } = useRoom();
   const [, navigate] = useLocation();
   const show = useShowRun();
   const [dialog, setDialog] = useState<"export" | "continue" | "steer" | "task">();
@@ -39,9 +40,12 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
     show(checked);
     const cited = new Set(checked.claims.flatMap((claim) => claim.citations.map(({ source }) => source)));
     const failing = checked.sources.filter(({ id, liveness }) => cited.has(id) && liveness !== "live").length;
-    announce(
-      `Checked again. ${failing ? `Changed or out of reach: ${counted(failing, "source")}.` : "Every quote is still there."}`,
-    );
+    const unread = gapsOf(checked, lines).size;
+    const problems = [
+      failing > 0 && `Changed or out of reach: ${counted(failing, "source")}.`,
+      unread > 0 && `Citing what could not be read: ${counted(unread, "sentence")}.`,
+    ].filter(Boolean);
+    announce(`Checked again. ${problems.join(" ") || "Every quote is still there."}`);
   });
   const discuss = useDiscuss(run);
   const isResearch = run.writer !== "audited";

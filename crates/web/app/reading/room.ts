@@ -1,11 +1,12 @@
 // What the reader has open. All of it but their ticks is in the URL, so that any view can be linked to.
 
 import { createContext, use, useMemo } from "react";
-import type { Citation, Claim, Run } from "../api/types";
+import type { Citation, Claim, ManuscriptLine, Run } from "../api/types";
 import { useQueryString } from "../lib/hooks";
 import { toggled } from "../lib/lists";
 import { useStored } from "../lib/stored";
 import { citedSources } from "./citations";
+import { gapsOf } from "./gaps";
 import { filterOf, matches, neighbour } from "./ledger/filter";
 
 export type PanelName = "source" | "ledger";
@@ -21,7 +22,7 @@ export function useRoom() {
 const hasPanel = (parameters: URLSearchParams) =>
   parameters.get("panel") !== "none" && ["panel", "claim", "source"].some((name) => parameters.has(name));
 
-export function useRoomState(run: Run) {
+export function useRoomState(run: Run, lines: ManuscriptLine[]) {
   const [parameters, change] = useQueryString(hasPanel);
   const [tickList, setTicks] = useStored<string[]>(`ticks:${run.id}`, []);
   const index = useMemo(
@@ -29,12 +30,15 @@ export function useRoomState(run: Run) {
       claims: new Map(run.claims.map((claim) => [claim.id, claim])),
       sources: new Map(run.sources.map((source) => [source.id, source])),
       cited: citedSources(run),
+      gaps: gapsOf(run, lines),
     }),
-    [run],
+    [run, lines],
   );
   const ticks = new Set(tickList);
   const filter = filterOf(parameters);
-  const listed = run.claims.filter((claim) => matches(claim, filter, index.sources, ticks));
+  const listed = run.claims.filter((claim) =>
+    matches(claim, filter, index.sources, ticks, index.gaps.get(claim.id)?.pages),
+  );
   const claim = index.claims.get(parameters.get("claim") ?? "");
   const source = index.sources.get(parameters.get("source") ?? claim?.citations[0]?.source ?? "");
   const quotes = claim?.citations ?? run.disagreements.flatMap(({ first, second }) => [first, second]);
@@ -47,6 +51,7 @@ export function useRoomState(run: Run) {
   };
   return {
     run,
+    lines,
     ...index,
     filter,
     isFiltered: Object.values(filter).some(Boolean),

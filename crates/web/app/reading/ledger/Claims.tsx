@@ -6,6 +6,7 @@ import { Button } from "../../ui/Button";
 import { Select } from "../../ui/Form";
 import { Empty } from "../../ui/States";
 import { VerdictMark, verdictsIn } from "../../ui/Verdict";
+import { GapTag } from "../GapTag";
 import { useRoom } from "../room";
 import { CONFIDENCES, type Filter, NO_FILTER } from "./filter";
 
@@ -45,6 +46,7 @@ export function Claims() {
                     </span>
                   );
                 })}
+                <GapTag claim={claim} />
               </span>
             </button>
           </li>

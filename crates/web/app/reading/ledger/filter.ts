@@ -1,4 +1,4 @@
-import type { Claim, Source } from "../../api/types";
+import type { Claim, Source, Unread } from "../../api/types";
 
 /** By the names that they have in the URL. An empty one lets every claim through. */
 const CRITERIA = ["verdict", "confidence", "liveness", "cites", "ticked"] as const;
@@ -21,11 +21,12 @@ export function matches(
   filter: Filter,
   sources: Map<string, Pick<Source, "liveness">>,
   ticks: Set<string>,
+  unread: Pick<Unread, "liveness">[] = [],
 ): boolean {
   const values: Record<keyof Filter, (string | undefined)[]> = {
     verdict: [claim.verdict],
     confidence: [band(claim.confidence)],
-    liveness: claim.citations.map(({ source }) => sources.get(source)?.liveness),
+    liveness: [...claim.citations.map(({ source }) => sources.get(source)), ...unread].map((page) => page?.liveness),
     cites: claim.citations.map(({ source }) => source),
     ticked: [ticks.has(claim.id) ? "yes" : "no"],
   };

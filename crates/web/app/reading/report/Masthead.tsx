@@ -15,15 +15,16 @@ const WRITERS: Record<Run["writer"], string> = {
   extractive: "Every sentence is a source’s own, and no model wrote any of it.",
   mixed: "Written by a model and checked against its sources. Sentences in quotation marks are the sources’ own.",
   model: "Written by a model and checked against its sources.",
-  audited: "Each was checked against what it cites, and none was changed.",
+  audited: "None was changed. Each was checked against those of its sources that could be read.",
 };
 
 /** The question, and how far its answer can be trusted. */
 export function Masthead() {
-  const { run, cited, sources, change } = useRoom();
+  const { run, cited, sources, gaps, change } = useRoom();
   const control = useControl(run.id);
   const independent = new Set([...cited.keys()].map((id) => sources.get(id)?.duplicate_of ?? id)).size;
   const dead = run.unread.filter(({ liveness }) => liveness === "dead").length;
+  const sourceless = [...gaps.values()].filter(({ isTotal }) => isTotal).length;
   const retry = run.status !== "retry_exhausted" && STOPPED.includes(run.status) && (
     <Button icon={RotateCw} busy={control.isPending} onClick={() => control.mutate("retry")}>
       Retry
@@ -46,6 +47,8 @@ export function Masthead() {
         <div className="standing">
           <p className="muted">
             {counted(run.claims.length, "claim")} from {counted(independent, "source")}. {WRITERS[run.writer]}
+            {sourceless > 0 && ` No source could be read for ${counted(sourceless, "claim")}.`}
+            {run.uncited.length > 0 && ` The report has ${counted(run.uncited.length, "fact")} without a citation.`}
           </p>
           {run.dials.format !== "fact-check" && <TallyBar tally={run.tally} />}
           <div className="tally">

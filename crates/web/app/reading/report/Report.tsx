@@ -15,10 +15,16 @@ export function Report({ sections }: { sections: ReportSection[] }) {
     <>
       <article className="report" data-writer={run.writer}>
         <Masthead />
-        {sections.map(({ id, heading, level, body, finding }) => {
+        {sections.map(({ id, heading, level, body, finding, isApparatus }) => {
           const Heading = level > 1 ? "h3" : "h2";
           return (
-            <section key={id} id={id} tabIndex={-1} className={finding ? "finding" : "apparatus"} data-level={level}>
+            <section
+              key={id}
+              id={id}
+              tabIndex={-1}
+              className={isApparatus ? "apparatus" : "finding"}
+              data-level={level}
+            >
               <header>
                 <Heading dir="auto">{heading}</Heading>
                 {finding && finding.claims.length > 0 && (

@@ -3,6 +3,7 @@ import type { MouseEvent } from "react";
 import type { Claim } from "../../api/types";
 import { VerdictMark } from "../../ui/Verdict";
 import { byPlace } from "../citations";
+import { GapTag } from "../GapTag";
 import { useRoom } from "../room";
 import { Marker } from "./Marker";
 
@@ -12,7 +13,7 @@ export function Sentences({ ids }: { ids: string[] }) {
 }
 
 /** A claim where it stands in the report. Unless it is supported, its verdict stands with it. */
-function Sentence({ claim }: { claim: Claim }) {
+export function Sentence({ claim }: { claim: Claim }) {
   const { run, claim: selected, ticks, select } = useRoom();
   const isQuoted = claim.verbatim && run.writer !== "extractive";
   // The whole sentence is a target for the pointer. The keyboard has its markers.
@@ -38,6 +39,7 @@ function Sentence({ claim }: { claim: Claim }) {
             <VerdictMark verdict={claim.verdict} />
           </button>
         )}
+        <GapTag claim={claim} />
         {claim.remarks.length > 0 && <span className="claim-remarks"> {claim.remarks.join(" · ")}</span>}
         {ticks.has(claim.id) && <Check className="claim-tick" role="img" aria-label="Ticked off" />}
       </span>{" "}

@@ -1,10 +1,12 @@
-// What a report shows, and in what order. It follows the exports.
+// What a report shows, and in what order. It follows the exports, but an audit keeps its report's own order.
 
 import type { ReactNode } from "react";
-import type { Finding, Run } from "../../api/types";
+import type { Finding, ManuscriptLine, Run } from "../../api/types";
+import { chunked } from "../../lib/lists";
 import { Coded } from "../../ui/Notice";
 import { Disagreements } from "./Disagreements";
 import { FindingBody } from "./FindingBody";
+import { Manuscript } from "./Manuscript";
 import { Notes } from "./Notes";
 import { Prisma } from "./Prisma";
 import { Decisions, Protocol, SearchLog } from "./Review";
@@ -15,18 +17,19 @@ export interface ReportSection {
   heading: string;
   level: number;
   body: ReactNode;
-  /** Absent from the apparatus that follows the findings. */
+  /** It follows the findings, and is none of them. */
+  isApparatus?: boolean;
   finding?: Finding;
 }
 
-export function sectionsOf(run: Run, cited: Map<string, number>): ReportSection[] {
+export function sectionsOf(run: Run, cited: Map<string, number>, lines: ManuscriptLine[]): ReportSection[] {
   const { review, plan } = run;
   const assumptions = run.clarifications.map(({ question, answer, assumption }) =>
     answer ? `${question} ${answer}` : assumption,
   );
   const apparatus: [id: string, heading: string, body: ReactNode][] = [
     ["searches", "Searches", run.claims.length === 0 && list(run.queries)],
-    ["uncited", "Facts without a citation", list(run.uncited)],
+    ["uncited", "Facts without a citation", lines.length === 0 && list(run.uncited)],
     ["disagreements", "Where sources disagree", run.disagreements.length > 0 && <Disagreements />],
     ["open", "Open questions", run.claims.length > 0 && list(run.open_questions)],
     ["assumptions", "Assumptions", list(assumptions)],
@@ -42,16 +45,33 @@ export function sectionsOf(run: Run, cited: Map<string, number>): ReportSection[
     ["notes", "Notes", <Notes />],
   ];
   return [
-    ...run.findings.map((finding, index) => ({
-      id: finding.id,
-      heading: finding.heading,
-      level: finding.level,
-      finding,
-      body: <FindingBody finding={finding} isFirst={index === 0} />,
-    })),
-    ...apparatus.filter(([, , body]) => Boolean(body)).map(([id, heading, body]) => ({ id, heading, level: 1, body })),
+    ...(lines.length > 0 ? markedUp(run, lines) : findingsOf(run)),
+    ...apparatus
+      .filter(([, , body]) => Boolean(body))
+      .map(([id, heading, body]) => ({ id, heading, level: 1, body, isApparatus: true })),
   ];
 }
+
+const findingsOf = (run: Run): ReportSection[] =>
+  run.findings.map((finding, index) => ({
+    id: finding.id,
+    heading: finding.heading,
+    level: finding.level,
+    finding,
+    body: <FindingBody finding={finding} isFirst={index === 0} />,
+  }));
+
+const markedUp = (run: Run, lines: ManuscriptLine[]): ReportSection[] =>
+  chunked(lines, ({ heading }) => heading).map((part, index) => {
+    const claim = part.find((line) => line.claim)?.claim ?? "";
+    return {
+      id: `part-${index + 1}`,
+      heading: part[0].heading || "Report",
+      level: 1,
+      finding: run.findings.find(({ claims }) => claims.includes(claim)),
+      body: <Manuscript lines={part} />,
+    };
+  });
 
 const list = (lines: string[]) =>
   lines.length > 0 && (
