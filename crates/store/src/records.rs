@@ -275,7 +275,7 @@ fn filed<T: Record>((id, owner, user, parent, created, updated, revision, body):
 pub fn missing(kind: &str, id: &str) -> Error {
     Error::not_found(
         format!("there is no {kind} `{}`", shortened(id, 40)),
-        "List them to see the ids, and check the workspace.",
+        "It may have been deleted, or be in another workspace.",
     )
 }
 
