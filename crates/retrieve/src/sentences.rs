@@ -40,6 +40,7 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
         theme: theme(weighed, pool, passages),
         identifiers: query.focus.split(' ').filter(|token| token.contains('_')).map(terms).collect(),
         copulas: ["is", "are"].map(Term::of),
+        measured: measured(&query.focus).filter(|_| weighed.intent.wants_figure),
     };
     let all: Vec<_> = (passages.iter().enumerate())
         .flat_map(|(place, scored)| {
@@ -100,6 +101,8 @@ struct Scorer<'a> {
     /// Names such as `max_wal_size` in the question, whose words mean little apart.
     identifiers: Vec<Vec<Term>>,
     copulas: [Term; 2],
+    /// The measure and its subject in a question such as "What is the number of columns?"
+    measured: Option<(Term, Term)>,
 }
 
 impl Scorer<'_> {
@@ -156,6 +159,9 @@ impl Scorer<'_> {
         let is_completed = excerpt.range.end > excerpt.block.end;
         let is_general = !weighed.intent.wants_particulars && self.identifiers.is_empty();
         let wants_definition = facet == Some(Facet::Definition);
+        let measures_another = self.measured.is_some_and(|(measure, subject)| {
+            !own.has(subject) && wording.words.windows(2).any(|pair| Term::of(pair[0]) == measure && pair[1] == "of")
+        });
         let adjustments = [
             // "Better than" says nothing to the point unless it is said of the subject.
             (cues > 0, (0.3 + own_share) * if self.is_narrow() && !is_listed { 0.26 } else { 0.13 }),
@@ -168,6 +174,8 @@ impl Scorer<'_> {
             (opens && is_headed_by_subject, 0.08),
             (tells_of_a_version && facet != Some(Facet::History) && !weighed.intent.wants_figure, -0.1),
             (has_figure && weighed.intent.wants_figure, 0.3),
+            // "The number of rows" is no answer on the number of columns, however many words the two share.
+            (measures_another, -0.5),
             (defines, if wants_definition { 0.14 } else { 0.04 }),
             (opens, 0.06 + heading_fit * if wants_definition { 0.4 } else { 0.2 }),
             (true, 0.15 * heading_fit),
@@ -217,6 +225,12 @@ impl Scorer<'_> {
         let is_bare = sentence.words.first() == Some(&"There");
         sentence.words.iter().zip(&sentence.terms).filter(|&one| is_news(one)).count() > if is_bare { 3 } else { 0 }
     }
+}
+
+fn measured(question: &str) -> Option<(Term, Term)> {
+    let words = words(question);
+    let phrase = words.windows(3).find(|three| three[1] == "of" && !lexicon::is_stop_word(three[2]))?;
+    Some((Term::of(phrase[0]), Term::of(phrase[2])))
 }
 
 fn is_identifier(token: &str) -> bool {

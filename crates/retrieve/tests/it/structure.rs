@@ -111,3 +111,17 @@ fn the_questions_own_words_answer_a_yes_or_no() {
     ];
     assert_eq!(said(&Query::plain("Does the K7 pump lift sand from wells?"), &pool)[0].0, 0);
 }
+
+#[test]
+fn the_figure_of_another_thing_does_not_answer_a_question_of_quantity() {
+    let manual = indexed(
+        "Limits of the K7 pump",
+        "# Maximum number of valves
+         The maximum number of valves on a K7 pump is 12.
+         # Maximum number of hoses
+         A K7 pump takes up to 4 hoses.",
+    );
+    let question = Query::plain("What is the maximum number of hoses on a K7 pump?");
+    let best = select(&question, &[&manual], Aids::default()).unwrap().sentences.remove(0);
+    assert_eq!(&manual.document().text[best.range], "A K7 pump takes up to 4 hoses.");
+}
