@@ -243,7 +243,7 @@ impl Desks {
             state.stamps = now;
             match self.reload(&state.main).await {
                 Ok(main) => {
-                    (state.main, (state.problem, state.shared, state.own)) = (Arc::new(main), Default::default())
+                    (state.main, (state.problem, state.shared, state.own)) = (Arc::new(main), Default::default());
                 }
                 Err(problem) => state.problem = Some(problem),
             }

@@ -255,7 +255,7 @@ impl Database {
 }
 
 fn due(body: &impl Record) -> Option<i64> {
-    body.due_at().map(|at| at.as_microsecond())
+    body.due_at().map(Timestamp::as_microsecond)
 }
 
 fn filed<T: Record>((id, owner, user, parent, created, updated, revision, body): Row) -> Result<Filed<T>> {

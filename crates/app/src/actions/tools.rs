@@ -1,5 +1,7 @@
 //! What models may do in a workspace.
 
+use std::collections::BTreeMap;
+
 use researchx_core::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -98,7 +100,7 @@ impl Action for SetGrants {
                 };
             }
             grants.rules.retain(|_, rules| !rules.is_empty());
-            at_most("rules", grants.rules.values().map(|rules| rules.len()).sum(), MOST_RULES)
+            at_most("rules", grants.rules.values().map(BTreeMap::len).sum(), MOST_RULES)
         };
         let (grants, ()) = context.workspace().change_sole(context.actor.user(), change).await?;
         self.rules.reverse();

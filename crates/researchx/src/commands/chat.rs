@@ -102,7 +102,7 @@ async fn obey(session: &mut Session, usual: &mut SendMessage, line: String) -> R
         }
         "/save" => {
             *session =
-                session.within(&promote(session, PromoteChat { chat, name: rest.into(), with_library: false }).await?)
+                session.within(&promote(session, PromoteChat { chat, name: rest.into(), with_library: false }).await?);
         }
         _ if command.starts_with('/') => return Err(Error::invalid(format!("there is no command {command}"), HELP)),
         _ => drop(exchange(session, SendMessage { text: line, ..usual.clone() }).await?),

@@ -30,7 +30,7 @@ impl Targets {
         let mut targets: Vec<_> = self.runs.into_iter().map(|run| Target::Run { run }).collect();
         match self.collections.as_slice() {
             all if self.documents.is_empty() => {
-                targets.extend(all.iter().cloned().map(|collection| Target::Collection { collection }))
+                targets.extend(all.iter().cloned().map(|collection| Target::Collection { collection }));
             }
             [only] => targets.extend(
                 self.documents.into_iter().map(|document| Target::Document { collection: only.clone(), document }),

@@ -163,7 +163,7 @@ impl Check<'_> {
             match self.engine.read(sighting).await? {
                 Ok(reading) => _ = self.consider(News::Results, "A new result bears on it.", &reading, "").await?,
                 Err(unread) => {
-                    self.warnings.push(format!("A new result, {}, was not read: {}.", unread.url, unread.reason))
+                    self.warnings.push(format!("A new result, {}, was not read: {}.", unread.url, unread.reason));
                 }
             }
             seen.urls.push(sighting.url().into());
