@@ -10,6 +10,9 @@ const JOINTS: &[&str] =
     &["&", "da", "de", "del", "der", "di", "du", "for", "la", "le", "of", "on", "the", "van", "von"];
 const CALENDAR: &str = "January February March April May June July August September October November December Monday \
     Tuesday Wednesday Thursday Friday Saturday Sunday";
+/// Words that may stand before a name at the start of a sentence, and are never a part of it.
+const OPENERS: &str = "After Although Because Before Despite Once Since Though Unless Unlike Until Using Whenever Whereas \
+    While Without";
 const LONGEST_NAME: usize = 80;
 
 /// The names in one sentence, in order: short quotations, runs of capitalised words, and identifiers.
@@ -41,9 +44,8 @@ pub fn proper_names(sentence: &str) -> Vec<&str> {
     for name in names(sentence) {
         // A sentence's first word has its capital anyway.
         let (first, rest) = name.split_once(' ').unwrap_or((name, ""));
-        let is_opener = sentence.starts_with(name)
-            && is_common(first)
-            && (rest.is_empty() || lexicon::rarity(first) != Rarity::Known && !rest.split(' ').all(is_common));
+        let is_plain = if rest.is_empty() { is_common(first) } else { OPENERS.split(' ').any(|word| word == first) };
+        let is_opener = sentence.starts_with(name) && is_plain;
         let name = if is_opener { rest } else { name }.split('(').next().unwrap_or_default();
         // "WAL-mode" and "VACUUMing" are of WAL and VACUUM.
         let stem = name.trim_end_matches(char::is_lowercase).trim_end_matches('-');
