@@ -1,0 +1,1 @@
+//! Runs executed by Temporal workers.
