@@ -6,6 +6,7 @@ export default defineConfig({
   build: {
     // The content security policy allows no `data:` address.
     assetsInlineLimit: 0,
+    license: { fileName: "licenses.txt" },
     reportCompressedSize: false,
     // Libraries say "use client" for the sake of server rendering, which the studio does not do.
     rolldownOptions: {
