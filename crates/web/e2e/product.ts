@@ -21,11 +21,8 @@ export async function startProduct({ accounts }: { accounts: boolean }) {
 
   const inherited = Object.entries(process.env).filter(([name]) => !/^RESEARCHX_|_API_KEY$|_TOKEN$/.test(name));
   const env = { ...Object.fromEntries(inherited), RESEARCHX_HOME: home, RESEARCHX_CACHE: join(home, "cache") };
-  if (accounts)
-    execFileSync(binary, ["users", "update", "local", "--name", ADMIN.name, "--password"], {
-      env,
-      input: ADMIN.password,
-    });
+  const command = (args: string[], input = "") => execFileSync(binary, args, { env, input, stdio: "pipe" }).toString();
+  if (accounts) command(["users", "update", "local", "--name", ADMIN.name, "--password"], ADMIN.password);
   const server = start(binary, ["serve", "--port", "0", "--json", ...(accounts ? ["--accounts"] : [])], env);
   const { url } = JSON.parse(await server.line()) as { url: string };
 
@@ -39,6 +36,8 @@ export async function startProduct({ accounts }: { accounts: boolean }) {
     web,
     model,
     call,
+    /** Runs the command line on the same data folder, and gives its output. */
+    command,
     /** A run that has ended, made without the studio. */
     async research(request: NewRun): Promise<Run> {
       let run = await call<Run>("/api/runs", { ...request, approve: true });

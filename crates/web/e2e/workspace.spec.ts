@@ -5,6 +5,7 @@ test("two runs are compared side by side, and by their differences", async ({ pa
   await page.goto("/compare");
   await button(page, "New comparison").click();
   await page.getByLabel("Question").fill(QUESTION);
+  await page.getByRole("group", { name: "Run B" }).getByLabel("Methodology").selectOption("Rapid Answer");
   await page.getByRole("group", { name: "Run B" }).getByLabel("Model").fill("none");
   await button(page, "Run both").click();
   const [a, b] = [page.getByRole("group", { name: "Run A" }), page.getByRole("group", { name: "Run B" })];

@@ -1,6 +1,9 @@
 import { ApiError, currentWorkspace } from "./client";
 import type { Imported } from "./types";
 
+/** The server's limit. It hangs up on a larger file, and behind a proxy its reason would be lost. */
+const MOST_MIB = 64;
+
 type OnProgress = (share: number) => void;
 
 /** A file that the server keeps. `file` is accepted wherever a path is. */
@@ -18,6 +21,14 @@ export const addToCollection = (collection: string, file: File, onProgress: OnPr
 
 // `fetch` cannot report how much of a body has gone.
 function send<T>(path: string, file: File, onProgress?: OnProgress): Promise<T> {
+  if (file.size > MOST_MIB * 2 ** 20)
+    return Promise.reject(
+      new ApiError(
+        "LIMIT_EXCEEDED",
+        `${file.name} is over the limit of ${MOST_MIB} MiB`,
+        "Split it into smaller files.",
+      ),
+    );
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", `${path}?${new URLSearchParams({ name: file.name, workspace: currentWorkspace() })}`);
@@ -26,11 +37,7 @@ function send<T>(path: string, file: File, onProgress?: OnProgress): Promise<T> 
     request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 1);
     request.onerror = () =>
       reject(
-        new ApiError(
-          "UNREACHABLE",
-          `${file.name} could not be sent`,
-          "It may be a folder or too large, or the server may be down.",
-        ),
+        new ApiError("UNREACHABLE", `${file.name} could not be sent`, "It may be a folder, or the server may be down."),
       );
     request.onload = () => {
       if (request.status === 200) resolve(request.response as T);

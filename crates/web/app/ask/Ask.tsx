@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { runsQuery } from "../api/queries";
 import { RunList } from "../history/RunList";
 import { useTitle } from "../lib/hooks";
+import { ForEditors } from "../ui/Editing";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Capabilities, Unavailable } from "./Capabilities";
@@ -18,7 +19,9 @@ export function Ask() {
         <h1>What do you need to know?</h1>
         <p className="lead">Every claim in your report is tied to an exact quote, and checked against it.</p>
       </header>
-      <QuestionBox />
+      <ForEditors to="start research">
+        <QuestionBox />
+      </ForEditors>
       <Unavailable />
       <Loaded query={recent}>
         {({ runs }) =>

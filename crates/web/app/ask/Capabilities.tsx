@@ -3,11 +3,13 @@ import { CircleCheck, CircleDashed } from "lucide-react";
 import { Link } from "wouter";
 import { statusQuery } from "../api/queries";
 import { SLOTS } from "../lib/vocabulary";
+import { useSession } from "../shell/Session";
 import { Coded, ErrorNotice, Warnings } from "../ui/Notice";
 import { Loaded } from "../ui/States";
 
 /** What each slot can do as things are, and what a model or a key would add. */
 export function Capabilities() {
+  const { user } = useSession();
   return (
     <Loaded query={useQuery(statusQuery)}>
       {({ slots, warnings }) => (
@@ -32,7 +34,9 @@ export function Capabilities() {
                         <Coded text={instructions} />
                       </p>
                     )}
-                    {name === "model" && !available && <Link href="/settings/models">Choose a model here</Link>}
+                    {name === "model" && !available && user.is_admin && (
+                      <Link href="/settings/models">Choose a model here</Link>
+                    )}
                   </div>
                 </li>
               ))}

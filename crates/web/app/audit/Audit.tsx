@@ -1,23 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, ok } from "../api/client";
 import { runsQuery } from "../api/queries";
 import type { Upload } from "../api/upload";
 import { RunList } from "../history/RunList";
 import { useStored } from "../lib/stored";
 import { useShowRun } from "../run/control";
-import { Attachments } from "../ui/Attachments";
-import { Form, TextArea } from "../ui/Form";
+import { FileForm } from "../ui/FileForm";
+import { TextArea, type Values } from "../ui/Form";
 import { Page, Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 
 export default function Audit() {
   const show = useShowRun();
   const [text, setText] = useStored("audit", "", sessionStorage);
-  const [files, setFiles] = useState<Upload[]>([]);
   const earlier = useQuery(runsQuery({ method: "audit", limit: 10 }));
-  const [file] = files;
-  const audit = async () => {
+  const audit = async (_: Values, file?: Upload) => {
     const run = await ok(api.POST("/api/audits", { body: file ? { path: file.file } : { text } }));
     setText(undefined);
     show(run);
@@ -27,24 +24,26 @@ export default function Audit() {
       title="Audit a report"
       lead="Anyone’s report, by a person or a machine. Each link is fetched, and each cited sentence is checked against what it cites."
     >
-      <Form submit="Check its citations" onSubmit={audit}>
-        <Attachments
-          label="Choose a file"
-          hint="Or drop it here: PDF, DOCX, Markdown, HTML or text."
-          files={files}
-          onChange={setFiles}
-        />
-        {!file && (
-          <TextArea
-            label="Or paste it"
-            className="manuscript"
-            required
-            hint="As Markdown or plain text, with its links or its list of references."
-            value={text}
-            onChange={({ target }) => setText(target.value)}
-          />
-        )}
-      </Form>
+      <FileForm
+        to="audit a report"
+        label="Choose a file"
+        hint="Or drop it here: PDF, DOCX, Markdown, HTML or text."
+        submit="Check its citations"
+        onSubmit={audit}
+      >
+        {(file) =>
+          !file && (
+            <TextArea
+              label="Or paste it"
+              className="manuscript"
+              required
+              hint="As Markdown or plain text, with its links or its list of references."
+              value={text}
+              onChange={({ target }) => setText(target.value)}
+            />
+          )
+        }
+      </FileForm>
       <Loaded query={earlier}>
         {({ runs }) =>
           runs.length > 0 && (

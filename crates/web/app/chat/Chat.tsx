@@ -7,6 +7,7 @@ import type { Link, Target } from "../api/types";
 import { Knowledge } from "../knowledge/Knowledge";
 import { IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { ForEditors } from "../ui/Editing";
 import { Loaded } from "../ui/States";
 import { Tabs } from "../ui/Tabs";
 import { ChatList, ChatMenu, titleOf } from "./ChatList";
@@ -66,7 +67,9 @@ export function Chat({ view, onView, open, heading: Heading, children }: Props) 
           </Heading>
           {conversation && <ChatMenu chat={conversation} onDeleted={() => show("")} />}
           <IconButton icon={MessagesSquare} label="Chats" onClick={() => setListing(true)} />
-          <IconButton icon={SquarePen} label="New chat" onClick={() => show("")} />
+          <ForEditors>
+            <IconButton icon={SquarePen} label="New chat" onClick={() => show("")} />
+          </ForEditors>
           {children}
         </header>
         <Tabs label="Chat" names={TABS} value={view.tab} onChange={(tab) => onView({ ...view, tab })}>

@@ -3,6 +3,8 @@ import type { ReactNode } from "react";
 import { useAction } from "../api/action";
 import { api, ok } from "../api/client";
 import type { Link, Target } from "../api/types";
+import { counted } from "../lib/format";
+import { Quoted } from "../quotes/Quoted";
 import { useMayEdit } from "../shell/Session";
 import { IconButton } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
@@ -21,6 +23,8 @@ export function Sources() {
   const unpinning = useAction(async (target: Target) =>
     keep(await ok(api.PATCH("/api/chats/{chat}", { ...ofChat(await begin()), body: { unpin: [target] } }))),
   );
+  const quoted = turns.flatMap(({ claims }) => claims).flatMap(({ quotes }) => quotes);
+  const quotes = [...new Map(quoted.map((quote) => [`${quote.sha256} ${quote.start}`, quote]))];
   const pinned = new Set(pins.map(keyOf));
   const list = (links: Link[], none: string): ReactNode =>
     links.length === 0 ? (
@@ -76,6 +80,16 @@ export function Sources() {
         {list(
           turns.flatMap(({ cited }) => cited),
           "No answer has quoted anything yet.",
+        )}
+        {quotes.length > 0 && (
+          <details className="fold">
+            <summary>{counted(quotes.length, "quote")}</summary>
+            <div className="stack">
+              {quotes.map(([key, quote]) => (
+                <Quoted key={key} quote={quote} />
+              ))}
+            </div>
+          </details>
         )}
       </Section>
     </>

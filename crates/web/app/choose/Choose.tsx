@@ -9,6 +9,7 @@ import { counted, dotted } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { Attachments } from "../ui/Attachments";
 import { Button } from "../ui/Button";
+import { ForEditors } from "../ui/Editing";
 import { Checkbox, Form, type Values } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -34,7 +35,9 @@ export default function Choose() {
         </Link>
       }
     >
-      <Choices question={question} chosen={parameters.get("method")} onChoose={(method) => change({ method })} />
+      <ForEditors to="start research">
+        <Choices question={question} chosen={parameters.get("method")} onChoose={(method) => change({ method })} />
+      </ForEditors>
     </Page>
   );
 }

@@ -79,10 +79,10 @@ function CompareDialog({ onClose }: { onClose: () => void }) {
         hint="Both runs start at once, without showing their plans."
       />
       <div className="pair">
-        {["A", "B"].map((name) => (
+        {Object.entries({ A: "rapid-answer", B: "deep-report" }).map(([name, method]) => (
           <fieldset key={name} className="form">
             <legend className="label">Run {name}</legend>
-            <MethodSelect name={`${name}-method`} />
+            <MethodSelect name={`${name}-method`} chosen={method} />
             <Input label="Model" name={`${name}-model`} list="models" placeholder="The usual one" />
           </fieldset>
         ))}

@@ -52,7 +52,7 @@ function Pair({ sides, children }: { sides: Side[]; children: (side: Side) => Re
     <div className="sides">
       {sides.map((side) => (
         <div key={side.name} className="side" role="group" aria-label={`Run ${side.name}`}>
-          <p className="label narrow-only">Run {side.name}</p>
+          <p className="label">Run {side.name}</p>
           {children(side)}
         </div>
       ))}

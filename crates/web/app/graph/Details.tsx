@@ -31,6 +31,7 @@ export function Details({ graph, arranging, selected, onClose }: Props) {
   const node = graph.nodes.find(({ id }) => id === (tie?.to ?? selected));
   if (!node) return null;
   const { id, kind, label, verdict, url, run, chat } = node;
+  const isQuoted = ties.some(({ quotes }) => quotes.some(({ quote }) => quote === label));
   return (
     <aside className="graph-details" aria-label="Selection">
       <header className="row">
@@ -39,9 +40,11 @@ export function Details({ graph, arranging, selected, onClose }: Props) {
         <span className="grow" />
         <IconButton icon={X} label="Clear the selection" onClick={onClose} />
       </header>
-      <p className="row-title" dir="auto">
-        {label}
-      </p>
+      {!isQuoted && (
+        <p className="row-title" dir="auto">
+          {label}
+        </p>
+      )}
       {kind !== "claim" && (
         <p className="meta">
           {url && <Address url={url} />}

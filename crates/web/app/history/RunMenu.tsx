@@ -4,6 +4,7 @@ import { useAction } from "../api/action";
 import { api, ofRun, ok } from "../api/client";
 import type { RunSummary } from "../api/types";
 import { items } from "../lib/format";
+import { useMayEdit } from "../shell/Session";
 import { FormDialog } from "../ui/Dialog";
 import { Input } from "../ui/Form";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -23,6 +24,7 @@ export function RunMenu({ run, onDeleted, children }: Props) {
     await ok(api.PATCH("/api/runs/{id}", { ...ofRun(run.id), body: { archived: !run.archived } }));
     announce(run.archived ? "Restored from the archive." : "Archived. A search still finds it.");
   });
+  if (!useMayEdit()) return null;
   return (
     <>
       <Menu label={`More for “${run.topic ?? run.question}”`} icon={Ellipsis}>

@@ -9,6 +9,7 @@ import { useDraft } from "../ask/draft";
 import { citedTimes, counted, dotted, number, place } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { Button, IconButton } from "../ui/Button";
+import { ForEditors } from "../ui/Editing";
 import { Notice } from "../ui/Notice";
 import { Page, Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
@@ -43,7 +44,7 @@ function Shelf({ name }: { name: string }) {
     navigate("/");
   };
   const actions = summary && (
-    <>
+    <ForEditors>
       <Button kind="primary" icon={PenLine} onClick={ask}>
         Ask it
       </Button>
@@ -59,7 +60,7 @@ function Shelf({ name }: { name: string }) {
       >
         The files that were uploaded to it go too. Reports keep the text that they quote.
       </RemoveButton>
-    </>
+    </ForEditors>
   );
   const lead =
     summary &&
@@ -75,7 +76,9 @@ function Shelf({ name }: { name: string }) {
       lead={lead}
       actions={actions}
     >
-      <Intake collection={name} />
+      <ForEditors>
+        <Intake collection={name} />
+      </ForEditors>
       {summary && summary.embedded < summary.passages && (
         <p className="hint">
           {number(summary.embedded)} of {counted(summary.passages, "passage")} can be found by meaning, and all by their
@@ -135,15 +138,17 @@ function Documents({ name }: { name: string }) {
                   </Link>
                   <p className="hint">{dotted(place(url), counted(passages, "passage"), citedTimes(citations))}</p>
                 </div>
-                <IconButton
-                  icon={RefreshCw}
-                  label={`Reindex ${title}`}
-                  busy={reindex.isPending && reindex.variables === key}
-                  onClick={() => reindex.mutate(key)}
-                />
-                <RemoveButton verb="Remove" subject={`“${title}”`} onConfirm={() => remove(key)}>
-                  It leaves the collection. Reports keep the text that they quote.
-                </RemoveButton>
+                <ForEditors>
+                  <IconButton
+                    icon={RefreshCw}
+                    label={`Reindex ${title}`}
+                    busy={reindex.isPending && reindex.variables === key}
+                    onClick={() => reindex.mutate(key)}
+                  />
+                  <RemoveButton verb="Remove" subject={`“${title}”`} onConfirm={() => remove(key)}>
+                    It leaves the collection. Reports keep the text that they quote.
+                  </RemoveButton>
+                </ForEditors>
               </li>
             ))}
           </ul>

@@ -50,14 +50,17 @@ export function DocumentScreen({
           <>
             <Warnings warnings={warnings} />
             <ol className="passages">
-              {passages.map(({ start, text, heading, page, citations }) => (
+              {passages.map(({ start, text, heading, page, citations }, index) => (
                 <li
                   key={start}
                   ref={String(start) === at ? reveal : undefined}
                   aria-current={String(start) === at || undefined}
                 >
                   <p className="hint">
-                    {dotted(heading, page !== null && `page ${page}`)}{" "}
+                    {dotted(
+                      heading !== passages[index - 1]?.heading && heading !== data?.title && heading,
+                      page !== null && `page ${page}`,
+                    )}{" "}
                     {citations > 0 && <span className="tag accent">Cited {counted(citations, "time")}</span>}
                   </p>
                   <p className="serif" dir="auto">

@@ -7,6 +7,7 @@ import { collectionsQuery } from "../api/queries";
 import { citedTimes, counted, dotted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
+import { ForEditors } from "../ui/Editing";
 import { Input } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
@@ -21,14 +22,14 @@ export default function Library() {
       title="Library"
       lead="Your own documents, in a folder for each workspace."
       actions={
-        <>
+        <ForEditors>
           <Button icon={Globe} onClick={() => navigate("/read")}>
             Read a page
           </Button>
           <Button kind="primary" icon={Plus} onClick={() => setNaming(true)}>
             New collection
           </Button>
-        </>
+        </ForEditors>
       }
     >
       <Tree>

@@ -11,7 +11,7 @@ import { useQueryString } from "../lib/hooks";
 import { StoredText } from "../reading/source/StoredText";
 import { Address } from "../ui/Address";
 import { FormDialog } from "../ui/Dialog";
-import { DialogButton } from "../ui/Editing";
+import { DialogButton, ForEditors } from "../ui/Editing";
 import { Form, Input, TextArea, type Values } from "../ui/Form";
 import { Notice, Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -86,9 +86,11 @@ function Reading({ url }: { url: string }) {
       }
     >
       {!page && (
-        <Form inline submit="Read" onSubmit={open}>
-          <Input label="Web address" name="url" inputMode="url" required placeholder="https://" defaultValue={url} />
-        </Form>
+        <ForEditors to="open pages">
+          <Form inline submit="Read" onSubmit={open}>
+            <Input label="Web address" name="url" inputMode="url" required placeholder="https://" defaultValue={url} />
+          </Form>
+        </ForEditors>
       )}
       {saved && (
         <Notice>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Folder } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, currentWorkspace, ok } from "../api/client";
+import type { Link } from "../api/types";
 import { counted, dotted } from "../lib/format";
 import { Loaded } from "../ui/States";
 import { LinkRow } from "../workspace/LinkRow";
@@ -23,7 +24,6 @@ export function Tree({ children }: { children: ReactNode }) {
                 target: { kind: "collection" as const, collection },
                 title: collection,
                 home: null,
-                role: "",
               }));
               return (
                 <details key={id} className="fold folder" open={isCurrent}>
@@ -36,20 +36,27 @@ export function Tree({ children }: { children: ReactNode }) {
                       )}
                     </span>
                   </summary>
-                  {isCurrent && children}
-                  <ul className="list dense">
-                    {[...(isCurrent ? [] : shelves), ...items].map((link, index) => (
-                      <li key={index} className="item">
-                        <LinkRow link={link} within={id} />
-                        {link.role && <span className="tag">{link.role}</span>}
-                      </li>
-                    ))}
-                  </ul>
+                  {isCurrent ? children : <Links links={shelves} within={id} />}
+                  {items.length > 0 && <h2 className="label">Items</h2>}
+                  <Links links={items} within={id} />
                 </details>
               );
             })}
         </div>
       )}
     </Loaded>
+  );
+}
+
+function Links({ links, within }: { links: (Link & { role?: string })[]; within: string }) {
+  return (
+    <ul className="list dense">
+      {links.map((link, index) => (
+        <li key={index} className="item">
+          <LinkRow link={link} within={within} />
+          {link.role && <span className="tag">{link.role}</span>}
+        </li>
+      ))}
+    </ul>
   );
 }

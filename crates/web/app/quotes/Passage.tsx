@@ -43,9 +43,11 @@ export function Passage({ quote, of, onClose }: { quote: Quote; of?: Statement; 
       </header>
       {of && (
         <div className="claim-card" role="group" aria-label="Claim" tabIndex={0}>
-          <p className="serif" dir="auto">
-            {of.text}
-          </p>
+          {of.text !== quote.quote && (
+            <p className="serif" dir="auto">
+              {of.text}
+            </p>
+          )}
           <p className="meta">
             <VerdictMark verdict={of.verdict} /> {of.reason}
           </p>

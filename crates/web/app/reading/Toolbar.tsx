@@ -20,6 +20,7 @@ import { useShowRun } from "../run/control";
 import { SteerDialog } from "../run/SteerDialog";
 import { TaskDialog } from "../tasks/TaskDialog";
 import { Button } from "../ui/Button";
+import { ForEditors } from "../ui/Editing";
 import { Menu, MenuItem } from "../ui/Menu";
 import { announce } from "../ui/Toasts";
 import { ContinueDialog } from "./dialogs/ContinueDialog";
@@ -67,21 +68,23 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
         Ledger
       </Button>
       <span className="grow" />
-      {run.sources.length > 0 && (
-        <Button kind="quiet" icon={MessageSquareQuote} busy={discuss.isPending} onClick={() => discuss.mutate()}>
-          <span className="roomy">Discuss</span>
-        </Button>
-      )}
-      {run.claims.length > 0 && (
-        <Button kind="quiet" icon={RefreshCw} busy={verify.isPending} onClick={() => verify.mutate()}>
-          <span className="roomy">Check again</span>
-        </Button>
-      )}
-      {isResearch && (
-        <Button kind="quiet" icon={CornerDownRight} onClick={() => setDialog("continue")}>
-          <span className="roomy">Continue</span>
-        </Button>
-      )}
+      <ForEditors>
+        {run.sources.length > 0 && (
+          <Button kind="quiet" icon={MessageSquareQuote} busy={discuss.isPending} onClick={() => discuss.mutate()}>
+            <span className="roomy">Discuss</span>
+          </Button>
+        )}
+        {run.claims.length > 0 && (
+          <Button kind="quiet" icon={RefreshCw} busy={verify.isPending} onClick={() => verify.mutate()}>
+            <span className="roomy">Check again</span>
+          </Button>
+        )}
+        {isResearch && (
+          <Button kind="quiet" icon={CornerDownRight} onClick={() => setDialog("continue")}>
+            <span className="roomy">Continue</span>
+          </Button>
+        )}
+      </ForEditors>
       <Button kind="quiet" icon={Download} onClick={() => setDialog("export")}>
         <span className="roomy">Export</span>
       </Button>

@@ -7,6 +7,7 @@ import { StatusMark } from "../history/StatusMark";
 import { moment } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
+import { ForEditors } from "../ui/Editing";
 import { Notice, Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Clarifications } from "./Clarifications";
@@ -60,7 +61,9 @@ export function LiveRun({ run, onSteer }: Props) {
             </li>
           ))}
         </ol>
-        <Controls run={run} onSteer={onSteer} />
+        <ForEditors>
+          <Controls run={run} onSteer={onSteer} />
+        </ForEditors>
       </div>
       {connection === "lost" && (
         <Notice tone="warn">The connection is lost. The run goes on, and this page will catch up.</Notice>
@@ -70,7 +73,11 @@ export function LiveRun({ run, onSteer }: Props) {
       )}
       {run.retry_at && <Notice>The next attempt starts at {moment(run.retry_at)}.</Notice>}
       <Warnings warnings={trace.warnings} folds />
-      {isAsking && <Clarifications run={run} />}
+      {isAsking && (
+        <ForEditors to="answer the questions that this run waits on">
+          <Clarifications run={run} />
+        </ForEditors>
+      )}
       {plan && <PlanEditor key={JSON.stringify(plan)} run={run} proposed={plan} />}
       {!isAsking && (!plan || run.next_round) && <Progress run={run} trace={trace} />}
     </Page>

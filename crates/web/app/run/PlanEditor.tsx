@@ -3,6 +3,7 @@ import { api, ofRun, ok } from "../api/client";
 import type { Plan, Run, Usage } from "../api/types";
 import { compact, counted, dotted, money } from "../lib/format";
 import { useStored } from "../lib/stored";
+import { useMayEdit } from "../shell/Session";
 import { Button, IconButton } from "../ui/Button";
 import { Form, TextArea } from "../ui/Form";
 import { Section } from "../ui/Page";
@@ -34,6 +35,8 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
     columns: Boolean(proposed.columns?.length),
   };
   const lists = (Object.keys(LISTS) as (keyof typeof LISTS)[]).filter((name) => has[name] && !run.next_round);
+
+  if (!useMayEdit()) return <Proposal plan={proposed} />;
 
   const approve = async () => {
     const edited = { ...plan, sub_questions: parts.map((part) => ({ ...part, queries: tidy(part.queries) })) };
@@ -97,6 +100,21 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
           </div>
         </Form>
       </div>
+    </Section>
+  );
+}
+
+function Proposal({ plan }: { plan: Plan }) {
+  return (
+    <Section title="The plan" lead="It waits for an editor’s approval.">
+      <ol className="list">
+        {plan.sub_questions.map(({ question, queries }, index) => (
+          <li key={index} dir="auto">
+            <p className="row-title">{question}</p>
+            <p className="hint">{dotted(...queries)}</p>
+          </li>
+        ))}
+      </ol>
     </Section>
   );
 }

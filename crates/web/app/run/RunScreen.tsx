@@ -4,6 +4,7 @@ import { useState } from "react";
 import { runQuery } from "../api/queries";
 import { hasEnded } from "../lib/vocabulary";
 import { ReadingRoom } from "../reading/ReadingRoom";
+import { HolderContext } from "../shell/Session";
 import { Loaded } from "../ui/States";
 import { LiveRun } from "./LiveRun";
 import { SteerDialog } from "./SteerDialog";
@@ -15,11 +16,13 @@ export default function RunScreen({ id }: { id: string }) {
   const [isSteering, setSteering] = useState(false);
   return (
     <div className={query.data ? undefined : "page"}>
-      <Loaded query={query}>
-        {(run) =>
-          hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} onSteer={() => setSteering(true)} />
-        }
-      </Loaded>
+      <HolderContext value={query.data?.workspace}>
+        <Loaded query={query}>
+          {(run) =>
+            hasEnded(run.status) ? <ReadingRoom run={run} /> : <LiveRun run={run} onSteer={() => setSteering(true)} />
+          }
+        </Loaded>
+      </HolderContext>
       {isSteering && query.data && <SteerDialog run={query.data} onClose={() => setSteering(false)} />}
     </div>
   );

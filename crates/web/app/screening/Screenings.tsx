@@ -4,7 +4,8 @@ import { api, ok } from "../api/client";
 import type { Upload } from "../api/upload";
 import { ago, counted, dotted } from "../lib/format";
 import { Attachments } from "../ui/Attachments";
-import { Form, Input, TextArea, type Values } from "../ui/Form";
+import { FileForm } from "../ui/FileForm";
+import { Input, TextArea, type Values } from "../ui/Form";
 import { Page, Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { useScreenings } from "./sessions";
@@ -12,10 +13,8 @@ import { useScreenings } from "./sessions";
 export default function Screenings() {
   const [, navigate] = useLocation();
   const [sessions, setSessions] = useScreenings();
-  const [files, setFiles] = useState<Upload[]>([]);
   const [earlier, setEarlier] = useState<Upload[]>([]);
-  const start = async (value: Values) => {
-    const [records] = files;
+  const start = async (value: Values, records?: Upload) => {
     if (!records) throw new Error("choose a file of records first");
     const [question, criteria] = [value("question"), value("criteria")];
     const ranked = await ok(
@@ -34,29 +33,33 @@ export default function Screenings() {
       title="Screening"
       lead="Go through the records of a literature search, likeliest first. The order learns from each decision, and nothing is excluded for you."
     >
-      <Form submit="Start screening" onSubmit={start}>
-        <Attachments
-          label="Choose records"
-          hint="Or drop them here: RIS, BibTeX, PubMed, CSV, XLSX or JSON Lines."
-          files={files}
-          onChange={setFiles}
-        />
-        <Input label="The review’s question" name="question" required />
-        <TextArea
-          label="What a record must be about"
-          name="criteria"
-          hint="Optional. It is matched by its words, so leave out what excludes a record."
-        />
-        <details className="fold">
-          <summary>Go on from saved decisions</summary>
-          <Attachments
-            label="Choose decisions"
-            hint="A file saved here, or by the command line."
-            files={earlier}
-            onChange={setEarlier}
-          />
-        </details>
-      </Form>
+      <FileForm
+        to="screen records"
+        label="Choose records"
+        hint="Or drop them here: RIS, BibTeX, PubMed, CSV, XLSX or JSON Lines."
+        submit="Start screening"
+        onSubmit={start}
+      >
+        {() => (
+          <>
+            <Input label="The review’s question" name="question" required />
+            <TextArea
+              label="What a record must be about"
+              name="criteria"
+              hint="Optional. It is matched by its words, so leave out what excludes a record."
+            />
+            <details className="fold">
+              <summary>Go on from saved decisions</summary>
+              <Attachments
+                label="Choose decisions"
+                hint="A file saved here, or by the command line."
+                files={earlier}
+                onChange={setEarlier}
+              />
+            </details>
+          </>
+        )}
+      </FileForm>
       {sessions.length > 0 && (
         <Section title="Under way" lead="Their decisions are kept in this browser.">
           <ul className="list">

@@ -5,7 +5,7 @@ import { usePages } from "../api/pages";
 import type { AuditRecord } from "../api/types";
 import { dotted, humanised, moment } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
-import { useSession } from "../shell/Session";
+import { useMayEdit, useSession } from "../shell/Session";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/Form";
 import { Section } from "../ui/Page";
@@ -14,6 +14,7 @@ import { Empty, Loaded, More } from "../ui/States";
 export function AuditLog() {
   const [parameters, change] = useQueryString();
   const { user } = useSession();
+  const mayEdit = useMayEdit();
   const scope = parameters.get("of") === "installation" ? "installation" : "workspace";
   const log = usePages(
     ["log", scope],
@@ -46,7 +47,7 @@ export function AuditLog() {
           ) : (
             <ul className="list dense">
               {records.map((record) => (
-                <Entry key={record.id} record={record} />
+                <Entry key={record.id} record={record} mayUndo={mayEdit} />
               ))}
             </ul>
           )
@@ -57,7 +58,8 @@ export function AuditLog() {
   );
 }
 
-function Entry({ record: { id, at, actor, via, action, input, error, inverse, is_undone } }: { record: AuditRecord }) {
+function Entry({ record, mayUndo }: { record: AuditRecord; mayUndo: boolean }) {
+  const { id, at, actor, via, action, input, error, inverse, is_undone } = record;
   const undo = useAction(() => ok(api.POST("/api/log/{record}/undo", { params: { path: { record: id } } })));
   return (
     <li className="log-entry">
@@ -72,6 +74,7 @@ function Entry({ record: { id, at, actor, via, action, input, error, inverse, is
       {is_undone ? (
         <span className="tag">Undone</span>
       ) : (
+        mayUndo &&
         inverse && (
           <Button kind="quiet" icon={Undo2} busy={undo.isPending} onClick={() => undo.mutate()}>
             Undo<span className="unseen"> {action}</span>

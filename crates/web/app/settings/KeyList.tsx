@@ -1,3 +1,4 @@
+import { Pencil, Plus } from "lucide-react";
 import { useState } from "react";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
@@ -20,15 +21,16 @@ export function KeyList({ keys, onSet, onDelete }: Props) {
         {keys.map(({ name, state }) => (
           <li key={name} className="item">
             <span className="grow">
-              <code>{name}</code> {state && <span className="tag good">{state}</span>}
+              <code>{name}</code>{" "}
+              {state ? <span className="tag good">{state}</span> : <span className="hint">not set</span>}
             </span>
             {state && (
               <RemoveButton verb="Delete" subject={name} onConfirm={() => onDelete(name)}>
                 What needs this key stops working.
               </RemoveButton>
             )}
-            <Button kind="quiet" onClick={() => setEditing(name)}>
-              {state ? "Replace" : "Set"}
+            <Button kind="quiet" icon={state ? Pencil : Plus} onClick={() => setEditing(name)}>
+              {state ? "Replace" : "Add"}
               <span className="unseen"> {name}</span>
             </Button>
           </li>

@@ -7,6 +7,7 @@ import { Form, Input, Options, Select } from "../ui/Form";
 import { Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { Loaded } from "../ui/States";
+import { LeaveButton } from "./LeaveButton";
 
 const ROLES: Record<Role, string> = { viewer: "Viewer", editor: "Editor", owner: "Owner" };
 
@@ -14,13 +15,19 @@ const setRole = ({ user, role }: { user: string; role: string }) =>
   ok(api.PUT("/api/workspace/members/{user}", { params: { path: { user } }, body: { role: role as Role } }));
 
 export function Members() {
-  const { workspace, switchTo } = useSession();
+  const { user, workspace, switchTo } = useSession();
   const members = useQuery({ queryKey: ["members"], queryFn: () => ok(api.GET("/api/workspace/members")) });
   const change = useAction(setRole);
   const isOwner = workspace?.role === "owner";
+  // A workspace always has an owner.
+  const mayLeave = members.data?.members.some(({ id, role }) => role === "owner" && id !== user.id);
   return (
     <>
-      <Section title="Workspace" lead="Runs, the library and tasks belong to a workspace, and its members share them.">
+      <Section
+        title={workspace?.name ?? "Workspace"}
+        lead="Runs, the library and tasks belong to a workspace, and its members share them."
+        actions={workspace && mayLeave && <LeaveButton {...workspace} />}
+      >
         {isOwner && (
           <Form
             inline
@@ -51,7 +58,7 @@ export function Members() {
                   >
                     <Options choices={ROLES} />
                   </select>
-                  {isOwner && (
+                  {isOwner && id !== user.id && (
                     <RemoveButton
                       verb="Remove"
                       subject={name}

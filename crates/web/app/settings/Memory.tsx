@@ -5,6 +5,7 @@ import { api, ok } from "../api/client";
 import { date, dotted } from "../lib/format";
 import { useSession } from "../shell/Session";
 import { Button } from "../ui/Button";
+import { ForEditors } from "../ui/Editing";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { type SettingField, SettingsForm } from "./SettingsForm";
@@ -49,9 +50,11 @@ export function Memory() {
                       </Link>
                       <p className="hint">{dotted(date(remembered_at), !fresh && "too old to be recalled")}</p>
                     </div>
-                    <Button kind="quiet" onClick={() => forget.mutate(run)}>
-                      Forget
-                    </Button>
+                    <ForEditors>
+                      <Button kind="quiet" onClick={() => forget.mutate(run)}>
+                        Forget
+                      </Button>
+                    </ForEditors>
                   </li>
                 ))}
               </ul>

@@ -15,7 +15,7 @@ export function Storage() {
   const isMissing = embedded.data?.models.some(({ present }) => !present);
   return (
     <>
-      <SlotTest slot="storage" title="Storage" lead="Runs, snapshots and the library are kept on the server’s machine.">
+      <SlotTest slot="storage" title="Storage" lead="A test writes a snapshot and reads it back.">
         <Loaded query={useQuery(configQuery)}>
           {({ home, file, cache }) => (
             <dl className="facts">
@@ -44,12 +44,13 @@ export function Storage() {
       >
         <Loaded query={embedded}>
           {({ models }) => (
-            <DataTable label="Embedded models" columns={["Role", "Model", "Size", "State"]}>
+            <DataTable label="Embedded models" columns={["Role", "Model", "State"]}>
               {models.map(({ role, name, bytes, present }) => (
                 <tr key={role}>
                   <td>{humanised(role)}</td>
-                  <td>{name}</td>
-                  <td>{size(bytes)}</td>
+                  <td>
+                    {name} <p className="hint">{size(bytes)}</p>
+                  </td>
                   <td>{present ? "Downloaded" : "Not downloaded"}</td>
                 </tr>
               ))}

@@ -20,7 +20,16 @@ export function useSession(): Session {
   return session;
 }
 
-export const useMayEdit = () => ["editor", "owner"].includes(useSession().workspace?.role ?? "");
+/** The id of the workspace that holds what is shown. A link to a run may lead outside the current one. */
+export const HolderContext = createContext<string | undefined>(undefined);
+
+export function useHolder() {
+  const { workspace, workspaces } = useSession();
+  const holder = use(HolderContext);
+  return workspaces.find(({ id }) => id === holder) ?? workspace;
+}
+
+export const useMayEdit = () => ["editor", "owner"].includes(useHolder()?.role ?? "");
 
 function switchTo(workspace: string, path = "/") {
   store("workspace", workspace);

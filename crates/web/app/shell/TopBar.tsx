@@ -51,6 +51,7 @@ export function TopBar() {
         ))}
         <Menu
           label="More screens"
+          data-current={MORE_PLACES.some(({ path }) => path === here) || undefined}
           content={
             <>
               More <ChevronDown />

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ok } from "../api/client";
 import type { Evidence } from "../api/types";
+import { useHolder } from "../shell/Session";
 import { FormDialog } from "../ui/Dialog";
 import { Select, type Values } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
@@ -21,16 +22,17 @@ export function TaskDialog({
   onClose: () => void;
 }) {
   const [task, setTask] = useState("");
+  const headers = { "x-workspace": useHolder()?.id };
   const open = useQuery({
-    queryKey: ["open-tasks"],
-    queryFn: () => ok(api.GET("/api/tasks", { params: { query: { status: "open" } } })),
+    queryKey: ["open-tasks", headers],
+    queryFn: () => ok(api.GET("/api/tasks", { headers, params: { query: { status: "open" } } })),
     enabled: evidence !== undefined,
   });
   const tasks = open.data?.tasks ?? [];
   const save = async (value: Values) => {
     const saved = await (task && evidence
-      ? ok(api.POST("/api/tasks/{task}/evidence", { params: { path: { task } }, body: { evidence } }))
-      : ok(api.POST("/api/tasks", { body: { ...taskOf(value), evidence } })));
+      ? ok(api.POST("/api/tasks/{task}/evidence", { headers, params: { path: { task } }, body: { evidence } }))
+      : ok(api.POST("/api/tasks", { headers, body: { ...taskOf(value), evidence } })));
     announce(`“${saved.title}” is in your tasks.`);
   };
   return (

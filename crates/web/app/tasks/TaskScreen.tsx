@@ -7,6 +7,7 @@ import type { Task } from "../api/types";
 import { date } from "../lib/format";
 import { Address } from "../ui/Address";
 import { Button, IconButton } from "../ui/Button";
+import { ForEditors } from "../ui/Editing";
 import { Page, Section } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
 import { Loaded } from "../ui/States";
@@ -63,7 +64,7 @@ function Actions({ task }: { task: Task }) {
   const [isEditing, setEditing] = useState(false);
   const toggle = useToggleTask();
   return (
-    <>
+    <ForEditors>
       <Button icon={task.status === "open" ? Check : Undo2} busy={toggle.isPending} onClick={() => toggle.mutate(task)}>
         {task.status === "open" ? "Close" : "Reopen"}
       </Button>
@@ -76,7 +77,7 @@ function Actions({ task }: { task: Task }) {
         Its copy of the evidence goes with it.
       </RemoveButton>
       {isEditing && <EditTaskDialog task={task} onClose={() => setEditing(false)} />}
-    </>
+    </ForEditors>
   );
 }
 

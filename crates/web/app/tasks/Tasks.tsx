@@ -1,12 +1,13 @@
 import { Circle, CircleCheck, ListChecks, Plus } from "lucide-react";
-import { useState } from "react";
 import { Link } from "wouter";
 import { api, ok } from "../api/client";
 import { usePages } from "../api/pages";
 import { ago, counted, dotted } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
 import { keysOf } from "../lib/vocabulary";
-import { Button, IconButton } from "../ui/Button";
+import { useMayEdit } from "../shell/Session";
+import { IconButton } from "../ui/Button";
+import { DialogButton } from "../ui/Editing";
 import { Options, Segments } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { Empty, Loaded, More } from "../ui/States";
@@ -16,7 +17,7 @@ import { PRIORITIES, PriorityTag } from "./TaskFields";
 
 export default function Tasks() {
   const [parameters, change] = useQueryString();
-  const [isMaking, setMaking] = useState(false);
+  const mayEdit = useMayEdit();
   const toggle = useToggleTask();
   const status = parameters.get("status") === "closed" ? "closed" : "open";
   const priority = keysOf(PRIORITIES).find((name) => name === parameters.get("priority"));
@@ -30,9 +31,9 @@ export default function Tasks() {
       title="Tasks"
       lead="What to do about your findings, with the evidence attached."
       actions={
-        <Button kind="primary" icon={Plus} onClick={() => setMaking(true)}>
+        <DialogButton kind="primary" icon={Plus} dialog={(close) => <TaskDialog onClose={close} />}>
           New task
-        </Button>
+        </DialogButton>
       }
     >
       <div className="row">
@@ -67,6 +68,7 @@ export default function Tasks() {
                     <IconButton
                       icon={status === "open" ? Circle : CircleCheck}
                       label={`${status === "open" ? "Close" : "Reopen"} “${task.title}”`}
+                      disabled={!mayEdit}
                       onClick={() => toggle.mutate(task)}
                     />
                     <div className="grow">
@@ -90,7 +92,6 @@ export default function Tasks() {
         }
       </Loaded>
       <More query={list} />
-      {isMaking && <TaskDialog onClose={() => setMaking(false)} />}
     </Page>
   );
 }

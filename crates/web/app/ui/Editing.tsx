@@ -7,6 +7,13 @@ import { useMayEdit } from "../shell/Session";
 import { Button, type ButtonProps } from "./Button";
 import { FormDialog } from "./Dialog";
 import { Menu, MenuItem } from "./Menu";
+import { Notice } from "./Notice";
+
+/** A viewer gets nothing in its place, or is told that they cannot do what `to` names. */
+export function ForEditors({ to, children }: { to?: string; children: ReactNode }) {
+  if (useMayEdit()) return children;
+  return to && <Notice>Only an editor of this workspace can {to}. Its owner can make you one.</Notice>;
+}
 
 type Opens = (close: () => void) => ReactNode;
 

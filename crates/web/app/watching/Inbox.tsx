@@ -84,7 +84,7 @@ function HitCard({ hit }: { hit: Hit }) {
           ([when, quotes]) =>
             quotes.length > 0 && (
               <div key={when} className="stack">
-                <h3 className="label">{when}</h3>
+                {before.length > 0 && <h3 className="label">{when}</h3>}
                 {quotes.map((quote, index) => (
                   <Quoted key={index} quote={quote} />
                 ))}

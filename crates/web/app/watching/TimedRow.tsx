@@ -26,6 +26,7 @@ export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion,
   const { cron, time_zone, next_at, error, owner } = timed;
   const now = useAction(onNow);
   const isOwn = useSession().user.name === owner;
+  const isElsewhere = time_zone !== Intl.DateTimeFormat().resolvedOptions().timeZone;
   const mayEdit = useMayEdit();
   return (
     <li className="stack">
@@ -36,7 +37,11 @@ export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion,
           </h2>
           <p className="hint">
             {next_at === null && <span className="tag warn">Paused</span>}{" "}
-            {dotted(`${inWords(cron)}, ${time_zone}`, next_at && `next on ${moment(next_at)}`, !isOwn && `by ${owner}`)}
+            {dotted(
+              `${inWords(cron)}, ${time_zone}`,
+              next_at && `next on ${moment(next_at)}${isElsewhere ? " your time" : ""}`,
+              !isOwn && `by ${owner}`,
+            )}
           </p>
         </div>
         {mayEdit && (

@@ -99,7 +99,7 @@ export function WatchDialog({ watch, about = watch, onClose }: Props) {
           name="follow_up"
           choices={FOLLOW_UPS}
           defaultValue={watch?.follow_up}
-          hint="It waits for your approval."
+          hint="A proposal waits for your approval."
         />
         <Loaded query={outlets}>
           {({ webhooks }) =>

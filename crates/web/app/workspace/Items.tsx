@@ -95,19 +95,22 @@ function ItemMenu({ item, index, isLast }: { item: Item; index: number; isLast: 
 
 function AddDialog({ onClose }: { onClose: () => void }) {
   const [from, setFrom] = useState(currentWorkspace);
+  const homes = useEditable();
   const add = (value: Values) => edit({ add: [{ target: targetOf(value), from, ...descriptionOf(value) }] });
   return (
     <FormDialog title="Add an item" submit="Add" onClose={onClose} onSubmit={add}>
-      <Select
-        label="From"
-        choices={useEditable()}
-        value={from}
-        onChange={({ target }) => setFrom(target.value)}
-        hint={
-          from !== currentWorkspace() &&
-          "It comes by alias and stays where it is. All members of this workspace can read it through chat."
-        }
-      />
+      {Object.keys(homes).length > 1 && (
+        <Select
+          label="From"
+          choices={homes}
+          value={from}
+          onChange={({ target }) => setFrom(target.value)}
+          hint={
+            from !== currentWorkspace() &&
+            "It comes by alias and stays where it is. All members of this workspace can read it through chat."
+          }
+        />
+      )}
       <TargetFields key={from} from={from} />
       <Description />
     </FormDialog>

@@ -2,7 +2,7 @@ import { BookUp, Merge, Pencil, Plus, StickyNote } from "lucide-react";
 import { api, ok } from "../api/client";
 import { usePages } from "../api/pages";
 import type { Note } from "../api/types";
-import { ago } from "../lib/format";
+import { ago, dotted } from "../lib/format";
 import { useSession } from "../shell/Session";
 import { FormDialog } from "../ui/Dialog";
 import { DialogButton, EditMenu, deletion } from "../ui/Editing";
@@ -65,7 +65,7 @@ function NoteRow({ note, others }: { note: Note; others: Note[] }) {
             {title}
           </h2>
           <p className="meta">
-            {note.owner} · {ago(note.updated_at)}
+            {dotted(!useSession().is_local && note.owner, ago(note.updated_at))}
             {models.length > 0 && <span className="tag warn wraps">Written by {models.join(", ")}, not checked</span>}
           </p>
         </div>

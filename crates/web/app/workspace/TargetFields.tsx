@@ -2,10 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, currentWorkspace, ok } from "../api/client";
 import type { Target } from "../api/types";
+import { useSession } from "../shell/Session";
 import { Segments, Select, type Values } from "../ui/Form";
 import { Loaded } from "../ui/States";
 
-const KINDS = { collection: "Collection", document: "Document", run: "Run" };
+const PARTS = { document: "Document", run: "Run" };
+const KINDS = { collection: "Collection", ...PARTS };
 
 export function targetOf(value: Values): Target {
   const [run, collection, document] = [value("run"), value("collection"), value("document")];
@@ -15,7 +17,10 @@ export function targetOf(value: Values): Target {
 
 /** Chooses a collection, a document or a run of the workspace `from`. */
 export function TargetFields({ from = currentWorkspace() }: { from?: string }) {
-  const [kind, setKind] = useState<keyof typeof KINDS>("collection");
+  const role = useSession().workspaces.find(({ id }) => id === from)?.role;
+  // Only an owner may let another workspace read a whole collection.
+  const kinds = from === currentWorkspace() || role === "owner" ? KINDS : PARTS;
+  const [kind, setKind] = useState<keyof typeof KINDS>(kinds === KINDS ? "collection" : "document");
   const [collection, setCollection] = useState("");
   const headers = { "x-workspace": from };
   const collections = async () =>
@@ -35,7 +40,7 @@ export function TargetFields({ from = currentWorkspace() }: { from?: string }) {
   };
   return (
     <>
-      <Segments label="Kind" choices={KINDS} value={kind} onChange={choose} />
+      <Segments label="Kind" choices={kinds as typeof KINDS} value={kind} onChange={choose} />
       {kind === "run" ? (
         <Choice key="run" name="run" scope={from} read={runs} />
       ) : (

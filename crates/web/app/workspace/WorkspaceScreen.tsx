@@ -13,7 +13,7 @@ import { Knowledge } from "../knowledge/Knowledge";
 import { leaveFor, useSession } from "../shell/Session";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
-import { type Edit, EditMenu } from "../ui/Editing";
+import { type Edit, EditMenu, ForEditors } from "../ui/Editing";
 import { Input, type Values } from "../ui/Form";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Page } from "../ui/Page";
@@ -100,11 +100,13 @@ function Chats() {
   const [, navigate] = useLocation();
   return (
     <>
-      <div className="row">
-        <Button icon={SquarePen} onClick={() => navigate(chatPath(""))}>
-          New chat
-        </Button>
-      </div>
+      <ForEditors>
+        <div className="row">
+          <Button icon={SquarePen} onClick={() => navigate(chatPath(""))}>
+            New chat
+          </Button>
+        </div>
+      </ForEditors>
       <ChatList onOpen={(chat) => navigate(chatPath(chat))} />
     </>
   );

@@ -6,6 +6,7 @@ import { StatusMark } from "../../history/StatusMark";
 import { counted, date } from "../../lib/format";
 import { STOPPED, keysOf } from "../../lib/vocabulary";
 import { useControl } from "../../run/control";
+import { useMayEdit } from "../../shell/Session";
 import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice, Warnings } from "../../ui/Notice";
 import { RULINGS, TallyBar, VerdictMark, verdictsIn } from "../../ui/Verdict";
@@ -25,7 +26,9 @@ export function Masthead() {
   const independent = new Set([...cited.keys()].map((id) => sources.get(id)?.duplicate_of ?? id)).size;
   const dead = run.unread.filter(({ liveness }) => liveness === "dead").length;
   const sourceless = [...gaps.values()].filter(({ isTotal }) => isTotal).length;
-  const retry = run.status !== "retry_exhausted" && STOPPED.includes(run.status) && (
+  const mayEdit = useMayEdit();
+  const isStopped = run.status !== "retry_exhausted" && STOPPED.includes(run.status);
+  const retry = isStopped && mayEdit && (
     <Button icon={RotateCw} busy={control.isPending} onClick={() => control.mutate("retry")}>
       Retry
     </Button>
@@ -76,9 +79,9 @@ export function Masthead() {
       {run.error ? (
         <ErrorNotice error={run.error} action={retry} />
       ) : (
-        retry && <Notice action={retry}>The run was stopped early. A retry keeps all that it found.</Notice>
+        isStopped && <Notice action={retry}>The run was stopped early. A retry keeps all that it found.</Notice>
       )}
-      {run.claims.length === 0 && !run.error && !retry && (
+      {run.claims.length === 0 && !run.error && !isStopped && (
         <Notice>
           <p className="strong">No evidence</p>
           <p>{whyNothing(run)}</p>

@@ -7,6 +7,7 @@ import { isWebAddress } from "../../lib/format";
 import { toggled } from "../../lib/lists";
 import { useShowRun } from "../../run/control";
 import { IconButton } from "../../ui/Button";
+import { ForEditors } from "../../ui/Editing";
 import { useRoom } from "../room";
 import { Byline } from "../source/Byline";
 
@@ -49,11 +50,13 @@ function Picture({ source }: { source: Source }) {
       {!isHidden && (
         <img src={sourceUrl(run.id, source.id, "picture")} alt="" loading="lazy" onError={() => setBroken(true)} />
       )}
-      <IconButton
-        icon={isHidden ? Eye : EyeOff}
-        label={`${isHidden ? "Show" : "Hide"} the image of ${source.title}`}
-        onClick={() => toggle.mutate()}
-      />
+      <ForEditors>
+        <IconButton
+          icon={isHidden ? Eye : EyeOff}
+          label={`${isHidden ? "Show" : "Hide"} the image of ${source.title}`}
+          onClick={() => toggle.mutate()}
+        />
+      </ForEditors>
     </div>
   );
 }

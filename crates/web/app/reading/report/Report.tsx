@@ -2,6 +2,7 @@ import "./report.css";
 import { ListPlus } from "lucide-react";
 import { useState } from "react";
 import type { Finding } from "../../api/types";
+import { useMayEdit } from "../../shell/Session";
 import { TaskDialog } from "../../tasks/TaskDialog";
 import { IconButton } from "../../ui/Button";
 import { useRoom } from "../room";
@@ -10,6 +11,7 @@ import type { ReportSection } from "./sections";
 
 export function Report({ sections }: { sections: ReportSection[] }) {
   const { run } = useRoom();
+  const mayEdit = useMayEdit();
   const [tasked, setTasked] = useState<Finding>();
   return (
     <>
@@ -27,7 +29,7 @@ export function Report({ sections }: { sections: ReportSection[] }) {
             >
               <header>
                 <Heading dir="auto">{heading}</Heading>
-                {finding && finding.claims.length > 0 && (
+                {mayEdit && finding && finding.claims.length > 0 && (
                   <IconButton
                     icon={ListPlus}
                     label={`Make a task from “${heading}”`}

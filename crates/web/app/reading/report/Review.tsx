@@ -6,6 +6,7 @@ import type { Dials, Plan, Review } from "../../api/types";
 import { counted, date, humanised } from "../../lib/format";
 import { toggled } from "../../lib/lists";
 import { useShowRun } from "../../run/control";
+import { useMayEdit } from "../../shell/Session";
 import { Address } from "../../ui/Address";
 import { Button } from "../../ui/Button";
 import { Checkbox, Form, Input, type Values } from "../../ui/Form";
@@ -58,6 +59,7 @@ export function SearchLog({ review }: { review: Review }) {
 /** Every record's fate. A person may reverse any, which makes a new run from the same records. */
 export function Decisions({ run, review }: { run: string; review: Review }) {
   const show = useShowRun();
+  const mayEdit = useMayEdit();
   const [shown, setShown] = useState(RECORDS_AT_ONCE);
   const [reversed, setReversed] = useState<string[]>([]);
   const records = review.records.toSorted((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate));
@@ -75,7 +77,7 @@ export function Decisions({ run, review }: { run: string; review: Review }) {
   };
   return (
     <>
-      <DataTable label="Screening decisions" columns={["Record", "Decision", "Overrule"]}>
+      <DataTable label="Screening decisions" columns={["Record", "Decision", ...(mayEdit ? ["Overrule"] : [])]}>
         {records.slice(0, shown).map(({ id, title, url, fate, reason, decided_by }) => (
           <tr key={id}>
             <td>
@@ -85,18 +87,20 @@ export function Decisions({ run, review }: { run: string; review: Review }) {
               <span className="strong">{humanised(fate)}</span> by a {decided_by}
               <p className="hint">{reason}</p>
             </td>
-            <td>
-              <Checkbox
-                label={
-                  <>
-                    {fate === "included" ? "Exclude" : "Include"}
-                    <span className="unseen"> {title}</span>
-                  </>
-                }
-                checked={reversed.includes(id)}
-                onChange={() => setReversed(toggled(reversed, id))}
-              />
-            </td>
+            {mayEdit && (
+              <td>
+                <Checkbox
+                  label={
+                    <>
+                      {fate === "included" ? "Exclude" : "Include"}
+                      <span className="unseen"> {title}</span>
+                    </>
+                  }
+                  checked={reversed.includes(id)}
+                  onChange={() => setReversed(toggled(reversed, id))}
+                />
+              </td>
+            )}
           </tr>
         ))}
       </DataTable>

@@ -32,14 +32,12 @@ export function SourceView({ source, citation }: { source: Source; citation: Cit
     <>
       <header className="source-head">
         {cited.has(source.id) && <span className="marker">{cited.get(source.id)}</span>}
-        <div className="grow">
-          <h2 className="clip" dir="auto">
-            {source.title || source.url}
-          </h2>
-          <Byline source={source} />
-        </div>
+        <h2 className="clip grow" dir="auto">
+          {source.title || source.url}
+        </h2>
         {isPdf && <Segments label="View" choices={{ page: "Page", text: "Text" }} value={view} onChange={setView} />}
         <IconButton icon={Download} label="Download the original" onClick={() => download(original, "")} />
+        <Byline source={source} />
       </header>
       <div className="panel-scroll sheet" data-view={view} tabIndex={0} role="group" aria-label="Stored source">
         <Loaded query={stored}>

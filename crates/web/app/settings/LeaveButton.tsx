@@ -1,0 +1,32 @@
+import { LogOut } from "lucide-react";
+import { useState } from "react";
+import { api, ok } from "../api/client";
+import { leaveFor } from "../shell/Session";
+import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
+
+export function LeaveButton({ id, name }: { id: string; name: string }) {
+  const [isAsking, setAsking] = useState(false);
+  const leave = async () => {
+    await ok(api.POST("/api/workspaces/{place}/leave", { params: { path: { place: id } } }));
+    await leaveFor("");
+  };
+  return (
+    <>
+      <Button icon={LogOut} onClick={() => setAsking(true)}>
+        Leave…
+      </Button>
+      {isAsking && (
+        <FormDialog
+          title={`Leave ${name}?`}
+          submit="Leave"
+          kind="danger"
+          onClose={() => setAsking(false)}
+          onSubmit={leave}
+        >
+          <p>What you made there stays. Only one of its owners can let you back in.</p>
+        </FormDialog>
+      )}
+    </>
+  );
+}
