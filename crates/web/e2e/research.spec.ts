@@ -77,6 +77,7 @@ test("a reload in the middle of a run loses nothing, and the run shows on other 
   await expect(read).toBeVisible();
   await page.reload();
   await expect(read).toBeVisible();
+  await expect(page.locator(".figures")).toContainText(/Searches[1-9]\d*Pages[1-9]/);
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Library" }).click();

@@ -74,10 +74,11 @@ function Spend({ run, trace }: { run: Run; trace: Trace }) {
   // The server counts time up to the last finished step, and the clock should not stand still during a long one.
   const now = useClock();
   const idle = run.status === "running" && trace.at ? Math.max(0, now - Date.parse(trace.at)) : 0;
+  // Usage comes only with a model's call, so between two the events know of more searches and pages.
   const figures = [
     { name: "Time", used: (run.elapsed_ms + idle) / 1000, most: budget.seconds, show: duration },
-    { name: "Searches", used: usage.searches, most: null, show: number },
-    { name: "Pages", used: usage.pages, most: budget.pages, show: number },
+    { name: "Searches", used: Math.max(usage.searches, trace.hits.size), most: null, show: number },
+    { name: "Pages", used: Math.max(usage.pages, trace.pages.size), most: budget.pages, show: number },
     { name: "Claims", used: trace.claims.size, most: null, show: number },
     { name: "Tokens", used: usage.prompt_tokens + usage.completion_tokens, most: budget.tokens, show: compact },
     { name: "Cost", used: usage.money, most: budget.money, show: money },
