@@ -99,8 +99,9 @@ impl Executor {
             };
             (indexed.await, url)
         };
-        let mut batches = stream::iter(urls).map(read).buffered(4 * cores()).chunks(BATCH);
-        while let Some(batch) = batches.next().await {
+        for batch in urls.chunks(BATCH) {
+            // A reading that was left half done would keep its database connection, and the write below might get none.
+            let batch: Vec<_> = stream::iter(batch.to_vec()).map(read).buffered(4 * cores()).collect().await;
             let mut fresh = Vec::new();
             for (result, url) in batch {
                 match result {

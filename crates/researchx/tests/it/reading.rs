@@ -46,6 +46,17 @@ fn a_run_on_documents_makes_no_request_and_lists_what_it_could_not_read() {
 }
 
 #[test]
+fn a_folder_of_several_batches_of_files_is_read_to_its_end() {
+    let product = Product::on(&FakeWeb::start());
+    for shop in 0..300 {
+        product.write(&format!("docs/shop{shop}.md"), format!("Shop {shop} stocks valves."));
+    }
+    product.write("docs/tail.md", FACT);
+    let run = product.ask(PUMP, &["--docs", "docs"]);
+    assert!(run.claims[0].text == FACT && run.unread.is_empty(), "{}", run.report);
+}
+
+#[test]
 fn the_users_documents_never_shape_a_web_query() {
     let (web, model) = (scene::web(), FakeModel::start(scene::scholar));
     for product in [Product::on(&web), Product::on(&web).with_model(&model)] {
