@@ -70,7 +70,7 @@ pub struct Context<'a> {
 
 /// What an action adds to its own audit record.
 #[derive(Debug, Default)]
-struct Remarks {
+pub(crate) struct Remarks {
     inverse: Option<Call>,
     user: Option<String>,
 }
@@ -226,7 +226,13 @@ impl<'a> Context<'a> {
     }
 }
 
-fn record(action: &str, actor: &Actor, input: Value, error: Option<ErrorCode>, remarks: Remarks) -> AuditRecord {
+pub(crate) fn record(
+    action: &str,
+    actor: &Actor,
+    input: Value,
+    error: Option<ErrorCode>,
+    remarks: Remarks,
+) -> AuditRecord {
     AuditRecord {
         id: new_id(),
         at: now(),

@@ -142,12 +142,13 @@ impl Context<'_> {
 
     /// The turns that changed after the revision `after`. One whose process has died shows as failed.
     pub(crate) async fn turns(self, chat: &Filed<Chat>, after: u64) -> Result<Vec<Filed<Turn>>> {
-        let is_idle = || !self.workspace().is_locked(&lock_name(&chat.id));
-        let was_idle = is_idle();
+        let lock = lock_name(&chat.id);
+        let was_idle = !self.workspace().is_locked(&lock).await?;
         let mut turns = self.workspace().children::<Turn>(&chat.id, after).await?;
+        let is_idle = was_idle && !self.workspace().is_locked(&lock).await?;
         let last = turns.len().saturating_sub(1);
         for (place, turn) in turns.iter_mut().enumerate() {
-            if !turn.state.has_ended() && (place < last || (was_idle && is_idle())) {
+            if !turn.state.has_ended() && (place < last || is_idle) {
                 let error =
                     Error::new(ErrorCode::RunCancelled, "the answer was interrupted", "Send the message again.");
                 (turn.body.state, turn.body.error) = (TurnState::Failed, Some(error));

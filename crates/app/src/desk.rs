@@ -88,7 +88,7 @@ impl Desk {
         let providers = Arc::new(Providers::new(settings.model.clone(), secrets.clone(), workspace.clone()));
         let library = Library::new(Parts {
             workspace: workspace.clone(),
-            index_folder: folders.home.join("index"),
+            index_folder: folders.home.join(&settings.library.index_folder),
             uploads: folders.uploads(),
             extractor: extractor.clone(),
             fetcher: fetcher.clone(),
@@ -154,6 +154,8 @@ impl Desk {
 pub(crate) struct Desks {
     wants_keys: bool,
     database: Database,
+    /// The back ends are as these say, until the process ends.
+    pub(crate) started_with: Settings,
     state: Mutex<State>,
 }
 
@@ -183,11 +185,16 @@ fn stamps(folders: &Folders, settings: &Settings) -> [Stamp; 2] {
 impl Desks {
     pub(crate) async fn open(options: Options, folders: Folders, wants_keys: bool) -> Result<Self> {
         let settings = Settings::load(&folders.config_file(), &options.environment).await?;
-        let (stamps, workspace) = (stamps(&folders, &settings), Workspace::open(&folders.home).await?);
+        let (stamps, started_with) = (stamps(&folders, &settings), settings.clone());
+        let database = settings.open_database(&folders.home, &options.environment).await?;
+        if let Some(limits) = database.shared_limits() {
+            researchx_sources::share_limits(limits);
+        }
+        let workspace = database.workspace(PERSONAL);
         let desk = Desk::assemble(Arc::new(options), folders, workspace, settings, Keys::new(), None)?;
         let main = Arc::new(if wants_keys { desk.with_keys().await? } else { desk });
-        let (database, (problem, shared, own)) = (main.services.workspace.database(), Default::default());
-        Ok(Self { wants_keys, database, state: Mutex::new(State { main, stamps, problem, shared, own }) })
+        let (problem, shared, own) = Default::default();
+        Ok(Self { wants_keys, database, started_with, state: Mutex::new(State { main, stamps, problem, shared, own }) })
     }
 
     /// That of the personal workspace, with the installation's keys.
@@ -196,7 +203,10 @@ impl Desks {
     }
 
     pub(crate) async fn problem(&self) -> Option<Error> {
-        self.current().await.problem.clone()
+        let state = self.current().await;
+        let has_moved = state.main.settings.back_ends() != self.started_with.back_ends();
+        let moved = || Error::invalid("[database], [storage] or [cluster] has changed", "Restart the server.");
+        state.problem.clone().or_else(|| has_moved.then(moved))
     }
 
     /// Has the settings read again, for a change that leaves no trace in a file.

@@ -22,6 +22,7 @@ mod queue;
 mod registry;
 mod settings;
 mod timetable;
+mod upkeep;
 
 pub use access::{Access, Actor, Via};
 pub use app::{App, Change, Context, Options};
@@ -31,5 +32,6 @@ pub use queue::{Duty, Queue};
 pub use registry::{Action, Descriptor, Effects, Method, Reply, Route, Shape, registry};
 pub use researchx_extract::{MAX_BYTES, Worker};
 pub use researchx_neural::Download;
+pub use researchx_store::{Collected, Contents};
 pub use settings::ServerSettings;
 pub use timetable::Clock;

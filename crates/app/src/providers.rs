@@ -2,20 +2,23 @@
 
 mod fallback;
 mod probe;
+mod shared;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use researchx_core::{Error, ErrorCode, Result};
+use researchx_core::{Digest, Error, ErrorCode, Result, SharedLimits};
 use researchx_engine::{Agent, ChatModels};
 use researchx_llm::{Address, Endpoint, Model, OpenAiCompatible};
 use researchx_store::{Layered, Workspace};
+use secrecy::ExposeSecret;
 use tokio::sync::Mutex;
 
 pub(crate) use self::fallback::Found;
 pub use self::probe::Basis;
 pub(crate) use self::probe::{Examined, Scrutiny};
+use self::shared::TakingTurns;
 use crate::settings::{ModelSettings, Provider};
 
 #[derive(Debug)]
@@ -25,15 +28,19 @@ pub(crate) struct Providers {
     /// Keeps what probing finds.
     workspace: Workspace,
     /// One for each provider, model and effort. Those of a provider share its limit on concurrent calls, across runs.
-    clients: Mutex<HashMap<ClientKey, Arc<OpenAiCompatible>>>,
+    clients: Mutex<HashMap<ClientKey, Client>>,
     found: Mutex<fallback::Memo>,
+    limits: Option<Arc<dyn SharedLimits>>,
 }
 
 type ClientKey = (String, String, Option<String>);
+/// The connection, and the model as callers get it.
+type Client = (Arc<OpenAiCompatible>, Arc<dyn Model>);
 
 impl Providers {
     pub(crate) fn new(settings: ModelSettings, secrets: Layered, workspace: Workspace) -> Self {
-        Self { settings, secrets, workspace, clients: Mutex::default(), found: Mutex::default() }
+        let limits = workspace.database().shared_limits();
+        Self { settings, secrets, workspace, clients: Mutex::default(), found: Mutex::default(), limits }
     }
 
     /// Fails if the provider is switched off, or is hosted and has no key.
@@ -66,18 +73,26 @@ impl ChatModels for Providers {
     async fn get(&self, agent: &Agent) -> Result<Arc<dyn Model>> {
         let key = (agent.server.clone(), agent.model.clone(), agent.reasoning_effort.clone());
         let mut clients = self.clients.lock().await;
-        if let Some(client) = clients.get(&key) {
-            return Ok(client.clone());
+        if let Some((_, model)) = clients.get(&key) {
+            return Ok(model.clone());
         }
         let provider = self.settings.provider(&agent.server)?;
         let address = self.address(&provider).await?;
+        // A service counts the calls of each key apart.
+        let owner = Digest::of(address.api_key.as_ref().map_or("", ExposeSecret::expose_secret));
+        let counted_as = format!("model {} {owner}", provider.public_url());
         let concurrency = provider.concurrency(self.known_survey(&provider).await.as_ref());
         let mut client = connect(address, &agent.model, provider.timeout(), concurrency)?
             .with_reasoning_effort(agent.reasoning_effort.clone());
-        if let Some((_, other)) = clients.iter().find(|((server, ..), _)| *server == agent.server) {
+        if let Some((_, (other, _))) = clients.iter().find(|((server, ..), _)| *server == agent.server) {
             client = client.taking_turns_with(other);
         }
-        Ok(clients.entry(key).or_insert(Arc::new(client)).clone())
+        let client = Arc::new(client);
+        let model: Arc<dyn Model> = match self.limits.clone() {
+            Some(limits) => Arc::new(TakingTurns { model: client.clone(), limits, provider: counted_as, concurrency }),
+            None => client.clone(),
+        };
+        Ok(clients.entry(key).or_insert((client, model)).1.clone())
     }
 }
 

@@ -12,12 +12,13 @@ mod serving;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use researchx_core::{ErrorCode, Result};
+use researchx_core::{Error, ErrorCode, Result};
 use researchx_engine::read_file;
 use researchx_library::{LibrarySettings, MemorySettings};
 use researchx_neural::HubSettings;
 use researchx_outlets::{McpServer, Webhook};
 use researchx_sources::{FetchSettings, LivenessSettings, SearchSettings};
+use researchx_store::{Database, DatabaseSettings, StorageSettings};
 use serde::{Deserialize, Serialize};
 use toml::Table;
 
@@ -29,6 +30,7 @@ pub(crate) use self::mistakes::{mistake, unknown};
 pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
 pub use self::overrides::Overrides;
 pub(crate) use self::secrets::{SecretSettings, is_variable};
+pub(crate) use self::serving::ClusterSettings;
 use self::serving::QueueSettings;
 pub use self::serving::ServerSettings;
 use crate::agents::{AgentSettings, JUDGE};
@@ -50,6 +52,9 @@ pub(crate) struct Settings {
     pub(crate) memory: MemorySettings,
     pub(crate) server: ServerSettings,
     pub(crate) queue: QueueSettings,
+    pub(crate) database: DatabaseSettings,
+    pub(crate) storage: StorageSettings,
+    pub(crate) cluster: ClusterSettings,
     pub(crate) mcp: BTreeMap<String, McpServer>,
     pub(crate) webhooks: BTreeMap<String, Webhook>,
     /// By dotted key, for all that is not a default.
@@ -96,6 +101,12 @@ impl Settings {
         }
         origins.extend(leaves(&keys::json(&table)?).into_iter().map(|(key, _)| (key, Origin::File)));
         let mut settings: Self = toml::from_str(text).map_err(located)?;
+        if settings.database.url.as_ref().is_some_and(researchx_store::PostgresUrl::has_password) {
+            return Err(Error::invalid(
+                format!("{}: `database.url` holds a password, and those never go in the configuration", file.display()),
+                "Leave it out, and store it with `researchx secrets set RESEARCHX_DATABASE_PASSWORD`.",
+            ));
+        }
         for Override { variable, key, value } in overrides {
             secrets::refuse_key(&key, value, || variable.to_owned())?;
             let path: Vec<_> = key.split('.').collect();
@@ -104,10 +115,21 @@ impl Settings {
             origins.insert(key, Origin::Environment { variable: variable.into() });
         }
         settings.model.validate()?;
+        settings.cluster.validate()?;
         if let Some(name) = settings.mcp.keys().find(|name| name.contains('/')) {
             return Err(mistake(format!("mcp.{name}"), "a server's name may not have a slash"));
         }
         Ok(Self { origins, ..settings })
+    }
+
+    /// Those that a process reads only when it starts.
+    pub(crate) fn back_ends(&self) -> (&DatabaseSettings, &StorageSettings, &ClusterSettings) {
+        (&self.database, &self.storage, &self.cluster)
+    }
+
+    /// Opens the database that these settings name.
+    pub(crate) async fn open_database(&self, home: &Path, environment: &BTreeMap<String, String>) -> Result<Database> {
+        Database::open_with(home, &self.database, &self.storage, &self.secrets.open(home, environment)?).await
     }
 
     /// Whether the judge was chosen as such, and is not merely the model for everything.

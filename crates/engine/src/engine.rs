@@ -69,7 +69,11 @@ impl Engine {
         match self.hold(id, "executed", Status::is_under_way).await {
             Ok((lease, stored)) => {
                 let recorder = Recorder::open(workspace, lease, &stored).await?;
-                driver::drive(&self.services, workspace.spec(id).await?, recorder, self.terms).await
+                match driver::drive(&self.services, workspace.spec(id).await?, recorder, self.terms).await {
+                    // Its lock was lost with a connection, and another process has gone on with it.
+                    Err(error) if error.code == ErrorCode::InvalidTransition => Ok(()),
+                    driven => driven,
+                }
             }
             Err(error) if matches!(error.code, ErrorCode::InvalidTransition | ErrorCode::NotFound) => Ok(()),
             Err(error) => Err(error),

@@ -1,6 +1,7 @@
 //! The `[library]` table of `config.toml`.
 
 use std::num::{NonZeroU8, NonZeroU16};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
@@ -23,6 +24,8 @@ pub struct LibrarySettings {
     pub max_hyde: u8,
     pub max_rerank: Rerank,
     pub embedder: EmbedderSettings,
+    /// Where this machine keeps its search indexes. A relative path starts at the data folder.
+    pub index_folder: PathBuf,
 }
 
 impl Default for LibrarySettings {
@@ -35,6 +38,7 @@ impl Default for LibrarySettings {
             max_hyde: 2,
             max_rerank: Rerank::On,
             embedder: EmbedderSettings::default(),
+            index_folder: "index".into(),
         }
     }
 }

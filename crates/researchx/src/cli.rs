@@ -15,6 +15,7 @@ use crate::commands::serving::Serving;
 use crate::commands::setup::Setup;
 use crate::commands::tasks::Tasks;
 use crate::commands::team::Team;
+use crate::commands::upkeep::Upkeep;
 use crate::commands::workbench::Workbench;
 
 /// The hidden command under which this program reads a PDF for itself.
@@ -97,6 +98,8 @@ pub(crate) enum Command {
     Serving(Serving),
     #[command(flatten)]
     Team(Team),
+    #[command(flatten)]
+    Upkeep(Upkeep),
     #[command(flatten)]
     Setup(Setup),
     #[command(name = READ_PDF, hide = true)]

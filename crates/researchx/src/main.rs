@@ -12,11 +12,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::error::ErrorKind;
-use researchx_core::Error;
+use researchx_core::{Error, Result};
 
 use crate::cli::{Cli, Command};
 use crate::commands::serving::{Serving, openapi};
-use crate::commands::setup::{Setup, completions};
+use crate::commands::setup::{Setup, completions, manual};
 use crate::output::{Exit, Output};
 use crate::session::Session;
 
@@ -29,21 +29,23 @@ fn main() -> ExitCode {
         return researchx_extract::serve_worker();
     }
     let output = Output { json: cli.json };
-    if let Command::Setup(Setup::Completions { shell }) = cli.command {
-        return completions(shell).unwrap_or_else(|error| output.failure(&error)).into();
-    }
-    if matches!(cli.command, Command::Serving(Serving::Openapi)) {
-        return openapi().unwrap_or_else(|error| output.failure(&error)).into();
-    }
-    let result = tokio::runtime::Runtime::new().map_err(Error::internal).and_then(|runtime| {
-        let result = runtime.block_on(async {
-            commands::dispatch(&Session::open(output, cli.workspace, &cli.command).await?, cli.command).await
-        });
-        // Work that a pause has called off may still be on a thread, and nothing waits for its result.
-        runtime.shutdown_background();
-        result
-    });
+    let result = match cli.command {
+        Command::Setup(Setup::Completions { shell }) => completions(shell),
+        Command::Setup(Setup::Manual { markdown }) => manual::print_page(markdown),
+        Command::Serving(Serving::Openapi) => openapi(),
+        _ => in_session(output, cli),
+    };
     result.unwrap_or_else(|error| output.failure(&error)).into()
+}
+
+fn in_session(output: Output, cli: Cli) -> Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new().map_err(Error::internal)?;
+    let result = runtime.block_on(async {
+        commands::dispatch(&Session::open(output, cli.workspace, &cli.command).await?, cli.command).await
+    });
+    // Work that a pause has called off may still be on a thread, and nothing waits for its result.
+    runtime.shutdown_background();
+    result
 }
 
 /// A script that asked for JSON gets it even for a mistake in the arguments.

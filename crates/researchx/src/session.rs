@@ -66,7 +66,7 @@ impl Session {
 
 /// Only a command that may search or embed has keys looked up, which may ask a keyring or a vault.
 fn may_search(command: &Command) -> bool {
-    use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot, Tasks, Team};
+    use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot, Tasks, Team, Upkeep};
     use Runs::{Archive, Delete, Edit, Events, Exports, List, Note, Pause, Show, Stats, Unarchive};
     !matches!(
         command,
@@ -90,6 +90,7 @@ fn may_search(command: &Command) -> bool {
             | Snapshot { .. }
             | Tasks(_)
             | Team(_)
+            | Upkeep(_)
     ) && !matches!(command, Setup(setup) if !setup.needs_keys())
 }
 

@@ -59,7 +59,7 @@ impl Server {
         let listener = TcpListener::bind(address).await.map_err(refused)?;
         Ok(Self {
             address: listener.local_addr().map_err(refused)?,
-            queue: Queue::new(Arc::clone(&app), Duty::Server)?,
+            queue: Queue::new(Arc::clone(&app), Duty::Server).await?,
             site: Arc::new(Site { app, settings, needs_login, closing: watch::Sender::new(false) }),
             listener,
         })

@@ -22,6 +22,7 @@ pub use canonical::canonical;
 pub use endpoint::Endpoint;
 pub use fetch::{FetchError, FetchFailure, FetchSettings, Fetched, Fetcher, Page, Validators};
 pub use http::plain_client;
+pub use pace::share_limits;
 pub use quality::quality;
 pub use registries::{LivenessSettings, Registries};
 pub use search::{

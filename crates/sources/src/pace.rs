@@ -1,11 +1,13 @@
 //! Taking turns at one server: how many requests at once, how many in a span of time, and when it has asked for a rest.
 //!
-//! Turns are given in order of arrival. A caller that stops waiting costs the others nothing.
+//! Turns are given in order of arrival. A caller that stops waiting costs the others nothing. In a cluster, a
+//! turn of this process must also be one of all the processes together.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use researchx_core::{SharedLimits, Slot};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
@@ -15,6 +17,15 @@ pub(crate) const SHORT_REST: Duration = Duration::from_secs(5);
 const LONGEST_REST: Duration = Duration::from_secs(15 * 60);
 /// How long requests go one at a time after a server has complained.
 const CAUTION: Duration = Duration::from_secs(60);
+/// How long to wait when the other processes cannot be asked.
+const WHEN_CUT_OFF: Duration = Duration::from_millis(500);
+
+static SHARED: OnceLock<Arc<dyn SharedLimits>> = OnceLock::new();
+
+/// From now on this process keeps each service's limits together with others. Only the first call counts.
+pub fn share_limits(limits: Arc<dyn SharedLimits>) {
+    SHARED.get_or_init(|| limits);
+}
 
 /// At most `starts` requests begin within any span of `per`.
 #[derive(Debug, Clone, Copy)]
@@ -31,6 +42,15 @@ pub(crate) struct Pacer<Why> {
     /// Held by the one caller that is next.
     front: tokio::sync::Mutex<()>,
     state: Mutex<State<Why>>,
+    /// What other processes call the same server, if its limits are for all of them together.
+    shared_name: Option<String>,
+}
+
+/// It lasts until it is dropped.
+#[derive(Debug)]
+pub(crate) struct Turn<'a> {
+    _shared: Option<Slot>,
+    _own: SemaphorePermit<'a>,
 }
 
 #[derive(Debug)]
@@ -56,11 +76,15 @@ pub(crate) enum NoTurn<Why> {
 impl<Why: Clone> Pacer<Why> {
     pub(crate) fn new(concurrency: u8) -> Self {
         let state = Mutex::new(State { started: VecDeque::new(), remembered: 0, rest: None, cautious_until: None });
-        Self { concurrency, slots: Semaphore::new(concurrency.into()), front: <_>::default(), state }
+        Self { concurrency, slots: Semaphore::new(concurrency.into()), front: <_>::default(), state, shared_name: None }
     }
 
-    /// Waits up to `patience` for a turn, which lasts until the permit is dropped.
-    pub(crate) async fn turn(&self, rate: Rate, patience: Duration) -> Result<SemaphorePermit<'_>, NoTurn<Why>> {
+    pub(crate) fn known_to_others_as(self, name: String) -> Self {
+        Self { shared_name: Some(name), ..self }
+    }
+
+    /// Waits up to `patience` for a turn.
+    pub(crate) async fn turn(&self, rate: Rate, patience: Duration) -> Result<Turn<'_>, NoTurn<Why>> {
         let deadline = Instant::now() + patience;
         let wait = async {
             let _front = self.front.lock().await;
@@ -70,13 +94,39 @@ impl<Why: Clone> Pacer<Why> {
             loop {
                 let ready = self.state().try_start(rate)?;
                 match ready {
-                    None => return Ok(permit),
+                    None => return Ok(Turn { _shared: self.shared_turn(rate, deadline).await?, _own: permit }),
                     Some(ready) if ready > deadline => return Err(NoTurn::Crowded),
                     Some(ready) => sleep_until(ready).await,
                 }
             }
         };
         timeout_at(deadline, wait).await.unwrap_or(Err(NoTurn::Crowded))
+    }
+
+    async fn shared_turn(&self, rate: Rate, deadline: Instant) -> Result<Option<Slot>, NoTurn<Why>> {
+        let Some((limits, name)) = SHARED.get().zip(self.shared_name.as_deref()) else { return Ok(None) };
+        loop {
+            let attempt = async {
+                let slot = limits.slot(name, self.concurrency.into()).await?;
+                limits.try_start(name, rate.starts, rate.per).await.map(|wait| (slot, wait))
+            };
+            let ready = match attempt.await {
+                Ok((slot, None)) => return Ok(Some(slot)),
+                Ok((_, Some(wait))) => Instant::now() + wait,
+                Err(_) => Instant::now() + WHEN_CUT_OFF,
+            };
+            if ready > deadline {
+                return Err(NoTurn::Crowded);
+            }
+            sleep_until(ready).await;
+        }
+    }
+
+    pub(crate) async fn tell_others_to_rest(&self, time: Duration) {
+        if let Some((limits, name)) = SHARED.get().zip(self.shared_name.as_deref()) {
+            // If this fails, the server tells each of them itself.
+            let _ = limits.rest(name, time.min(LONGEST_REST)).await;
+        }
     }
 
     /// Gives no turn for `time`, and then only one at a time for a while.

@@ -126,6 +126,7 @@ impl Service {
             };
             if let Some(rest) = failure.rest {
                 self.pacer.rest(rest, failure.clone());
+                self.pacer.tell_others_to_rest(rest).await;
             }
             drop(turn);
             if !failure.is_transient || attempt >= attempts || failure.rest > Some(SHORT_REST) {
@@ -218,9 +219,10 @@ fn shared_pacer(name: &str, endpoint: &Endpoint, key: &str, manners: Manners) ->
     static PACERS: Mutex<BTreeMap<String, Weak<Pacer<Failure>>>> = Mutex::new(BTreeMap::new());
     let mut pacers = PACERS.lock().unwrap_or_else(PoisonError::into_inner);
     pacers.retain(|_, pacer| pacer.strong_count() > 0);
-    let known = pacers.entry(format!("{name} {} {}", endpoint.root(), Digest::of(key).as_str())).or_default();
+    let name = format!("{name} {} {}", endpoint.root(), Digest::of(key).as_str());
+    let known = pacers.entry(name.clone()).or_default();
     known.upgrade().unwrap_or_else(|| {
-        let pacer = Arc::new(Pacer::new(manners.concurrency));
+        let pacer = Arc::new(Pacer::new(manners.concurrency).known_to_others_as(name));
         *known = Arc::downgrade(&pacer);
         pacer
     })

@@ -102,6 +102,7 @@ impl Workspace {
 
     /// Deletes all that it holds, for good.
     pub async fn delete(&self) -> Result<()> {
+        let _sole = self.database().upkeep_lock().await?;
         let mut transaction = self.pool.begin().await.map_err(failure)?;
         for sql in ["DELETE FROM workspaces WHERE id = $1", "DELETE FROM audit_log WHERE workspace_id = $1"] {
             sqlx::query(sql).bind(&self.id).execute(&mut *transaction).await.map_err(failure)?;
@@ -121,6 +122,9 @@ impl Workspace {
     /// Gives `user` a role, or with `None` takes them out. A workspace always keeps an owner.
     pub async fn set_role(&self, user: &str, role: Option<Role>) -> Result<()> {
         let mut transaction = self.pool.begin().await.map_err(failure)?;
+        // Or else two owners could each count on the other, and both leave.
+        let lock = sqlx::query("UPDATE workspaces SET name = name WHERE id = $1").bind(&self.id);
+        lock.execute(&mut *transaction).await.map_err(failure)?;
         let query = match role {
             Some(role) => sqlx::query(
                 "INSERT INTO members (role, joined_at, workspace_id, user_id) VALUES ($1, $2, $3, $4)

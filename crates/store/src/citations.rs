@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use researchx_core::{Digest, Result, Run};
 
-use crate::database::failure;
+use crate::database::{failure, indexable};
 use crate::{Collection, Workspace};
 
 /// One citation of a source.
@@ -28,7 +28,7 @@ impl Workspace {
                 "INSERT INTO citations (run_id, workspace_id, seq, url, snapshot, start_byte, end_byte)
                  SELECT id, workspace_id, $3, $4, $5, $6, $7 FROM runs WHERE workspace_id = $1 AND id = $2",
             );
-            let query = query.bind(&self.id).bind(run.id.as_str()).bind(seq).bind(&source.url);
+            let query = query.bind(&self.id).bind(run.id.as_str()).bind(seq).bind(&*indexable(&source.url));
             let query = query.bind(source.sha256.as_str()).bind(citation.start as i64).bind(citation.end as i64);
             query.execute(&mut *transaction).await.map_err(failure)?;
         }
@@ -38,7 +38,7 @@ impl Workspace {
     pub async fn citations_of(&self, url: &str) -> Result<Vec<Cited>> {
         let sql = "SELECT snapshot, start_byte, end_byte FROM citations WHERE workspace_id = $1 AND url = $2";
         let rows: Vec<(String, i64, i64)> =
-            sqlx::query_as(sql).bind(&self.id).bind(url).fetch_all(&self.pool).await.map_err(failure)?;
+            sqlx::query_as(sql).bind(&self.id).bind(&*indexable(url)).fetch_all(&self.pool).await.map_err(failure)?;
         let cited = |(snapshot, start, end): (String, i64, i64)| {
             Ok(Cited { snapshot: snapshot.try_into()?, range: start as usize..end as usize })
         };

@@ -66,7 +66,9 @@ impl Workspace {
     }
 
     /// Stores all in one transaction. A key keeps the first value that it was given.
-    pub async fn save_vectors(&self, vectors: Vec<(Digest, Vec<u8>)>) -> Result<()> {
+    pub async fn save_vectors(&self, mut vectors: Vec<(Digest, Vec<u8>)>) -> Result<()> {
+        // Transactions that write in the same order cannot deadlock.
+        vectors.sort_by(|one, other| one.0.cmp(&other.0));
         let mut transaction = self.pool.begin().await.map_err(failure)?;
         for (key, bytes) in vectors {
             let sql = "INSERT INTO vectors (workspace_id, key, bytes) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";

@@ -1,49 +1,81 @@
-//! Opening and migrating the database, and turning its failures into errors that a user can act on.
+//! Opening an installation's data, and the conventions that all its tables share.
 
-use std::fmt::Write;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+mod failure;
+pub(crate) mod migrations;
+pub(crate) mod postgres;
+mod sqlite;
+
+use std::borrow::Cow;
+use std::num::NonZero;
+use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use researchx_core::{Error, ErrorCode, Result, RunId};
-use serde::Serialize;
+use researchx_core::{Digest, Error, ErrorCode, Result, RunId};
 use serde::de::DeserializeOwned;
-use sqlx::any::AnyPoolOptions;
+use serde::{Deserialize, Serialize};
 use sqlx::{AnyPool, Executor};
 
-use crate::{FolderStorage, Storage, Workspace};
+pub(crate) use self::failure::{failure, is_taken};
+pub use self::postgres::PostgresUrl;
+use crate::locks::Locks;
+use crate::{Layered, Storage, StorageSettings, Workspace};
 
-/// Applied in order; a database's version is the number applied. A released migration is never edited.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../migrations/0001_runs.sql"),
-    include_str!("../migrations/0002_library.sql"),
-    include_str!("../migrations/0003_server.sql"),
-    include_str!("../migrations/0004_records.sql"),
-];
+/// PostgreSQL cannot index a value of much over 2,700 bytes.
+const LONGEST_INDEXED: usize = 2_000;
 
-/// The whole data folder: its people, its queue, and the way to each [`Workspace`]. Clones share a connection pool.
+/// The `[database]` table of `config.toml`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DatabaseSettings {
+    /// Without one, the database is a SQLite file in the data folder.
+    pub url: Option<PostgresUrl>,
+    /// The most that one process opens to PostgreSQL, besides one for locks.
+    pub connections: NonZero<u16>,
+}
+
+impl Default for DatabaseSettings {
+    fn default() -> Self {
+        Self { url: None, connections: const { NonZero::new(10).unwrap() } }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+/// A whole installation: its people, its queue, and the way to each [`Workspace`]. Clones share a connection pool.
 #[derive(Debug, Clone)]
 pub struct Database {
     pub(crate) pool: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
-    pub(crate) locks: PathBuf,
+    pub(crate) locks: Locks,
 }
 
 impl Database {
-    /// Opens the data folder `home`, creating it if need be.
+    /// Opens the data folder `home` with no services, creating it if need be.
     pub async fn open(home: &Path) -> Result<Self> {
-        let locks = home.join("locks");
-        create_private_folder(&locks).map_err(|cause| Error::io("create the data folder", home, &cause))?;
-        // SQLite does not wait its turn when it first switches to WAL, so processes take turns to open it.
-        let path = locks.join("migrations.lock");
-        let turn = tokio::task::spawn_blocking(move || {
-            let file = File::create(&path).and_then(|file| file.lock().map(|()| file));
-            file.map_err(|cause| Error::io("lock", &path, &cause))
-        });
-        let _turn = turn.await.map_err(Error::internal)??;
-        let pool = connect(&home.join("researchx.db")).await?;
-        Ok(Self { pool, storage: Arc::new(FolderStorage::new(home.join("snapshots"))), locks })
+        Self::open_with(home, &DatabaseSettings::default(), &StorageSettings::default(), &Layered(Vec::new())).await
+    }
+
+    /// Connects to the database and brings it up to date. The storage is not contacted until it is used.
+    pub async fn open_with(
+        home: &Path,
+        settings: &DatabaseSettings,
+        storage: &StorageSettings,
+        secrets: &Layered,
+    ) -> Result<Self> {
+        let folder = home.join("locks");
+        create_private_folder(&folder).map_err(|cause| Error::io("create the data folder", home, &cause))?;
+        sqlx::any::install_default_drivers();
+        let storage = storage.open(home, secrets)?;
+        let (pool, locks) = match &settings.url {
+            Some(url) => postgres::open(url, settings.connections, secrets).await?,
+            None => (sqlite::open(home, &folder).await?, Locks::Files(folder)),
+        };
+        Ok(Self { pool, storage, locks })
     }
 
     pub fn workspace(&self, id: &str) -> Workspace {
@@ -55,6 +87,18 @@ impl Database {
     pub async fn ping(&self) -> Result<()> {
         self.pool.execute("SELECT 1 FROM migrations").await.map(drop).map_err(failure)
     }
+
+    /// Where the snapshots are, for a person.
+    pub fn storage_place(&self) -> String {
+        self.storage.place()
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        match self.locks {
+            Locks::Files(_) => Dialect::Sqlite,
+            Locks::Advisory(_) => Dialect::Postgres,
+        }
+    }
 }
 
 /// The folder holds copies of the user's documents, so nobody else may read it.
@@ -63,68 +107,6 @@ fn create_private_folder(path: &Path) -> std::io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
-}
-
-/// Opens the SQLite file at `path` and brings it up to date. The caller keeps other processes from doing the same.
-async fn connect(path: &Path) -> Result<AnyPool> {
-    sqlx::any::install_default_drivers();
-    let url = path.to_string_lossy().bytes().fold(String::from("sqlite:"), |mut url, byte| {
-        let _ = write!(url, "%{byte:02x}");
-        url
-    });
-    let pool = AnyPoolOptions::new()
-        .max_connections(4)
-        .test_before_acquire(false)
-        .after_connect(|connection, _| {
-            Box::pin(async {
-                connection.execute("PRAGMA busy_timeout = 15000; PRAGMA foreign_keys = ON").await.map(drop)
-            })
-        })
-        .connect(&format!("{url}?mode=rwc"))
-        .await
-        .map_err(failure)?;
-    migrate(&pool).await?;
-    Ok(pool)
-}
-
-async fn migrate(pool: &AnyPool) -> Result<()> {
-    pool.execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)").await.map_err(failure)?;
-    let applied: Vec<i64> =
-        sqlx::query_scalar("SELECT version FROM migrations").fetch_all(pool).await.map_err(failure)?;
-    if applied.len() > MIGRATIONS.len() {
-        let (found, known) = (applied.len(), MIGRATIONS.len());
-        let message = format!("the database is of version {found}, and this ResearchX knows versions up to {known}");
-        return Err(Error::invalid(message, "Upgrade ResearchX. The database has not been changed."));
-    }
-    pool.execute("PRAGMA journal_mode = WAL").await.map_err(failure)?;
-    for (migration, version) in MIGRATIONS.iter().zip(1_i64..).skip(applied.len()) {
-        let mut transaction = pool.begin().await.map_err(failure)?;
-        transaction.execute(*migration).await.map_err(failure)?;
-        let record = sqlx::query("INSERT INTO migrations (version) VALUES ($1)").bind(version);
-        record.execute(&mut *transaction).await.map_err(failure)?;
-        transaction.commit().await.map_err(failure)?;
-    }
-    Ok(())
-}
-
-pub(crate) fn failure(cause: sqlx::Error) -> Error {
-    let database = cause.as_database_error();
-    let code = database.and_then(|error| error.code()?.parse::<u32>().ok());
-    // The low byte of an extended SQLite result code is its primary code.
-    let (code, hint) = match code.map(|code| code & 0xff) {
-        Some(5 | 6) => (ErrorCode::ProviderTimeout, "Close the other program that has it locked, then try again."),
-        Some(3 | 8 | 14) => (ErrorCode::Forbidden, "Check the permissions of the data folder (RESEARCHX_HOME)."),
-        Some(13) => (ErrorCode::LimitExceeded, "Free some disk space, then try again. Committed work is kept."),
-        Some(11 | 26) => (ErrorCode::Internal, "Restore researchx.db from a backup, or move it away to start afresh."),
-        _ => (ErrorCode::Internal, "Check the disk that holds the data folder, then try again."),
-    };
-    let cause = database.map_or_else(|| cause.to_string(), |error| error.message().to_owned());
-    Error::new(code, format!("the database failed: {cause}"), hint)
-}
-
-/// Whether a statement failed because a unique value was taken.
-pub(crate) fn is_taken(cause: &sqlx::Error) -> bool {
-    cause.as_database_error().is_some_and(sqlx::error::DatabaseError::is_unique_violation)
 }
 
 /// An id for a new row, in lower-case letters and digits.
@@ -136,6 +118,16 @@ pub fn new_id() -> String {
 /// The present, as exactly as the database keeps it.
 pub fn now() -> Timestamp {
     Timestamp::now().round(jiff::Unit::Microsecond).unwrap_or_default()
+}
+
+/// A key from outside that is only ever compared: as it is if every database can index it, and else its hash.
+pub(crate) fn indexable(key: &str) -> Cow<'_, str> {
+    if key.len() > LONGEST_INDEXED || key.contains('\0') { Digest::of(key).to_string().into() } else { key.into() }
+}
+
+/// Text from outside without the one character that PostgreSQL cannot hold. JSON needs none of this.
+pub(crate) fn storable(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
 }
 
 pub(crate) fn encode(value: &impl Serialize) -> Result<String> {

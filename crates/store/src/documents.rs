@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use sqlx::{Any, Transaction};
 
 use crate::Collection;
-use crate::database::{decode, encode, failure};
+use crate::database::{decode, encode, failure, indexable};
 
 #[derive(Debug)]
 pub struct NewDocument<D> {
@@ -138,11 +138,11 @@ impl Collection {
     /// At most `limit` documents with their numbers.
     pub async fn look_up<D: DeserializeOwned>(&self, by: By<'_>, limit: u32) -> Result<Vec<(i64, D)>> {
         let (sql, value) = match by {
-            By::Url(url) => (select_documents!("url = $2 LIMIT $3"), url),
-            By::Key(key) => (select_documents!("key = $2 LIMIT $3"), key),
-            By::TitleKey(title) => (select_documents!("title_key = $2 LIMIT $3"), title),
+            By::Url(url) => (select_documents!("url = $2 LIMIT $3"), url.into()),
+            By::Key(key) => (select_documents!("key = $2 LIMIT $3"), indexable(key)),
+            By::TitleKey(title) => (select_documents!("title_key = $2 LIMIT $3"), indexable(title)),
         };
-        let query = sqlx::query_as(sql).bind(&self.id).bind(value).bind(i64::from(limit));
+        let query = sqlx::query_as(sql).bind(&self.id).bind(&*value).bind(i64::from(limit));
         decoded(query.fetch_all(&self.workspace.pool).await.map_err(failure)?)
     }
 
@@ -223,8 +223,8 @@ impl<'a> Log<'a> {
         .bind(self.revision)
         .bind(file_url)
         .bind(&document.url)
-        .bind(&document.key)
-        .bind(&document.title_key)
+        .bind(&*indexable(&document.key))
+        .bind(&*indexable(&document.title_key))
         .bind(document.fingerprint.as_str())
         .bind(document.passages as i64)
         .bind(encode(&document.body)?);

@@ -1,13 +1,17 @@
 //! The sole right to change a run.
 //!
-//! A lease is an operating-system lock, which dies with its process, and a fencing number, which turns away the
+//! A lease is a lock, which dies with its process, and a fencing number, which turns away the
 //! commits of a former holder even where locks cannot be trusted.
+
+use std::collections::HashSet;
+use std::fmt::Display;
 
 use jiff::Timestamp;
 use researchx_core::{Error, ErrorCode, Event, EventKind, Gist, Phase, Result, Run, RunId, Status, Usage};
 use serde::Serialize;
 
 use crate::database::{encode, failure};
+use crate::locks::{Locks, Mode};
 use crate::runs::{INSERT_ENTRY, INSERT_EVENT, no_such_run};
 use crate::{Lock, Workspace};
 
@@ -46,13 +50,17 @@ impl Workspace {
         let fence = *fences.first().ok_or_else(|| no_such_run(id))?;
         Ok(Some(Lease { workspace: self.clone(), run: id.clone(), fence, _lock: lock }))
     }
+}
 
-    pub(crate) fn is_leased(&self, id: &RunId) -> bool {
-        self.is_locked(&lock_name(id))
+impl Locks {
+    /// Those of the runs that a live process holds.
+    pub(crate) async fn leased(&self, ids: Vec<String>) -> Result<HashSet<String>> {
+        let are_held = self.are_held(&ids.iter().map(lock_name).collect::<Vec<_>>(), Mode::Sole).await?;
+        Ok(ids.into_iter().zip(are_held).filter_map(|(id, is_held)| is_held.then_some(id)).collect())
     }
 }
 
-fn lock_name(id: &RunId) -> String {
+fn lock_name(id: impl Display) -> String {
     format!("run-{id}")
 }
 
@@ -117,8 +125,7 @@ impl Lease {
         let query =
             sqlx::query("DELETE FROM runs WHERE id = $1 AND fence = $2").bind(self.run.as_str()).bind(self.fence);
         query.execute(&self.workspace.pool).await.map_err(failure)?;
-        // An empty lock file that is left behind does no harm.
-        let _ = std::fs::remove_file(self.workspace.lock_path(&lock_name(&self.run)));
+        self.workspace.locks.forget(&lock_name(&self.run));
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! Everything that outlives a process: the database, the snapshot store and secrets.
 //!
 //! All research is reached through a [`Workspace`], and people and the queue through the [`Database`].
-//! Several processes may share one data folder. Queries go through
-//! sqlx's `Any` driver and keep to the SQL that SQLite and PostgreSQL share.
+//! Several processes may share one installation. Queries go through sqlx's `Any` driver and keep to the SQL that
+//! SQLite and PostgreSQL share.
 
 mod accounts;
 mod audit_log;
@@ -14,6 +14,7 @@ mod database;
 mod documents;
 mod exports;
 mod lease;
+mod limits;
 mod listing;
 mod locks;
 mod memories;
@@ -25,6 +26,8 @@ mod secrets;
 mod snapshots;
 mod storage;
 mod tasks;
+mod tls;
+mod upkeep;
 mod workspace;
 
 pub use accounts::{LOCAL_USER, UserChange};
@@ -32,12 +35,13 @@ pub use audit_log::{AuditRecord, Call};
 pub use citations::Cited;
 pub use collections::{Collection, Rule};
 pub use credentials::Credential;
-pub use database::{Database, new_id, now};
+pub use database::migrations::DATABASE_VERSION;
+pub use database::{Database, DatabaseSettings, PostgresUrl, new_id, now};
 pub use documents::{By, Changed, FileChange, NewDocument, Totals};
 pub use exports::Stored;
 pub use lease::{Commit, Lease};
 pub use listing::RunFilter;
-pub use locks::Lock;
+pub use locks::{Lock, wait_for_file};
 pub use memories::{Reach, StoredMemory};
 pub use queue::Waiting;
 pub use records::{Filed, Record, missing};
@@ -45,6 +49,7 @@ pub use run_search::RunMatch;
 pub use runs::{Intake, Request, no_such_run};
 pub use secrets::{EnvFile, EnvSecrets, Keyring, Layered, OpenBao, OpenBaoSettings, Secrets};
 pub use snapshots::{Snapshot, SnapshotBatch};
-pub use storage::{FolderStorage, Storage};
+pub use storage::{Blob, FolderStorage, GitSettings, Ledger, S3Settings, Storage, StorageKind, StorageSettings};
 pub use tasks::TaskFilter;
+pub use upkeep::{Collected, Contents, Examination, Sweep};
 pub use workspace::{PERSONAL, Workspace};

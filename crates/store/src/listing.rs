@@ -9,7 +9,7 @@ use sqlx::any::AnyRow;
 
 use crate::database::{decode, failure};
 use crate::run_search::{Patterns, has_words};
-use crate::runs::{optional, request_in, text};
+use crate::runs::{no_such_run, optional, request_in, text};
 use crate::{Request, Workspace};
 
 /// Which runs to list. Whatever is empty lets all through.
@@ -27,7 +27,7 @@ macro_rules! select_summaries {
     ($($rest:expr),+) => {
         concat!(
             "SELECT runs.id, question, method, status, phase, outcome, usage, created_at, request, elapsed_ms, gist,
-                 labels, detached, attempt, root, retry_at, name
+                 labels, detached, attempt, root, retry_at, name, fence
              FROM runs JOIN users ON users.id = created_by WHERE workspace_id = $1 ",
             $($rest),+
         )
@@ -36,7 +36,8 @@ macro_rules! select_summaries {
 
 impl Workspace {
     pub async fn run(&self, id: &RunId) -> Result<RunSummary> {
-        self.summary(&self.row(select_summaries!("AND runs.id = $2"), id).await?)
+        let row = self.row(select_summaries!("AND runs.id = $2"), id).await?;
+        self.summaries(vec![row]).await?.pop().ok_or_else(|| no_such_run(id))
     }
 
     pub async fn runs(&self, filter: &RunFilter, page: &Paging) -> Result<(Vec<RunSummary>, Option<Cursor>)> {
@@ -60,7 +61,7 @@ impl Workspace {
             let query = query.bind(before.at).bind(before.id).bind(&stored).bind(&filter.method);
             let query = query.bind(Labels::tag(&filter.tag)).bind(filter.text.trim()).bind(page.rows());
             let rows = query.fetch_all(&self.pool).await.map_err(failure)?;
-            let read = rows.iter().map(|row| self.summary(row)).collect::<Result<Vec<_>>>()?;
+            let read = self.summaries(rows).await?;
             let last = read.last().filter(|_| read.len() > page.limit).map(cursor);
             runs.extend(read.into_iter().filter(|run| is_wanted(&run.status)));
             match last {
@@ -80,8 +81,8 @@ impl Workspace {
             counts.extend(Some(status.parse::<Status>()?).filter(|it| it.has_ended()).zip(Some(count.unsigned_abs())));
         }
         let open = sqlx::query(select_summaries!("AND archived = 0 AND phase <> 'done'")).bind(&self.id);
-        for row in open.fetch_all(&self.pool).await.map_err(failure)? {
-            *counts.entry(self.summary(&row)?.status).or_default() += 1;
+        for run in self.summaries(open.fetch_all(&self.pool).await.map_err(failure)?).await? {
+            *counts.entry(run.status).or_default() += 1;
         }
         Ok(counts)
     }
@@ -94,14 +95,34 @@ impl Workspace {
         id.map(RunId::try_from).transpose()
     }
 
-    fn summary(&self, row: &AnyRow) -> Result<RunSummary> {
+    async fn summaries(&self, rows: Vec<AnyRow>) -> Result<Vec<RunSummary>> {
+        let is_running = |row: &AnyRow| text(row, "status").is_ok_and(|status| status == Status::Running.as_str());
+        let running = rows.iter().filter(|row| is_running(row)).map(|row| text(row, "id"));
+        let leased = self.locks.leased(running.collect::<Result<_>>()?).await?;
+        let mut summaries = Vec::new();
+        for mut row in rows {
+            let (id, mut is_leased) = (text(&row, "id")?, true);
+            // Its process may have ended it and let go since the row was read, or another may have taken it up.
+            if is_running(&row) && !leased.contains(&id) {
+                let query = sqlx::query(select_summaries!("AND runs.id = $2")).bind(&self.id).bind(&id);
+                if let Some(again) = query.fetch_optional(&self.pool).await.map_err(failure)? {
+                    let fence = |row: &AnyRow| row.try_get::<i64, _>("fence").ok();
+                    (is_leased, row) = (fence(&again) != fence(&row), again);
+                }
+            }
+            summaries.push(self.summary(&row, is_leased)?);
+        }
+        Ok(summaries)
+    }
+
+    fn summary(&self, row: &AnyRow, is_leased: bool) -> Result<RunSummary> {
         let number = |column| row.try_get::<i64, _>(column).map_err(failure);
         let time = |microseconds| Timestamp::from_microsecond(microseconds).map_err(Error::internal);
         let (id, request, detached) = (RunId::try_from(text(row, "id")?)?, request_in(row)?, number("detached")? != 0);
         let status = match text(row, "status")?.parse::<Status>()? {
             status if !status.has_ended() && request == Some(Request::Cancel) => Status::Cancelling,
             // Its process was killed, so it stands still until the queue or a person resumes it.
-            Status::Running if !self.is_leased(&id) => {
+            Status::Running if !is_leased => {
                 if detached && request.is_none() {
                     Status::Queued
                 } else {

@@ -5,7 +5,7 @@ use researchx_core::{Error, Result, RunId};
 use serde_json::Value;
 
 use crate::Workspace;
-use crate::database::{decode, encode, failure};
+use crate::database::{decode, encode, failure, storable};
 use crate::runs::no_such_run;
 
 /// A memory without its content.
@@ -41,7 +41,7 @@ impl Workspace {
         .bind(memory.run.as_str())
         .bind(i64::from(memory.is_global))
         .bind(memory.remembered_at.as_microsecond())
-        .bind(&memory.question)
+        .bind(storable(&memory.question))
         .bind(memory.vector.clone())
         .bind(encode(content)?);
         let saved = query.execute(&self.pool).await.map_err(failure)?.rows_affected();

@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::Workspace;
-use crate::database::failure;
+use crate::database::{failure, storable};
 use crate::runs::text;
 
 const MOST_WORDS: usize = 8;
@@ -131,7 +131,7 @@ impl Workspace {
             "INSERT INTO run_texts (run_id, workspace_id, claim, text, verdict, words) VALUES ($1, $2, $3, $4, $5, $6)
              ON CONFLICT (run_id, claim) DO UPDATE SET text = excluded.text, words = excluded.words",
         );
-        let query = row.into_iter().fold(query.bind(id.as_str()).bind(&self.id), Query::bind);
+        let query = row.map(storable).into_iter().fold(query.bind(id.as_str()).bind(&self.id), Query::bind);
         query.execute(connection).await.map(drop).map_err(failure)
     }
 }

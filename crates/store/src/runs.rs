@@ -9,7 +9,7 @@ use sqlx::query::QueryScalar;
 use sqlx::{AnyConnection, Row};
 
 use crate::Workspace;
-use crate::database::{decode, encode, failure, is_taken};
+use crate::database::{decode, encode, failure, is_taken, storable};
 
 pub(crate) const INSERT_ENTRY: &str = "INSERT INTO journal (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
 pub(crate) const INSERT_EVENT: &str = "INSERT INTO events (run_id, workspace_id, seq, body) VALUES ($1, $2, $3, $4)";
@@ -69,7 +69,7 @@ impl Workspace {
         .bind(&self.id)
         .bind(&intake.user)
         .bind(run.created_at.as_microsecond())
-        .bind(&run.question)
+        .bind(storable(&run.question))
         .bind(&run.method)
         .bind(run.status.as_str())
         .bind(run.phase.as_str())

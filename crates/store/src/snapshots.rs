@@ -1,10 +1,10 @@
 //! Snapshots: what a source said when it was read, kept for good.
 
-use researchx_core::{Digest, Document, Error, ErrorCode, Result};
+use researchx_core::{Digest, Document, Error, ErrorCode, Result, Run};
 use serde::{Deserialize, Serialize};
 
-use crate::Workspace;
 use crate::database::{decode, encode};
+use crate::{Ledger, Workspace};
 
 /// The names of the three blobs of a snapshot.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,15 +61,29 @@ impl Workspace {
         self.storage.put(&self.id, &digest, bytes).await.map(|()| digest)
     }
 
-    /// Copies those of another workspace's blobs that this one lacks.
+    /// Copies blobs of another workspace. One that this workspace has already is put again, so that it counts as new.
     pub async fn borrow(&self, from: &Self, digests: &[Digest]) -> Result<()> {
-        let mut lacking = SnapshotBatch::default();
+        let mut copies = SnapshotBatch::default();
         for digest in digests {
-            if self.storage.get(&self.id, digest).await?.is_none() {
-                lacking.0.push((digest.clone(), from.blob(digest).await?));
-            }
+            let bytes = match self.storage.get(&self.id, digest).await? {
+                Some(own) => own,
+                None => from.blob(digest).await?,
+            };
+            copies.0.push((digest.clone(), bytes));
         }
-        self.save_snapshots(lacking).await
+        self.save_snapshots(copies).await
+    }
+
+    /// Hands a run that has ended to the storage, which may keep a copy for people to read.
+    pub async fn publish(&self, run: &Run, ledger: &Ledger<'_>) -> Result<()> {
+        self.storage.publish(&self.id, run, ledger).await
+    }
+
+    /// Fails unless the storage takes a snapshot and gives it back.
+    pub async fn try_storage(&self) -> Result<()> {
+        let document = Document { text: "A test of storage.".into(), ..Document::default() };
+        self.document(&self.save_snapshot(document.text.as_bytes(), &document).await?).await?;
+        self.storage.try_out().await
     }
 
     pub async fn document(&self, snapshot: &Snapshot) -> Result<Document> {
@@ -91,7 +105,7 @@ impl Workspace {
         })?;
         if Digest::of(&bytes) != *digest {
             let message = format!("snapshot {digest} has changed since it was stored");
-            return Err(Error::new(ErrorCode::Internal, message, "Restore the snapshots folder from a backup."));
+            return Err(Error::new(ErrorCode::Internal, message, "Restore it from a backup."));
         }
         Ok(bytes)
     }

@@ -1,11 +1,12 @@
 //! The handle through which all of one workspace's data is reached.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use researchx_core::Result;
 use sqlx::AnyPool;
 
+use crate::locks::Locks;
 use crate::{Database, Storage};
 
 /// The id of the workspace that every data folder starts with.
@@ -17,7 +18,7 @@ pub struct Workspace {
     pub(crate) id: String,
     pub(crate) pool: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
-    pub(crate) locks: PathBuf,
+    pub(crate) locks: Locks,
 }
 
 impl Workspace {

@@ -1,12 +1,14 @@
 //! Fakes of everything outside ResearchX, served over real HTTP on loopback. Only tests and benchmarks use them.
 
 pub mod embedder;
+pub mod fuzz;
 pub mod model;
 pub mod office;
 pub mod pdf;
 pub mod receiver;
 pub mod scene;
 mod server;
+pub mod services;
 pub mod web;
 
 pub use server::Server;

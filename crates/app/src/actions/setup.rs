@@ -4,6 +4,7 @@ mod agents;
 mod config;
 mod doctor;
 mod embedded;
+mod gc;
 mod providers;
 mod secrets;
 mod status;
@@ -12,6 +13,7 @@ pub use self::agents::{AgentList, ListAgents, ListedAgent};
 pub use self::config::{Configuration, Edit, GetConfig, Service, SetConfig, Setting, SettingList, ShowConfig};
 pub use self::doctor::{Check, Diagnose, Diagnosis, Health, ProbedModel, Slot};
 pub use self::embedded::{EmbeddedModel, ListModels, ModelList, PullModels};
+pub use self::gc::CollectGarbage;
 pub use self::providers::{FindProviders, FoundProvider, ProviderList};
 pub(crate) use self::secrets::name_only;
 pub use self::secrets::{DeleteSecret, ListSecrets, SecretList, SecretState, SetSecret, Store, Typed};
@@ -37,6 +39,7 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
         describe::<ListAgents>(),
         describe::<FindProviders>(),
         describe::<Diagnose>(),
+        describe::<CollectGarbage>(),
         describe::<GetStatus>(),
         describe::<ListChatModels>(),
         describe::<GetHealth>(),

@@ -1,6 +1,5 @@
 //! Changing `config.toml` in place, keeping its comments and layout.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
@@ -18,13 +17,7 @@ use crate::Context;
 pub(crate) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)]) -> Result<Settings> {
     let desk = context.desk;
     let (file, environment) = (desk.folders.config_file(), &desk.options.environment);
-    let lock = desk.folders.home.join("locks/config.lock");
-    let turn = tokio::task::spawn_blocking(move || {
-        File::create(&lock)
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|cause| Error::io("lock", &lock, &cause))
-    });
-    let _turn = turn.await.map_err(Error::internal)??;
+    let _turn = researchx_store::wait_for_file(desk.folders.home.join("locks/config.lock")).await?;
 
     let text = read_text(&file).await?;
     let current = Settings::parse(&text, &file, overrides(environment))?;
@@ -35,6 +28,8 @@ pub(crate) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)])
         let path: Vec<_> = parts.iter().map(Key::get).collect();
         let value = match value {
             Some(text) => Some(typed(&document, &current, &path, text)?),
+            // A key of a table that these changes make is not among the current settings.
+            None if changes.iter().any(|(other, value)| value.is_some() && table_of(other) == table_of(key)) => None,
             None => current.under(&path.join(".")).map(|_| None)?,
         };
         put(document.as_table_mut(), &path, value);
@@ -44,11 +39,17 @@ pub(crate) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)])
     let others = overrides(environment).filter(|set| changes.iter().all(|(key, _)| *key != set.key));
     let changed = Settings::parse(&text, &file, others)?;
     let paths = |settings: &Settings| {
-        (settings.secrets.file(&desk.folders.home).path().to_owned(), settings.embedded.folder.clone())
+        let secrets = settings.secrets.file(&desk.folders.home).path().to_owned();
+        (secrets, settings.embedded.folder.clone(), settings.library.index_folder.clone())
     };
-    if !context.actor.is_local() && paths(&changed) != paths(&current) {
-        let message = "only the person at the server's machine may change a setting that names a path";
+    let moves = changed.back_ends() != current.back_ends();
+    if !context.actor.is_local() && (moves || paths(&changed) != paths(&current)) {
+        let message = "only the person at the server's machine may change a setting that names a path or a back end";
         return Err(Error::new(ErrorCode::Forbidden, message, "Use `researchx config set` there."));
+    }
+    // Without its database no command would start, not even the one that sets it back.
+    if moves {
+        changed.open_database(&desk.folders.home, environment).await?;
     }
     desk.try_settings(changed)?;
     let settings = Settings::parse(&text, &file, overrides(environment))?;
@@ -57,13 +58,19 @@ pub(crate) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)])
     Ok(settings)
 }
 
+fn table_of(key: &str) -> &str {
+    key.rsplit_once('.').unwrap_or_default().0
+}
+
 /// `text` as the kind of value that the setting takes.
 fn typed(document: &DocumentMut, current: &Settings, path: &[&str], text: &str) -> Result<toml_edit::Value> {
     let key = path.join(".");
     refuse_key(&key, text, || "refused".into())?;
     let has_secret = |url: url::Url| {
         let is_secret = |name: &str| refuse_key(name, "", String::new).is_err();
-        !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|(name, _)| is_secret(&name))
+        // A database's user is no secret.
+        let has_user = !url.username().is_empty() && key != "database.url";
+        has_user || url.password().is_some() || url.query_pairs().any(|(name, _)| is_secret(&name))
     };
     if text.parse().is_ok_and(has_secret) {
         let variable = format!("RESEARCHX_{}", path.join("__").to_uppercase());

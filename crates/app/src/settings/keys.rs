@@ -34,8 +34,12 @@ impl Settings {
     pub(crate) fn shown(&self) -> Result<Json> {
         fn hide(name: &str, value: &mut Json) {
             match value {
+                // The database's address hides its own.
+                Json::Object(fields) if name == "database" && fields.contains_key("connections") => {}
                 Json::Object(fields) => fields.iter_mut().for_each(|(name, value)| hide(name, value)),
-                Json::String(url) if name.ends_with("url") || name == "endpoint" => *url = public_url(url),
+                Json::String(url) if name.ends_with("url") || matches!(name, "endpoint" | "temporal") => {
+                    *url = public_url(url)
+                }
                 _ => {}
             }
         }

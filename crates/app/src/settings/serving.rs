@@ -1,10 +1,13 @@
-//! The `[server]` and `[queue]` tables of `config.toml`.
+//! The `[server]`, `[queue]` and `[cluster]` tables of `config.toml`.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::num::NonZero;
 
+use researchx_core::Result;
 use serde::{Deserialize, Serialize};
 use url::Url;
+
+use super::mistake;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -56,6 +59,34 @@ impl Default for QueueSettings {
             attempts: const { NonZero::new(3).unwrap() },
             retry_wait_seconds: 15,
             most_queued: 500,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ClusterSettings {
+    /// With it, servers leave their runs to workers.
+    pub(crate) temporal: Option<Url>,
+    pub(crate) namespace: String,
+    pub(crate) task_queue: String,
+}
+
+impl Default for ClusterSettings {
+    fn default() -> Self {
+        Self { temporal: None, namespace: "default".into(), task_queue: "researchx".into() }
+    }
+}
+
+impl ClusterSettings {
+    pub(super) fn validate(&self) -> Result<()> {
+        match &self.temporal {
+            Some(url) if !matches!(url.scheme(), "http" | "https") => {
+                Err(mistake("cluster.temporal", "must be an address such as http://temporal.example:7233"))
+            }
+            _ if self.namespace.is_empty() => Err(mistake("cluster.namespace", "may not be empty")),
+            _ if self.task_queue.is_empty() => Err(mistake("cluster.task_queue", "may not be empty")),
+            _ => Ok(()),
         }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) fn assert_sound(document: &Document) {
     assert!(document.pages.is_sorted() && document.pages.iter().all(|&start| document.text.is_char_boundary(start)));
 }
 
-fn check_any(name: &str, bytes: &[u8]) {
+pub(crate) fn check_any(name: &str, bytes: &[u8]) {
     if let Err(error) = extract(name, bytes) {
         assert!(error.code != ErrorCode::Internal && !error.message.contains("crashed"), "{error}");
     }

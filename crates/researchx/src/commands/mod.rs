@@ -19,6 +19,7 @@ pub(crate) mod serving;
 pub(crate) mod setup;
 pub(crate) mod tasks;
 pub(crate) mod team;
+pub(crate) mod upkeep;
 mod watching;
 pub(crate) mod workbench;
 
@@ -50,6 +51,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Workbench(command) => Box::pin(workbench::dispatch(session, command)).await,
         Command::Serving(command) => serving::dispatch(session, command).await,
         Command::Team(command) => team::dispatch(session, command).await,
+        Command::Upkeep(command) => upkeep::dispatch(session, command).await,
         Command::Setup(command) => setup::dispatch(session, command).await,
         Command::ReadPdf => Err(Error::internal("the PDF reader runs without a session")),
     }

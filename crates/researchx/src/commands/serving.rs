@@ -1,4 +1,4 @@
-//! `researchx serve`, `mcp`, `openapi` and `call`: the product for programs.
+//! `researchx serve`, `worker`, `mcp`, `openapi` and `call`: the product for programs.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -29,6 +29,8 @@ pub(crate) enum Serving {
         #[arg(long)]
         open: bool,
     },
+    /// Execute the runs of a cluster, as Temporal hands them out
+    Worker,
     /// Serve MCP on standard input and output
     Mcp {
         /// Offer these tools besides the usual ones, or `all`
@@ -50,6 +52,7 @@ pub(crate) enum Serving {
 pub(super) async fn dispatch(session: &Session, command: Serving) -> Result<Exit> {
     match command {
         Serving::Serve { host, port, accounts, open } => serve(session, Listen { host, port, accounts }, open).await,
+        Serving::Worker => work(session).await,
         Serving::Mcp { tools } => {
             let mut actor = Actor::local(Via::Mcp);
             actor.workspace.clone_from(&session.actor.workspace);
@@ -86,6 +89,22 @@ async fn serve(session: &Session, listen: Listen, open: bool) -> Result<Exit> {
         note(format!("No browser could be opened ({cause}). Go to that address yourself."));
     }
     server.run(async || signals.next().await, note).await.map(|()| Exit::Success)
+}
+
+/// The first request to stop lets the runs under way go on for a while, and the second cuts them off.
+async fn work(session: &Session) -> Result<Exit> {
+    let mut signals = Signals::listen().map_err(Error::internal)?;
+    let (stop, stopped) = tokio::sync::oneshot::channel();
+    let insisting = async {
+        signals.next().await;
+        let _ = stop.send(());
+        signals.next().await;
+    };
+    tokio::select! {
+        ended = Arc::clone(&session.app).work_for_cluster(stopped, note) => ended?,
+        () = insisting => {}
+    }
+    Ok(Exit::Success)
 }
 
 /// Requests to stop: Ctrl-C, and SIGTERM where there is such a thing.

@@ -3,12 +3,15 @@
 mod config;
 mod doctor;
 mod init;
+pub(crate) mod manual;
 pub(super) mod secrets;
 
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 use indicatif::HumanBytes;
-use researchx_app::actions::setup::{EmbeddedModel, ListAgents, ListModels, ListedAgent, ModelList, PullModels};
+use researchx_app::actions::setup::{
+    Diagnose, EmbeddedModel, ListAgents, ListModels, ListedAgent, ModelList, PullModels,
+};
 use researchx_core::Result;
 
 use crate::cli::Cli;
@@ -20,7 +23,11 @@ pub(crate) enum Setup {
     /// Choose a chat model, looking for servers on this machine
     Init(init::Init),
     /// Try storage, secrets, models and search, and say how to mend what fails
-    Doctor,
+    Doctor {
+        /// Also hash every snapshot and find every quote
+        #[arg(long)]
+        deep: bool,
+    },
     /// See and change the settings
     #[command(subcommand)]
     Config(config::Config),
@@ -35,6 +42,12 @@ pub(crate) enum Setup {
     Models(Models),
     /// Print a script that completes commands in your shell
     Completions { shell: Shell },
+    /// Print the man page
+    Manual {
+        /// Print the commands as Markdown instead
+        #[arg(long)]
+        markdown: bool,
+    },
 }
 
 #[derive(Debug, Subcommand)]
@@ -61,13 +74,14 @@ impl Setup {
 pub(super) async fn dispatch(session: &Session, command: Setup) -> Result<Exit> {
     match command {
         Setup::Init(arguments) => init::run(session, arguments).await,
-        Setup::Doctor => doctor::run(session, false).await,
+        Setup::Doctor { deep } => doctor::run(session, Diagnose { slot: None, deep }).await,
         Setup::Config(command) => config::dispatch(session, command).await,
         Setup::Secrets(command) => secrets::dispatch(session, command).await,
         Setup::Agents(Agents::List) => agents(session).await,
         Setup::Models(Models::List) => models(session, &session.call(ListModels {}).await?),
         Setup::Models(Models::Pull) => models(session, &session.call(PullModels {}).await?),
         Setup::Completions { shell } => completions(shell),
+        Setup::Manual { markdown } => manual::print_page(markdown),
     }
 }
 

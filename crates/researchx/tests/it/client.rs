@@ -155,10 +155,15 @@ impl Client {
 
     /// An event stream, read straight from its socket so that it can be left unread or cut off.
     pub(crate) fn stream(&self, run: &str) -> Stream {
+        self.open("GET", &format!("{run}/events"))
+    }
+
+    /// Sends the head of a request, and no body.
+    pub(crate) fn open(&self, method: &str, path: &str) -> Stream {
         let host = self.url.trim_start_matches("http://");
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut socket = TcpStream::connect(host).unwrap();
-        write!(socket, "GET {run}/events HTTP/1.0\r\nhost: {host}\r\n{headers}\r\n").unwrap();
+        write!(socket, "{method} {path} HTTP/1.0\r\nhost: {host}\r\n{headers}\r\n").unwrap();
         Stream(BufReader::new(socket))
     }
 }

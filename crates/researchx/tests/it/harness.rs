@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
-use std::time::{Duration, Instant};
 
 use researchx_core::{Digest, Run};
 use researchx_testkit::model::FakeModel;
+pub(crate) use researchx_testkit::services::wait_until;
+use researchx_testkit::services::{Postgres, S3, find};
 use researchx_testkit::web::FakeWeb;
 use serde_json::Value;
 
@@ -31,7 +32,21 @@ impl Product {
         let product = MODEL_PROVIDERS.iter().fold(product, |product, name| {
             product.set(&format!("model.providers.{name}.base_url"), web.url(&format!("/no-{name}/v1")))
         });
-        product.set("embedded.download", false).set("model.name", "none")
+        let product = product.set("embedded.download", false).set("model.name", "none");
+        match std::env::var_os("TEST_ON_POSTGRES") {
+            Some(_) => product.with_database(&Postgres::shared("TEST_ON_POSTGRES").unwrap().new_database()),
+            None => product,
+        }
+    }
+
+    pub(crate) fn with_database(self, url: &str) -> Self {
+        self.set("database.url", url).env("RESEARCHX_DATABASE_PASSWORD", Postgres::PASSWORD)
+    }
+
+    pub(crate) fn with_bucket(self, server: &S3, prefix: &str) -> Self {
+        let product = S3::KEYS.iter().fold(self, |product, (name, key)| product.env(name, key));
+        let product = product.set("storage.kind", "s3").set("storage.s3.endpoint", server.url());
+        product.set("storage.s3.bucket", S3::BUCKET).set("storage.s3.prefix", prefix)
     }
 
     /// The model is not probed, so it is asked only what the run asks.
@@ -172,27 +187,9 @@ pub(crate) fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap_or_else(|| panic!("{value:#} is no list"))
 }
 
-/// Waits for something that another process will bring about. The limit only keeps a failure from hanging.
-pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(25));
-    }
-}
-
 /// Whether `program` is installed. A test that needs a missing one is skipped by name, except in CI.
 pub(crate) fn has_program(program: &str, test: &str) -> bool {
-    let is_there = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(program).is_file());
-    if !is_there {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{test} needs {program}");
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped {test}: {program} is not installed\n").as_bytes(),
-        );
-    }
-    is_there
+    find(program, Vec::new(), test).is_some()
 }
 
 pub(crate) fn assert_warns(run: &Run, words: &str) {

@@ -1,12 +1,15 @@
 //! The binary, driven as a user drives it, against fakes on loopback.
 #![allow(clippy::unwrap_used, clippy::panic)]
 
+mod abuse;
 mod accounts;
 mod api;
 mod asking;
 mod auditing;
 mod chatting;
 mod client;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod configuring;
 mod conformance;
 mod dials;
@@ -16,6 +19,7 @@ mod formats;
 mod harness;
 mod knowledge;
 mod library;
+mod limits;
 mod mcp;
 mod methodologies;
 mod misbehaving;
@@ -23,6 +27,7 @@ mod models;
 mod providers;
 mod queue;
 mod reading;
+mod references;
 mod screening;
 mod secrets;
 mod sequels;
@@ -30,6 +35,7 @@ mod standing;
 mod terminal;
 mod tools;
 mod trust;
+mod upkeep;
 mod usage;
 mod watching;
 mod workspaces;

@@ -76,7 +76,8 @@ fn a_model_that_cannot_be_downloaded_is_an_error_only_for_pull() {
 fn the_manual_points_only_at_files_that_exist() {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name))) {
+    for page in pages.filter(|page| page.is_file()).chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name)))
+    {
         let text = std::fs::read_to_string(&page).unwrap();
         let in_code = text.split('`').filter(|span| span.starts_with("crates/") && !span.contains([' ', '*']));
         let prose: String = text.split('`').step_by(2).collect();

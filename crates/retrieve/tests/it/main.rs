@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod chains;
+mod fuzzing;
 mod structure;
 
 use std::sync::Arc;

@@ -36,7 +36,7 @@ const INSTRUCTIONS: &str = "ResearchX researches a question and writes a report 
 
 /// Serves one client until it closes standard input. Its runs go to a server if there is one, and are else executed here.
 pub async fn serve_stdio(app: Arc<App>, actor: Actor, tools: Toolset, tell: impl Fn(String)) -> Result<()> {
-    let mut queue = Queue::new(Arc::clone(&app), Duty::StandIn)?;
+    let mut queue = Queue::new(Arc::clone(&app), Duty::StandIn).await?;
     let conversation = async {
         match (Assistant { app, actor, tools }).serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(Error::internal),

@@ -143,9 +143,7 @@ impl OpenBao {
 
     /// The token goes to the configured address and nowhere else, through the environment's proxy unless it is local.
     fn client(&self) -> reqwest::Result<Client> {
-        // This fails only if a provider is already installed, which serves as well.
-        #[expect(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds far faster")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::tls::prepare();
         let builder = Client::builder().redirect(redirect::Policy::none()).timeout(DEADLINE);
         let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
         let is_loopback = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());

@@ -1,45 +1,36 @@
-use std::path::Path;
-
+use futures::future::try_join_all;
 use jiff::Timestamp;
-use researchx_core::{Dials, ErrorCode, EventKind, Phase, Run, RunId, Status, Usage};
+use researchx_core::{Digest, ErrorCode, EventKind, RunId, Status};
 use researchx_store::{Commit, Intake, LOCAL_USER, Request, Workspace};
-use serde::Serialize;
-use sqlx::Executor;
 
-async fn with_run(home: &Path) -> (Workspace, RunId) {
-    let workspace = Workspace::open(home).await.unwrap();
-    let id = RunId::from_random(7);
-    let run = Run::queued(id.clone(), "'); DROP TABLE runs; --".into(), "m".into(), Dials::default(), Timestamp::now());
-    workspace.create_run(&run, &"spec", &[(); 0], &Intake::by(LOCAL_USER)).await.unwrap();
+use crate::site::{Site, add_run, new_run, on_every_database, running};
+
+on_every_database!(
+    commits_survive_reopening_and_number_their_events,
+    a_commit_that_fails_half_way_leaves_nothing,
+    a_run_has_one_holder_and_shows_as_paused_without_one,
+    a_former_holder_is_fenced_off_when_the_lock_fails,
+    taking_over_withdraws_a_pause_but_not_a_cancel,
+    deleting_a_run_takes_its_journal_and_events,
+    notes_and_commits_at_once_leave_no_gap_in_the_events,
+    one_key_makes_one_run_however_many_send_it,
+    a_run_waits_for_a_server_unless_someone_has_it_or_its_retry_is_not_due
+);
+
+async fn with_run(site: &Site) -> (Workspace, RunId) {
+    let workspace = site.open().await;
+    let id = add_run(&workspace, "'); DROP TABLE runs; --").await;
     (workspace, id)
 }
 
-fn running<E: Serialize>(entries: &[E]) -> Commit<'_, E> {
-    let events = entries.iter().map(|_| EventKind::Phase { phase: Phase::Searching }).collect();
-    let usage = Usage { searches: 1, ..Usage::default() };
-    Commit {
-        entries,
-        events,
-        status: Status::Running,
-        phase: Phase::Searching,
-        usage,
-        elapsed_ms: 0,
-        retry: None,
-        result: None,
-    }
-}
-
-#[tokio::test]
-async fn commits_survive_reopening_and_number_their_events() {
-    let folder = tempfile::tempdir().unwrap();
-    let home = folder.path().join("odd ?#% 名");
-    let (workspace, id) = with_run(&home).await;
+async fn commits_survive_reopening_and_number_their_events(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     let lease = workspace.lease(&id).await.unwrap().unwrap();
     lease.commit(running(&["a", "b"])).await.unwrap();
     lease.commit(running(&["c"])).await.unwrap();
 
-    let reopened = Workspace::open(&home).await.unwrap();
-    assert!(home.join("researchx.db").exists());
+    let reopened = site.open().await;
+    assert_eq!(site.home.join("researchx.db").exists(), site.database.url.is_none());
     assert_eq!(reopened.journal::<String>(&id).await.unwrap(), ["a", "b", "c"]);
     assert_eq!(reopened.events(&id, 1, 100).await.unwrap().iter().map(|event| event.seq).collect::<Vec<_>>(), [2, 3]);
     let listed = &reopened.run(&id).await.unwrap();
@@ -47,10 +38,8 @@ async fn commits_survive_reopening_and_number_their_events() {
     assert_eq!(listed.question, "'); DROP TABLE runs; --");
 }
 
-#[tokio::test]
-async fn a_commit_that_fails_half_way_leaves_nothing() {
-    let home = tempfile::tempdir().unwrap();
-    let (workspace, id) = with_run(home.path()).await;
+async fn a_commit_that_fails_half_way_leaves_nothing(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     let lease = workspace.lease(&id).await.unwrap().unwrap();
     let unwritable = std::collections::BTreeMap::from([((1, 2), 3)]);
     lease.commit(running(&[unwritable])).await.unwrap_err();
@@ -59,34 +48,29 @@ async fn a_commit_that_fails_half_way_leaves_nothing() {
     assert_eq!(workspace.events(&id, 0, 100).await.unwrap()[0].seq, 1);
 }
 
-#[tokio::test]
-async fn a_run_has_one_holder_and_shows_as_paused_without_one() {
-    let home = tempfile::tempdir().unwrap();
-    let (workspace, id) = with_run(home.path()).await;
+async fn a_run_has_one_holder_and_shows_as_paused_without_one(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     let lease = workspace.lease(&id).await.unwrap().unwrap();
     lease.commit(running(&["a"])).await.unwrap();
     assert!(workspace.lease(&id).await.unwrap().is_none());
+    assert!(site.open().await.lease(&id).await.unwrap().is_none());
     drop(lease);
     assert_eq!(workspace.run(&id).await.unwrap().status, Status::Paused);
     assert!(workspace.lease(&id).await.unwrap().is_some());
 }
 
-#[tokio::test]
-async fn a_former_holder_is_fenced_off_when_the_lock_fails() {
-    let home = tempfile::tempdir().unwrap();
-    let (workspace, id) = with_run(home.path()).await;
+async fn a_former_holder_is_fenced_off_when_the_lock_fails(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     let former = workspace.lease(&id).await.unwrap().unwrap();
-    std::fs::remove_file(home.path().join(format!("locks/run-{id}.lock"))).unwrap();
-    let current = workspace.lease(&id).await.unwrap().unwrap();
+    site.execute("UPDATE runs SET fence = fence + 1").await;
     assert_eq!(former.commit(running(&["old"])).await.unwrap_err().code, ErrorCode::InvalidTransition);
-    current.commit(running(&["new"])).await.unwrap();
+    drop(former);
+    workspace.lease(&id).await.unwrap().unwrap().commit(running(&["new"])).await.unwrap();
     assert_eq!(workspace.journal::<String>(&id).await.unwrap(), ["new"]);
 }
 
-#[tokio::test]
-async fn taking_over_withdraws_a_pause_but_not_a_cancel() {
-    let home = tempfile::tempdir().unwrap();
-    let (workspace, id) = with_run(home.path()).await;
+async fn taking_over_withdraws_a_pause_but_not_a_cancel(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     workspace.request(&id, Request::Pause).await.unwrap();
     workspace.lease(&id).await.unwrap();
     assert_eq!(workspace.requested(&id).await.unwrap(), None);
@@ -97,10 +81,8 @@ async fn taking_over_withdraws_a_pause_but_not_a_cancel() {
     assert_eq!(workspace.run(&id).await.unwrap().status, Status::Cancelling);
 }
 
-#[tokio::test]
-async fn deleting_a_run_takes_its_journal_and_events() {
-    let home = tempfile::tempdir().unwrap();
-    let (workspace, id) = with_run(home.path()).await;
+async fn deleting_a_run_takes_its_journal_and_events(site: Site) {
+    let (workspace, id) = with_run(&site).await;
     let lease = workspace.lease(&id).await.unwrap().unwrap();
     lease.commit(running(&["a"])).await.unwrap();
     lease.delete().await.unwrap();
@@ -109,23 +91,39 @@ async fn deleting_a_run_takes_its_journal_and_events() {
     assert!(workspace.events(&id, 0, 100).await.unwrap().is_empty());
 }
 
-#[tokio::test]
-async fn many_can_create_one_data_folder_at_once() {
-    let home = tempfile::tempdir().unwrap();
-    let open = || Workspace::open(home.path());
-    let (first, ..) = tokio::try_join!(open(), open(), open(), open()).unwrap();
-    assert!(first.database().ping().await.is_ok());
+async fn notes_and_commits_at_once_leave_no_gap_in_the_events(site: Site) {
+    let (workspace, id) = with_run(&site).await;
+    let (other, lease) = (site.open().await, workspace.lease(&id).await.unwrap().unwrap());
+    let notes = try_join_all((0..20).map(|_| other.append_event(&id, EventKind::Warning { message: "\0".into() })));
+    tokio::try_join!(notes, try_join_all((0..10).map(|_| lease.commit(running(&["a", "b"]))))).unwrap();
+    let numbers = workspace.events(&id, 0, 100).await.unwrap().into_iter().map(|event| event.seq);
+    assert!(numbers.eq(1..=40));
 }
 
-#[tokio::test]
-async fn a_newer_or_damaged_database_is_refused_with_a_remedy() {
-    let home = tempfile::tempdir().unwrap();
-    Workspace::open(home.path()).await.unwrap();
-    let pool = sqlx::AnyPool::connect(&format!("sqlite://{}/researchx.db", home.path().display())).await.unwrap();
-    pool.execute("INSERT INTO migrations (version) VALUES (999)").await.unwrap();
-    assert!(Workspace::open(home.path()).await.unwrap_err().hint.starts_with("Upgrade"));
+async fn one_key_makes_one_run_however_many_send_it(site: Site) {
+    let workspace = site.open().await;
+    let intake = |request| Intake { key: Some(("k".into(), Digest::of(request))), ..Intake::by(LOCAL_USER) };
+    let create = async |request| workspace.create_run(&new_run("q"), &"spec", &["a"], &intake(request)).await;
+    let ids = try_join_all(["same"; 6].map(create)).await.unwrap();
+    assert!(ids.iter().all(|id| *id == ids[0]));
+    assert_eq!(create("other").await.unwrap_err().code, ErrorCode::InvalidTransition);
+    assert_eq!(workspace.run_counts().await.unwrap()[&Status::Queued], 1);
+}
 
-    let home = tempfile::tempdir().unwrap();
-    std::fs::write(home.path().join("researchx.db"), "not a database".repeat(100)).unwrap();
-    assert!(Workspace::open(home.path()).await.unwrap_err().hint.contains("backup"));
+async fn a_run_waits_for_a_server_unless_someone_has_it_or_its_retry_is_not_due(site: Site) {
+    let (workspace, id) = with_run(&site).await;
+    let waiting = async || workspace.database().waiting().await.unwrap().len();
+    assert_eq!(waiting().await, 0);
+    workspace.detach(&id).await.unwrap();
+    assert_eq!((waiting().await, workspace.database().queued_by(LOCAL_USER).await.unwrap()), (1, 1));
+    let lease = workspace.lease(&id).await.unwrap().unwrap();
+    lease.commit(running(&["a"])).await.unwrap();
+    assert_eq!(waiting().await, 0);
+    drop(lease);
+    assert_eq!(waiting().await, 1);
+    for (at, count) in [(Timestamp::from_second(1 << 33).unwrap(), 0), (Timestamp::UNIX_EPOCH, 1)] {
+        let commit = Commit { status: Status::RetryWaiting, retry: Some((2, at)), ..running(&["a"]) };
+        workspace.lease(&id).await.unwrap().unwrap().commit(commit).await.unwrap();
+        assert_eq!(waiting().await, count);
+    }
 }

@@ -20,6 +20,8 @@ pub enum Fault {
     Hang,
     /// Status 200, then a body that never ends, at ten bytes a second.
     Drip,
+    /// Status 200, then a body that never ends, as fast as it is read.
+    Endless,
     /// Status 302 to this URL or path.
     Redirect(String),
     /// The usual answer, late.
@@ -65,6 +67,10 @@ pub(super) async fn strike(shared: &Shared, path: &str) -> Option<Response> {
                 Some((Ok::<_, Infallible>(" "), ()))
             });
             return Some(([(header::CONTENT_TYPE, HTML)], Body::from_stream(drops)).into_response());
+        }
+        Fault::Endless => {
+            let flood = futures::stream::repeat(Ok::<_, Infallible>("<p>More.</p>".repeat(5_000)));
+            return Some(([(header::CONTENT_TYPE, HTML)], Body::from_stream(flood)).into_response());
         }
         Fault::Hang => {
             while shared.world().faults.contains_key(&faulty) {

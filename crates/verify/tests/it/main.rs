@@ -1,6 +1,7 @@
 //! The verifier from outside, with the real entailment model wherever meaning is at stake.
 
 mod anchoring;
+mod fuzzing;
 mod guards;
 mod planted;
 mod sources;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use researchx_core::Result;
+use researchx_store::StorageKind;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -90,7 +91,13 @@ fn services(desk: &Desk, models: &[Provider]) -> Vec<Service> {
         ("model hub", settings.embedded.download.then_some(&*settings.embedded.endpoint)),
     ];
     let optional = optional.into_iter().filter_map(|(name, url)| Some((name, public_url(url?))));
-    let others = search.chain(desk.services.registries.endpoints()).chain(optional);
+    let back_ends = [
+        ("database", settings.database.url.as_ref().map(ToString::to_string)),
+        ("storage", (settings.storage.kind == StorageKind::S3).then(|| settings.storage.s3.url())),
+        ("temporal", settings.cluster.temporal.as_ref().map(|url| public_url(url.as_str()))),
+    ];
+    let back_ends = back_ends.into_iter().filter_map(|(name, url)| Some((name, url?)));
+    let others = search.chain(desk.services.registries.endpoints()).chain(optional).chain(back_ends);
     let mut seen = BTreeSet::new();
     let others = others.filter(|service| seen.insert(service.clone()));
     let servers = settings.mcp.iter().map(|(name, server)| {

@@ -1,8 +1,10 @@
 //! Trying each slot as a run would, and saying how to mend what fails.
 
+mod stored;
+
 use futures::future::join_all;
 use researchx_core::text::counted;
-use researchx_core::{Document, Result, SourceClass, named_enum};
+use researchx_core::{Result, SourceClass, named_enum};
 use researchx_llm::StructuredOutput;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,9 @@ const TEST_QUERY: &str = "water";
 pub struct Diagnose {
     /// Tries this slot alone.
     pub slot: Option<Slot>,
+    /// Also hashes every snapshot and finds every quote, which reads all that is stored.
+    #[serde(default)]
+    pub deep: bool,
 }
 
 named_enum! {
@@ -84,11 +89,11 @@ impl Action for Diagnose {
     async fn run(self, context: Context<'_>) -> Result<Diagnosis> {
         let desk = context.desk;
         if let Some(slot) = self.slot {
-            return Ok(examine(desk, slot).await);
+            return Ok(examine(desk, slot, self.deep).await);
         }
         let slots = [Slot::Storage, Slot::Secrets, Slot::Model, Slot::Search, Slot::Memory];
         let mut all = Diagnosis { checks: features(desk), models: Vec::new() };
-        for part in join_all(slots.map(|slot| examine(desk, slot))).await {
+        for part in join_all(slots.map(|slot| examine(desk, slot, self.deep))).await {
             all.checks.extend(part.checks);
             all.models.extend(part.models);
         }
@@ -96,11 +101,11 @@ impl Action for Diagnose {
     }
 }
 
-async fn examine(desk: &Desk, slot: Slot) -> Diagnosis {
+async fn examine(desk: &Desk, slot: Slot, is_deep: bool) -> Diagnosis {
     let checks = match slot {
         Slot::Model => return models(desk).await,
         Slot::Search => [keyed_services(desk).await, embedded(desk)].concat(),
-        Slot::Storage => vec![storage(desk).await],
+        Slot::Storage => stored::checks(desk, is_deep).await,
         Slot::Memory => vec![memory(desk).await],
         Slot::Secrets => secrets(desk).await,
     };
@@ -131,17 +136,6 @@ fn features(desk: &Desk) -> Vec<Check> {
             .hint(format!("Switch it on with `researchx config set features.{name} true`."))
     });
     off.collect()
-}
-
-async fn storage(desk: &Desk) -> Check {
-    let round_trip = async {
-        let workspace = &desk.services.workspace;
-        workspace.cache(&[("doctor".to_owned(), true)]).await?;
-        let document = Document { text: "A test of storage.".into(), ..Document::default() };
-        workspace.document(&workspace.save_snapshot(document.text.as_bytes(), &document).await?).await?;
-        Ok(format!("{} can be written and read", desk.folders.home.display()))
-    };
-    Check::of("storage", "data folder", round_trip.await)
 }
 
 async fn secrets(desk: &Desk) -> Vec<Check> {

@@ -85,7 +85,7 @@ impl Action for GetStatus {
             reason: obstacle.map(|error| error.message),
             instructions,
             slots,
-            has_server: context.app.database.has_server(),
+            has_server: context.app.database.has_server().await?,
             warnings: problem
                 .iter()
                 .map(|error| format!("The latest settings are not in force: {error}. {}", error.hint))

@@ -1,18 +1,18 @@
 //! `researchx doctor`.
 
 use console::style;
-use researchx_app::actions::setup::{Check, Diagnose, Health, Slot};
+use researchx_app::actions::setup::{Check, Diagnose, Health};
 use researchx_core::text::{counted, one_line};
 use researchx_core::{Error, ErrorCode, Result};
 
 use crate::output::{Exit, note};
 use crate::session::Session;
 
-pub(super) async fn run(session: &Session, models_only: bool) -> Result<Exit> {
+pub(super) async fn run(session: &Session, diagnose: Diagnose) -> Result<Exit> {
     if crate::approval::is_possible() {
         note("Checking. A model that has to be loaded first may take a minute.");
     }
-    let diagnosis = session.call(Diagnose { slot: models_only.then_some(Slot::Model) }).await?;
+    let diagnosis = session.call(diagnose).await?;
     let text = || diagnosis.checks.iter().map(lines).collect();
     let failed = diagnosis.checks.iter().filter(|check| check.health == Health::Failed);
     let failed: Vec<_> = failed.map(|check| format!("{} ({})", check.slot, check.name)).collect();

@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use clap::Args;
-use researchx_app::actions::setup::{Edit, FindProviders, FoundProvider, GetConfig, SetConfig, SetSecret};
+use researchx_app::actions::setup::{
+    Diagnose, Edit, FindProviders, FoundProvider, GetConfig, SetConfig, SetSecret, Slot,
+};
 use researchx_core::text::counted;
 use researchx_core::{Error, ErrorCode, Result};
 
@@ -57,7 +59,7 @@ pub(super) async fn run(session: &Session, Init { provider, base_url, model, yes
     edits.extend(outdated.map(|key| edit(key, None)));
     config::note_overrides(&session.call(SetConfig { edits }).await?.settings);
     note("Saved, in place of any earlier roles, context size and prices. `researchx config show` lists all settings.");
-    doctor::run(session, true).await
+    doctor::run(session, Diagnose { slot: Some(Slot::Model), deep: false }).await
 }
 
 async fn find(session: &Session) -> Result<(Vec<FoundProvider>, Vec<FoundProvider>)> {

@@ -1,0 +1,46 @@
+//! The checks of the database, the storage and what they hold.
+
+use researchx_core::text::counted;
+use researchx_store::Examination;
+
+use super::{Check, Health};
+use crate::Desk;
+
+const PROBLEMS_SHOWN: usize = 5;
+
+pub(super) async fn checks(desk: &Desk, is_deep: bool) -> Vec<Check> {
+    let (workspace, home) = (&desk.services.workspace, desk.folders.home.display());
+    let database = workspace.database();
+    let place = desk.settings.database.url.as_ref().map_or_else(|| home.to_string(), ToString::to_string);
+    let name = if desk.settings.database.url.is_some() { "database" } else { "data folder" };
+    let written = workspace.cache(&[("doctor".to_owned(), true)]).await;
+    let stored = workspace.try_storage().await;
+    let mut checks = vec![
+        Check::of("storage", name, written.map(|()| format!("{place} can be written and read"))),
+        Check::of("storage", "snapshots", stored.map(|()| format!("in {}", database.storage_place()))),
+    ];
+    if checks.iter().all(|check| check.health == Health::Ok) {
+        checks.push(match database.examine(is_deep).await {
+            Ok(found) => verdict(found, is_deep),
+            Err(error) => Check::of("storage", "stored data", Err(error)),
+        });
+    }
+    checks
+}
+
+fn verdict(Examination { runs, blobs, quotes, problems }: Examination, is_deep: bool) -> Check {
+    if !problems.is_empty() {
+        let shown = problems[..problems.len().min(PROBLEMS_SHOWN)].join("; ");
+        let detail = format!("{}: {shown}", counted(problems.len(), "problem"));
+        let hint = "Restore a backup into a new data folder. If `[storage]` was changed, set it back and move the data \
+                    with `researchx backup` and `restore`.";
+        return Check::new("storage", "stored data", Health::Failed, detail).hint(hint);
+    }
+    let [runs, blobs, quotes] =
+        [(runs, "run"), (blobs, "stored file"), (quotes, "quote")].map(|(count, noun)| counted(count as usize, noun));
+    let detail = match is_deep {
+        true => format!("{runs} whole, {blobs} unchanged, {quotes} in place"),
+        false => format!("{runs} whole, and no cited snapshot missing"),
+    };
+    Check::new("storage", "stored data", Health::Ok, detail)
+}

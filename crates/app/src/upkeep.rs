@@ -1,0 +1,39 @@
+//! Backing up and restoring. Neither is an action, so that no request can write to a path or replace the data.
+
+use std::path::Path;
+
+use researchx_core::{Error, Result};
+use researchx_store::Contents;
+use serde_json::json;
+
+use crate::app::record;
+use crate::{Actor, App, Via};
+
+impl App {
+    /// Writes all workspaces to a new file, as they stood at one moment.
+    pub async fn back_up(&self, path: &Path) -> Result<Contents> {
+        let contents = self.database.back_up(&self.desks.main().await.folders.home, path).await?;
+        self.log("backups.create", path).await.map(|()| contents)
+    }
+
+    /// Fills this installation, which must be empty, from a backup.
+    pub async fn restore(&self, path: &Path) -> Result<Contents> {
+        let desk = self.desks.main().await;
+        let contents = self.database.restore(&desk.folders.home, path).await?;
+        // An index that is left from earlier data could pass for one of the backup's.
+        for workspace in self.database.workspace_ids().await? {
+            for collection in self.database.workspace(&workspace).collections().await? {
+                let index = desk.folders.home.join(&desk.settings.library.index_folder).join(&collection.id);
+                if index.exists() {
+                    std::fs::remove_dir_all(&index).map_err(|cause| Error::io("remove", &index, &cause))?;
+                }
+            }
+        }
+        self.log("backups.restore", path).await.map(|()| contents)
+    }
+
+    async fn log(&self, what: &str, path: &Path) -> Result<()> {
+        let input = json!({ "path": path.to_string_lossy() });
+        self.database.record(None, &record(what, &Actor::local(Via::Cli), input, None, Default::default())).await
+    }
+}

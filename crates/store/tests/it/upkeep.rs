@@ -1,0 +1,175 @@
+//! Backups, garbage and damage.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use researchx_core::{Digest, Document, ErrorCode, RunId};
+use researchx_store::{By, LOCAL_USER, Snapshot, Sweep, Workspace};
+use researchx_testkit::services::{Postgres, S3};
+
+use crate::queries::{Counter, awkward, file};
+use crate::site::{Site, add_run, on_every_database, running};
+
+on_every_database!(
+    a_backup_moves_to_another_database_and_storage,
+    a_backup_made_during_commits_has_none_by_half,
+    only_what_nothing_mentions_is_collected,
+    gaps_and_missing_or_changed_snapshots_are_found,
+    a_backup_that_is_damaged_or_newer_changes_nothing,
+);
+
+async fn snapshot(workspace: &Workspace, text: &str) -> Snapshot {
+    let document = Document { title: text.into(), text: text.into(), ..Document::default() };
+    workspace.save_snapshot(format!("<p>{text}").as_bytes(), &document).await.unwrap()
+}
+
+/// A run whose journal names a snapshot.
+async fn reading(workspace: &Workspace, text: &str) -> (RunId, Snapshot) {
+    let (id, snapshot) = (add_run(workspace, text).await, snapshot(workspace, text).await);
+    workspace.lease(&id).await.unwrap().unwrap().commit(running(&[&snapshot])).await.unwrap();
+    (id, snapshot)
+}
+
+async fn back_up(site: &Site) -> PathBuf {
+    let path = site.home.join(format!("{}.zip", fastrand::u64(..)));
+    site.open().await.database().back_up(&site.home, &path).await.unwrap();
+    path
+}
+
+async fn a_backup_moves_to_another_database_and_storage(from: Site) {
+    let mut to = Site::new();
+    if from.database.url.is_none() {
+        let Some((server, bucket)) = Postgres::shared("the move to PostgreSQL").zip(S3::shared("the move to S3"))
+        else {
+            return;
+        };
+        to = to.on(server).in_bucket(bucket);
+    }
+    let workspace = from.open().await.database().create_workspace("team", LOCAL_USER).await.unwrap();
+    let (run, snapshot) = reading(&workspace, "It fell.").await;
+    let parent = workspace.add(LOCAL_USER, None, &Counter::default()).await.unwrap();
+    let child = workspace.add(LOCAL_USER, Some(&parent.id), &Counter::default()).await.unwrap();
+    workspace.create_collection("c").await.unwrap();
+    let files: Vec<_> = (0..90).map(|n| file(&n.to_string(), "\0")).collect();
+    workspace.collections().await.unwrap()[0].change(&files).await.unwrap();
+    let keys = ["a", "b"].map(Digest::of);
+    workspace.save_vectors(keys.iter().cloned().zip([vec![0, 200], Vec::new()]).collect()).await.unwrap();
+    std::fs::create_dir_all(from.home.join("uploads/x")).unwrap();
+    for name in ["uploads/x/論文.pdf", "config.toml", "secrets.env"] {
+        std::fs::write(from.home.join(name), name).unwrap();
+    }
+
+    let (path, database) = (back_up(&from).await, to.open().await.database());
+    assert_eq!(database.restore(&to.home, &path).await.unwrap().snapshots, 3);
+    let moved = database.workspace(workspace.id());
+    assert_eq!(moved.run(&run).await.unwrap(), workspace.run(&run).await.unwrap());
+    assert_eq!(moved.events(&run, 0, 9).await.unwrap(), workspace.events(&run, 0, 9).await.unwrap());
+    assert_eq!(moved.document(&snapshot).await.unwrap().text, "It fell.");
+    assert_eq!(moved.children::<Counter>(&parent.id, 0).await.unwrap(), [child]);
+    assert_eq!(moved.vectors(&keys).await.unwrap(), [Some(vec![0, 200]), Some(Vec::new())]);
+    let collection = &moved.collections().await.unwrap()[0];
+    assert_eq!(collection.look_up::<String>(By::TitleKey(&awkward()), 99).await.unwrap().len(), 90);
+    let present = ["uploads/x/論文.pdf", "config.restored.toml", "config.toml", "secrets.env"]
+        .map(|name| to.home.join(name).exists());
+    assert_eq!(present, [true, true, false, false]);
+    assert_eq!(database.restore(&to.home, &path).await.unwrap_err().code, ErrorCode::InvalidTransition);
+}
+
+async fn a_backup_made_during_commits_has_none_by_half(site: Site) {
+    let workspace = site.open().await;
+    let lease = workspace.lease(&add_run(&workspace, "q").await).await.unwrap().unwrap();
+    let writing = async {
+        for n in 0_u64.. {
+            lease.commit(running(&[snapshot(&workspace, &n.to_string()).await])).await.unwrap();
+        }
+    };
+    let copying = async {
+        for _ in 0..4 {
+            let (path, copy) = (back_up(&site).await, Site::new());
+            let database = copy.open().await.database();
+            database.restore(&copy.home, &path).await.unwrap();
+            let found = database.examine(true).await.unwrap();
+            assert_eq!((found.runs, found.problems), (1, Vec::new()));
+        }
+    };
+    tokio::select! { () = writing => {}, () = copying => {} }
+}
+
+async fn only_what_nothing_mentions_is_collected(site: Site) {
+    let workspace = site.open().await;
+    let ((_, kept), (deleted, gone)) = (reading(&workspace, "kept").await, reading(&workspace, "gone").await);
+    let cached = snapshot(&workspace, "cached").await;
+    workspace.cache(&[("page".into(), &cached)]).await.unwrap();
+    let quoted = workspace.save_blob("quoted".into()).await.unwrap();
+    workspace.add(LOCAL_USER, None, &Counter { name: Some(format!("\u{1a}{quoted}")), count: 0 }).await.unwrap();
+    workspace.lease(&deleted).await.unwrap().unwrap().delete().await.unwrap();
+
+    let collect = async |seconds, with_cache, is_dry_run| {
+        let sweep = Sweep { older_than: Duration::from_secs(seconds), with_cache, is_dry_run };
+        workspace.database().collect_garbage(sweep).await.map(|done| [done.removed, done.kept, done.too_new])
+    };
+    assert_eq!(collect(3_600, false, false).await, Ok([0, 10, 3]));
+    assert_eq!(collect(0, true, true).await, Ok([6, 4, 0]));
+    assert_eq!(collect(0, false, false).await, Ok([3, 7, 0]));
+    assert!(workspace.document(&cached).await.is_ok() && workspace.document(&gone).await.is_err());
+    let lease = workspace.lease(&add_run(&workspace, "q").await).await.unwrap().unwrap();
+    lease.commit(running(&["a"])).await.unwrap();
+    assert_eq!(collect(0, true, false).await.unwrap_err().code, ErrorCode::InvalidTransition);
+    drop(lease);
+    assert_eq!(collect(0, true, false).await, Ok([3, 4, 0]));
+    assert!(workspace.document(&kept).await.is_ok() && workspace.blob(&quoted).await.is_ok());
+}
+
+async fn gaps_and_missing_or_changed_snapshots_are_found(site: Site) {
+    let workspace = site.open().await;
+    let (id, Snapshot { text, raw, .. }) = reading(&workspace, "It fell.").await;
+    let problems = async |is_deep| workspace.database().examine(is_deep).await.unwrap().problems;
+    assert_eq!(problems(true).await, [""; 0]);
+    let path = |digest: &Digest| site.home.join("snapshots/personal").join(&digest.as_str()[..2]).join(digest.as_str());
+    std::fs::write(path(&text), "It rose.").and_then(|()| std::fs::remove_file(path(&raw))).unwrap();
+    site.execute("DELETE FROM events").await;
+    let gap = format!("part of run {id} is missing");
+    assert_eq!(problems(false).await, [&*gap]);
+    let changed = format!("snapshot {text} has changed since it was stored");
+    assert_eq!(problems(true).await, [gap, format!("snapshot {raw} is missing"), changed]);
+}
+
+/// A copy of the backup in which `change` has had its way with each file's name and text.
+fn altered(backup: &Path, change: impl Fn(&str) -> String) -> PathBuf {
+    let path = backup.with_extension("altered");
+    let mut old = zip::ZipArchive::new(std::fs::File::open(backup).unwrap()).unwrap();
+    let mut new = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
+    for place in 0..old.len() {
+        let (mut entry, mut text) = (old.by_index(place).unwrap(), String::new());
+        entry.read_to_string(&mut text).unwrap();
+        new.start_file(change(&entry.name().unwrap()), zip::write::SimpleFileOptions::default()).unwrap();
+        new.write_all(change(&text).as_bytes()).unwrap();
+    }
+    new.finish().map(|_| path).unwrap()
+}
+
+async fn a_backup_that_is_damaged_or_newer_changes_nothing(site: Site) {
+    let source = Site::new();
+    reading(&source.open().await, "It fell.").await;
+    std::fs::write(source.home.join("config.toml"), "").unwrap();
+    let (backup, database) = (back_up(&source).await, site.open().await.database());
+    for (old, new, words) in [
+        ("\"format\":1", "\"format\":2", "newer"),
+        ("\"database_version\":", "\"database_version\":9", "newer"),
+        ("<p>It fell.", "<p>It rose.", "not what its name says"),
+        ("snapshots/personal", "snapshots/..", "not what its name says"),
+        ("files/config.toml", "files/uploads/../../x", "no place in a data folder"),
+        ("files/config.toml", "files/secrets.env", "no place in a data folder"),
+        ("\"events\":1", "\"events\":2", "should have 2 rows"),
+        ("\"is_admin\"", "\"a) VALUES (1); --\"", "has a column"),
+    ] {
+        let error = database.restore(&site.home, &altered(&backup, |text| text.replace(old, new))).await.unwrap_err();
+        assert!(error.message.contains(words), "{new}: {error:?}");
+    }
+    let cut = site.home.join("cut.zip");
+    std::fs::write(&cut, &std::fs::read(&backup).unwrap()[..2_000]).unwrap();
+    assert!(database.restore(&site.home, &cut).await.unwrap_err().message.contains("not a whole backup"));
+    assert_eq!((database.users().await.unwrap().len(), database.examine(true).await.unwrap().runs), (1, 0));
+    assert_eq!(database.restore(&site.home, &backup).await.unwrap().rows["runs"], 1);
+}
