@@ -68,7 +68,7 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
 const SQUEEZE: &str = r#"
     mkdir disk && mount -t tmpfs -o size=16m tmpfs disk && cp config.toml disk || exit
     export RESEARCHX_HOME=$PWD/disk
-    say() { output=$("$0" "$@" --json 2>/dev/null); echo "$? $(echo "$output" | tr -d '\n')"; }
+    say() { output=$("$0" "$@" --json 2>/dev/null); printf '%s %s\n' $? "$output"; }
     say ask "$1"
     for free in 0 40 100 200 400 700; do
         head -c "${free}k" /dev/zero >disk/spare; cat /dev/zero >disk/filler 2>/dev/null; rm disk/spare

@@ -1824,6 +1824,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/storage/gc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["storage.collect"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/config/status": {
         parameters: {
             query?: never;
@@ -3284,6 +3300,13 @@ export interface components {
         };
         Basis: "configured" | "probed" | "assumed";
         StructuredOutput: "unable" | "enforced" | "prompted";
+        Collected: {
+            removed: number;
+            removed_bytes: number;
+            kept: number;
+            kept_bytes: number;
+            too_new: number;
+        };
         Availability: {
             available: boolean;
             reason: string | null;
@@ -7903,6 +7926,7 @@ export interface operations {
             content: {
                 "application/json": {
                     slot?: (("model" | "storage" | "memory" | "secrets") | "search") | null;
+                    deep?: boolean;
                 };
             };
         };
@@ -7913,6 +7937,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+            500: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+        };
+    };
+    "storage.collect": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    dry_run?: boolean;
+                    cache?: boolean;
+                    older_than_minutes?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collected"];
                 };
             };
             500: components["responses"]["Failure"];
