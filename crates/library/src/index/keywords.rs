@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use researchx_core::Result;
 use serde::{Deserialize, Serialize};
 use tantivy::collector::TopDocs;
+use tantivy::columnar::Column;
 use tantivy::query::{Bm25StatisticsProvider, BooleanQuery, ConstScoreQuery, Query, TermQuery};
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{IndexWriter, ReloadPolicy, Searcher, Term, doc};
@@ -57,6 +58,8 @@ struct State {
 pub(crate) struct Keywords {
     state: State,
     searchers: [Searcher; 2],
+    /// The ids in each segment of each grain. Opening these for every search would cost a tenth of its time.
+    ids: [Vec<Column<u64>>; 2],
 }
 
 /// The words of a query, each as its term in every language of a collection.
@@ -73,15 +76,19 @@ impl Keywords {
                 return Ok(None);
             }
             let reader: tantivy::IndexReader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
-            Ok(metas.payload.map(|payload| (payload, reader.searcher())))
+            let searcher = reader.searcher();
+            let ids = searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64("id"));
+            let ids = ids.collect::<tantivy::Result<Vec<_>>>()?;
+            Ok(metas.payload.map(|payload| (payload, searcher, ids)))
         };
         let [passages, documents] = GRAINS.map(open);
         match (passages.map_err(failure)?, documents.map_err(failure)?) {
-            (Some((payload, passages)), Some((other, documents))) if payload == other => {
+            (Some((payload, passages, passage_ids)), Some((other, documents, document_ids))) if payload == other => {
                 let state = serde_json::from_str(&payload).ok().filter(|state: &State| state.format == FORMAT);
                 Ok(Self {
                     state: state.ok_or_else(|| failure("it is of another version"))?,
                     searchers: [passages, documents],
+                    ids: [passage_ids, document_ids],
                 })
             }
             _ => Err(failure("it is damaged")),
@@ -168,10 +175,9 @@ impl<'a> Search<'a> {
         }
         let top = TopDocs::with_limit(limit).order_by_score();
         let found = searcher.search_with_statistics_provider(&query, &top, self).map_err(failure)?;
-        let columns = searcher.segment_readers().iter().map(|segment| segment.fast_fields().u64("id"));
-        let columns = columns.collect::<tantivy::Result<Vec<_>>>().map_err(failure)?;
+        let ids = &keywords.ids[self.grain as usize];
         let identified = found.into_iter().filter_map(|(score, address)| {
-            Some((PassageId(columns[address.segment_ord as usize].first(address.doc_id)?), score))
+            Some((PassageId(ids[address.segment_ord as usize].first(address.doc_id)?), score))
         });
         Ok(identified.collect())
     }
@@ -210,7 +216,7 @@ impl Writer {
 
     /// Opens a sound index, and takes the documents `removed` out of it.
     pub(super) fn resume(folder: PathBuf, removed: &[i64]) -> Result<Self> {
-        let Keywords { mut state, searchers } = Keywords::open(&folder, Check::Quick)?;
+        let Keywords { mut state, searchers, .. } = Keywords::open(&folder, Check::Quick)?;
         let [passages, documents] = searchers.map(|searcher| searcher.index().writer_with_num_threads(1, WRITER_BYTES));
         let writers = [passages.map_err(failure)?, documents.map_err(failure)?];
         for number in removed {
