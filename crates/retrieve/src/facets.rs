@@ -69,7 +69,8 @@ const VOCABULARIES: &[Vocabulary] = &[
             best for,suitable,used for,use cases",
         labels: "advantages,disadvantages,appropriate,suitable,choosing,when use,use cases,works well,situations",
         cues: "designed for,intended for,best,suitable,suited,most effective,most useful,useful for,useful when,\
-            recommended,prefer,preferable,good fit,good choice,works well,appropriate,better,not work,ideal",
+            recommended,prefer,preferable,good fit,good choice,works well,appropriate,better,not work,ideal,\
+            can handle,situations",
     },
     Vocabulary {
         facet: Facet::Tuning,

@@ -6,6 +6,7 @@
 //! deterministic and blocking, and every result is a byte range of a document's text.
 
 mod chain;
+mod comparison;
 mod facets;
 mod hops;
 mod indexed;
@@ -15,6 +16,7 @@ mod links;
 mod names;
 mod outline;
 mod prose;
+mod quantity;
 mod query;
 mod question;
 mod ranking;
@@ -24,10 +26,12 @@ mod terms;
 mod variety;
 
 pub use chain::{Chain, chain};
+pub use comparison::{Comparison, Side};
 pub use hops::{Hop, named};
 pub use indexed::Indexed;
 pub use names::proper_names;
 pub use prose::{readable, standalone};
+pub use quantity::as_limit;
 pub use query::Query;
 pub use question::{clauses, keywords};
 pub use ranking::rank;

@@ -22,7 +22,7 @@ const LEANING_PHRASES: &str = "as a result,as mentioned,as noted,as previously,a
 
 /// Phrases that point at something that a report will not have.
 const POINTERS: &str = "as follows,the above,the following,the previous example,the preceding,this chapter,this document,\
-    this article,this page,this section,this example,for more information,for additional information,for details,\
+    this article,this page,this section,this example,for more information,additional information,for details,\
     for more details,for further,provides details,click here,described in,discussed in,explained in,documented in,\
     detailed in,listed in,shown in,just described,described here,shown here,mentioned earlier,described earlier,\
     described above,described below,shown above,shown below,listed above,listed below,mentioned above,\

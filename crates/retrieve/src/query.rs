@@ -3,11 +3,11 @@
 use researchx_core::text::is_unspaced;
 use serde::{Deserialize, Serialize};
 
-use crate::Indexed;
 use crate::facets::{Facet, Marks};
 use crate::lexicon::{self, Rarity};
 use crate::question::Intent;
 use crate::terms::{Term, fold, terms, words};
+use crate::{Comparison, Indexed};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Query {
@@ -22,6 +22,12 @@ pub struct Query {
 impl Query {
     pub fn plain(text: &str) -> Self {
         Self { topic: text.into(), focus: text.into(), variants: Vec::new() }
+    }
+
+    /// A focus on one side of a comparison has that side for its topic, or the other would crowd it out.
+    pub fn narrowed(&self) -> Self {
+        let side = Comparison::of(&self.topic).and_then(|comparison| comparison.side_of(&self.focus).cloned());
+        Self { topic: side.map_or_else(|| self.topic.clone(), |side| side.question), ..self.clone() }
     }
 
     /// The words that say what kind of answer is wanted. A focus that is only key words leaves that to the topic,

@@ -18,7 +18,7 @@ const EMBEDDED: usize = 24;
 
 /// The places in `pool` of at most `limit` documents that bear on `query`, best first.
 pub fn rank(query: &Query, pool: &[&Indexed], limit: usize) -> Vec<usize> {
-    let scored = score(&Weighed::new(query, pool), pool);
+    let scored = score(&Weighed::new(&query.narrowed(), pool), pool);
     let mut documents: Vec<_> = scored.iter().map(|passage| (passage.document, passage.document_score)).collect();
     documents.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     documents.dedup();

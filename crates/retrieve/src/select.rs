@@ -49,6 +49,7 @@ pub struct Span {
 
 /// Ties go to the earlier document, so the order of `pool` should be that of rank. Only `aids` can fail.
 pub fn select(query: &Query, pool: &[&Indexed], aids: Aids) -> Result<Selection> {
+    let (whole, query) = (query, &query.narrowed());
     let weighed = Weighed::new(query, pool);
     let mut scored = ranking::score(&weighed, pool);
     scored.truncate(PASSAGES_SEARCHED);
@@ -62,7 +63,7 @@ pub fn select(query: &Query, pool: &[&Indexed], aids: Aids) -> Result<Selection>
     if let Some(embedder) = aids.embedder {
         ranking::fuse(&mut scored, &asked, pool, embedder)?;
     }
-    let mut candidates = sentences::candidates(query, &weighed, pool, &scored);
+    let mut candidates = sentences::candidates(whole, &weighed, pool, &scored);
 
     // A passage is as good as its words are apt and its best sentence is an answer.
     let best = candidates.first().map_or(1.0, |best| best.score);

@@ -3,18 +3,21 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use crate::comparison::merit;
 use crate::facets::{Facet, Marks};
 use crate::lexicon::{self, Rarity};
 use crate::names::{Wording, unnumbered};
 use crate::prose::{Excerpt, excerpts};
+use crate::quantity::{Bearing, Quantity};
 use crate::query::Weighed;
 use crate::question::is_figure;
 use crate::ranking::Scored;
 use crate::terms::{Bag, Term, terms, words};
-use crate::{Gist, Indexed, Query};
+use crate::{Comparison, Gist, Indexed, Query, Side};
 
 /// A sentence of no more words than this only announces its point, and the next one makes it.
 const TERSE: usize = 8;
+const NEARLY_BEST: f32 = 0.85;
 
 #[derive(Debug)]
 pub(crate) struct Candidate {
@@ -30,17 +33,24 @@ pub(crate) struct Candidate {
     pub(crate) heading: Option<usize>,
     pub(crate) score: f32,
     pub(crate) gist: Gist,
+    pub(crate) bearing: Bearing,
 }
 
-/// The sentences of `passages` that bear on the query, best first.
+/// The sentences of `passages` that bear on the query, best first. `weighed` is of the query once it is narrowed.
 pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], passages: &[Scored]) -> Vec<Candidate> {
+    // A side of a limit, put in key words, is still about that limit.
+    let is_aspect = query.focus != query.topic && !query.focus.ends_with('?');
+    let limit = Quantity::of(&query.topic).filter(|quantity| is_aspect && quantity.is_limit);
+    let compared = Comparison::of(&query.topic);
     let scorer = Scorer {
         weighed,
         focus: terms(&query.focus),
         theme: theme(weighed, pool, passages),
         identifiers: query.focus.split(' ').filter(|token| token.contains('_')).map(terms).collect(),
         copulas: ["is", "are"].map(Term::of),
-        measured: measured(&query.focus).filter(|_| weighed.intent.wants_figure),
+        quantity: limit.or_else(|| Quantity::of(&query.focus)),
+        side: compared.as_ref().and_then(|comparison| Some((comparison, comparison.side_of(&query.focus)?))),
+        comparison: Comparison::of(&query.focus),
     };
     let all: Vec<_> = (passages.iter().enumerate())
         .flat_map(|(place, scored)| {
@@ -70,7 +80,11 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
         {
             excerpt.range.end = next.end;
         }
-        if let Some((score, is_listed)) = scorer.score(indexed, scored, &excerpt) {
+        let bearing = scorer.quantity.map_or(Bearing::None, |quantity| {
+            let heading = scored.passage.heading.as_ref().map_or("", |heading| indexed.text(heading));
+            quantity.bearing(indexed.text(&excerpt.range), heading)
+        });
+        if let Some((score, is_listed)) = scorer.score(indexed, scored, &excerpt, bearing) {
             found.push(Candidate {
                 passage: place,
                 document: scored.document,
@@ -80,10 +94,16 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
                 lead_in: excerpt.lead_in,
                 is_listed,
                 heading: scored.passage.heading.as_ref().map(|heading| heading.start),
+                bearing,
             });
         }
     }
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
+    // Once a limit is found, the figures of other things are padding.
+    let least = found.first().map_or(0.0, |best| best.score * NEARLY_BEST);
+    if limit.is_some() || found.iter().any(|one| one.bearing == Bearing::States && one.score >= least) {
+        found.retain(|one| one.bearing != Bearing::None);
+    }
     found
 }
 
@@ -101,13 +121,16 @@ struct Scorer<'a> {
     /// Names such as `max_wal_size` in the question, whose words mean little apart.
     identifiers: Vec<Vec<Term>>,
     copulas: [Term; 2],
-    /// The measure and its subject in a question such as "What is the number of columns?"
-    measured: Option<(Term, Term)>,
+    quantity: Option<Quantity>,
+    /// The comparison that the focus makes.
+    comparison: Option<Comparison>,
+    /// The topic's comparison, and the one side of it that the focus is on.
+    side: Option<(&'a Comparison, &'a Side)>,
 }
 
 impl Scorer<'_> {
     /// The score, and whether the excerpt opens an item of what was asked for.
-    fn score(&self, indexed: &Indexed, scored: &Scored, excerpt: &Excerpt) -> Option<(f32, bool)> {
+    fn score(&self, indexed: &Indexed, scored: &Scored, excerpt: &Excerpt, bearing: Bearing) -> Option<(f32, bool)> {
         let (weighed, passage, text) = (self.weighed, scored.passage, indexed.text(&excerpt.range));
         let wording = Wording::of(text);
         let bag = |range: &Range<usize>| Bag::new(terms(indexed.text(range)));
@@ -126,7 +149,9 @@ impl Scorer<'_> {
         let distinctive: Vec<_> = weighed.terms.iter().filter(|term| term.in_focus && !term.in_topic).collect();
         let held = distinctive.iter().filter(|term| own.has(term.term) || headings.has(term.term)).count();
         let is_apt = 3 * held >= 2 * distinctive.len().min(3) || label >= 0.5 || (cues > 0 && self.is_narrow());
-        if !(touches || is_listed) || !is_apt {
+        let is_off_side =
+            self.side.is_some_and(|(comparison, side)| !comparison.is_about(side, &wording) && label < 1.0);
+        if !(touches || is_listed || bearing == Bearing::States) || !is_apt || is_off_side {
             return None;
         }
 
@@ -159,14 +184,19 @@ impl Scorer<'_> {
         let is_completed = excerpt.range.end > excerpt.block.end;
         let is_general = !weighed.intent.wants_particulars && self.identifiers.is_empty();
         let wants_definition = facet == Some(Facet::Definition);
-        let measures_another = self.measured.is_some_and(|(measure, subject)| {
-            !own.has(subject) && wording.words.windows(2).any(|pair| Term::of(pair[0]) == measure && pair[1] == "of")
-        });
+        let measures_another =
+            bearing == Bearing::None && self.quantity.is_some_and(|quantity| quantity.is_of_another_in(&wording));
+        let merit = if self.side.is_some() { merit(&wording) } else { 0.0 };
         let adjustments = [
             // "Better than" says nothing to the point unless it is said of the subject.
             (cues > 0, (0.3 + own_share) * if self.is_narrow() && !is_listed { 0.26 } else { 0.13 }),
             (is_completed && (facet == Some(Facet::Procedure) || wants_definition), 0.25 * own_share),
             (cues > 1, 0.05),
+            (self.comparison.as_ref().is_some_and(|comparison| comparison.is_made_by(text)), 0.4),
+            // Someone who weighs two things wants what each is good for, more than how it is built.
+            (true, merit),
+            (self.side.is_some() && excerpt.entry.is_some() && heading_fit < 0.5, -0.3),
+            (self.side.is_some() && self.is_narrow() && cues == 0 && merit == 0.0, -0.25),
             (label > 0.0, label * if excerpt.depth == 0 { 0.45 } else { 0.1 }),
             (label == 0.0 && cues == 0 && self.is_narrow(), -0.25 * weighed.marks.map_or(0.0, Marks::label_worth)),
             (true, -0.0001 * down_the_list as f32),
@@ -174,7 +204,10 @@ impl Scorer<'_> {
             (opens && is_headed_by_subject, 0.08),
             (tells_of_a_version && facet != Some(Facet::History) && !weighed.intent.wants_figure, -0.1),
             (has_figure && weighed.intent.wants_figure, 0.3),
-            // "The number of rows" is no answer on the number of columns, however many words the two share.
+            // Under a heading that says what was asked, a figure needs no words of its own to say what it measures.
+            (bearing == Bearing::States, 0.15 + 0.5 * heading_fit),
+            // The limit that holds unless it is changed is the one that most readers will meet.
+            (bearing == Bearing::States && own.has(Term::of("default")), 0.15),
             (measures_another, -0.5),
             (defines, if wants_definition { 0.14 } else { 0.04 }),
             (opens, 0.06 + heading_fit * if wants_definition { 0.4 } else { 0.2 }),
@@ -225,12 +258,6 @@ impl Scorer<'_> {
         let is_bare = sentence.words.first() == Some(&"There");
         sentence.words.iter().zip(&sentence.terms).filter(|&one| is_news(one)).count() > if is_bare { 3 } else { 0 }
     }
-}
-
-fn measured(question: &str) -> Option<(Term, Term)> {
-    let words = words(question);
-    let phrase = words.windows(3).find(|three| three[1] == "of" && !lexicon::is_stop_word(three[2]))?;
-    Some((Term::of(phrase[0]), Term::of(phrase[2])))
 }
 
 fn is_identifier(token: &str) -> bool {

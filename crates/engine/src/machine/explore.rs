@@ -147,7 +147,8 @@ impl Explorer<'_> {
         breadth: usize,
     ) -> Option<Vec<Assignment>> {
         let topic = replay.topic.clone();
-        let evidence = select_public(replay, &branch.id, &branch.assignment.query(&topic), pool)?;
+        let query = branch.assignment.query(&topic);
+        let evidence = select_public(replay, &branch.id, &query, pool)?;
         // A follow-up that brought nothing new ends its line.
         if evidence.passages.iter().all(|passage| above.round > 0 && above.pool.contains(&passage.origin)) {
             return Some(Vec::new());
@@ -162,9 +163,7 @@ impl Explorer<'_> {
             Consulted::Replied(Output::Proposed(proposed)) => {
                 (planning::tidied(proposed, &topic, breadth, self.study.methodology), true)
             }
-            Consulted::Twin => {
-                (evidence.leads.iter().map(|lead| planning::aspect(&topic, lead, lead)).collect(), false)
-            }
+            Consulted::Twin => (planning::follow_ups(&query, &evidence.leads), false),
             _ => return Some(Vec::new()),
         };
         let is_new =

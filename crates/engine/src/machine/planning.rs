@@ -2,7 +2,7 @@
 
 use researchx_core::text::{counted, one_line, shortened};
 use researchx_core::{CounterEvidence, Oversight, Plan, ReportFormat, SubQuestion};
-use researchx_retrieve::{Query, clauses, keywords};
+use researchx_retrieve::{Comparison, Query, Side, as_limit, clauses, keywords};
 
 use super::Awaited;
 use super::claims::{passes, reject};
@@ -180,6 +180,11 @@ fn drafted(replay: &Replay, methodology: &Methodology, proposed: Vec<SubQuestion
     if plan.sub_questions.is_empty() && dials.format == ReportFormat::FactCheck {
         let checks = statements::split(topic).0.into_iter().take(dials.breadth.into());
         plan.sub_questions = checks.map(|statement| check_of(&statement, &[], dials.counter_evidence)).collect();
+    } else if plan.sub_questions.is_empty()
+        && matches!(dials.format, ReportFormat::Memo | ReportFormat::Executive)
+        && let Some(comparison) = Comparison::of(topic)
+    {
+        plan.sub_questions = side_by_side(topic, &comparison, dials.breadth.into(), methodology);
     } else if plan.sub_questions.is_empty() {
         let breadth = if dials.format == ReportFormat::Answer { 1 } else { dials.breadth.into() };
         plan.sub_questions = twin(topic, breadth, methodology);
@@ -217,11 +222,46 @@ fn twin(question: &str, breadth: usize, methodology: &Methodology) -> Vec<SubQue
     let mut subs = parts(question);
     if !(2..=breadth).contains(&subs.len()) {
         let heading = methodology.outline.findings.heading.clone();
-        subs = vec![SubQuestion { heading, question: question.into(), queries: vec![keywords(question, QUERY_WORDS)] }];
+        let queries = [keywords(question, QUERY_WORDS)].into_iter().chain(as_limit(question, QUERY_WORDS)).collect();
+        subs = vec![SubQuestion { heading, question: question.into(), queries }];
     }
-    subs.extend(methodology.outline.facets.iter().map(|facet| aspect(question, &facet.heading, &facet.words)));
+    let asked = question.to_lowercase();
+    let unasked =
+        methodology.outline.facets.iter().filter(|facet| !facet.words.split(' ').any(|word| asked.contains(word)));
+    subs.extend(unasked.map(|facet| aspect(question, &facet.heading, &facet.words)));
     subs.truncate(breadth);
     subs
+}
+
+/// A sub-question for each side, or one that searches for each where there is room for only one.
+fn side_by_side(
+    question: &str,
+    comparison: &Comparison,
+    breadth: usize,
+    methodology: &Methodology,
+) -> Vec<SubQuestion> {
+    let (mut subs, mut sides) = (twin(question, breadth, methodology), sides(comparison));
+    if breadth < sides.len() {
+        subs[0].queries.extend(sides.into_iter().flat_map(|side| side.queries));
+        return subs;
+    }
+    sides[0].queries.append(&mut subs[0].queries);
+    sides.into_iter().chain(subs.into_iter().skip(1)).take(breadth).collect()
+}
+
+pub(super) fn sides(comparison: &Comparison) -> Vec<SubQuestion> {
+    let sub = |side: &Side| SubQuestion {
+        heading: shortened(&side.name, 120),
+        question: side.question.clone(),
+        queries: vec![side.query.clone()],
+    };
+    comparison.sides.iter().map(sub).collect()
+}
+
+/// What to ask next without a model. The leads of one side of a comparison go into its workings, away from the question.
+pub(super) fn follow_ups(query: &Query, leads: &[String]) -> Vec<SubQuestion> {
+    let is_one_side = query.narrowed().topic != query.topic;
+    leads.iter().filter(|_| !is_one_side).map(|lead| aspect(&query.topic, lead, lead)).collect()
 }
 
 /// Each question that `question` holds, to be searched together with the subject of the whole.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use researchx_core::{FactRuling, WorkerState};
-use researchx_retrieve::Query;
+use researchx_core::{FactRuling, SubQuestion, WorkerState};
+use researchx_retrieve::{Comparison, Query};
 
 use super::claims::{self, Kept};
 use super::explore::{Branch, select};
@@ -101,18 +101,45 @@ impl Study<'_> {
         overall: &Evidence,
     ) -> Option<(Section, Vec<Extract>)> {
         let (outline, topic) = (&self.methodology.outline, replay.topic.clone());
+        if let Some(comparison) = Comparison::of(&topic) {
+            return self.compared(replay, &comparison, pool, overall);
+        }
         let asked = planning::parts(&topic);
         let parts = if asked.len() > 1 && !overall.sentences.is_empty() {
-            all(asked.into_iter().zip(1..).map(|(part, number)| {
-                let query = Query { focus: part.question, ..Query::plain(&topic) };
-                Some((part.heading, select(replay, &format!("part/{number}"), &query, pool)?.sentences.clone()))
-            }))?
+            extracts(replay, asked, pool)?
         } else {
             vec![(outline.findings.heading.clone(), overall.sentences.clone())]
         };
         let sentences = by_rank(&parts.iter().map(|(_, sentences)| sentences.clone()).collect::<Vec<_>>());
         let body = Body::Extracted { sentences, most: outline.summary.claims.max(parts.len()) };
         Some((titled(&outline.summary, body), parts))
+    }
+
+    /// A summary of the sentences that make the comparison, or else of each side's best, and then all of those.
+    fn compared(
+        &self,
+        replay: &mut Replay,
+        comparison: &Comparison,
+        pool: &[Origin],
+        overall: &Evidence,
+    ) -> Option<(Section, Vec<Extract>)> {
+        let outline = &self.methodology.outline;
+        let mut parts = extracts(replay, planning::sides(comparison), pool)?;
+        let direct: Vec<_> = overall.sentences.iter().filter(|one| comparison.is_made_by(&one.text)).cloned().collect();
+        let each = by_rank(&parts.iter().map(|(_, sentences)| sentences.clone()).collect::<Vec<_>>());
+        for (side, _) in
+            parts.iter().filter(|(_, sentences)| sentences.is_empty() && direct.is_empty() && !each.is_empty())
+        {
+            replay.notes.falls_short(format!("Nothing was found on “{side}”, so only one side is described."));
+        }
+        let remark = (direct.is_empty() && !each.is_empty())
+            .then(|| "No sentence was found that compares the two, so each is described by itself.".into());
+        // What each side is good for comes nearer to a choice than a sentence that happens to have both.
+        let (lead, rest) = each.split_at(if comparison.is_choice { each.len().min(parts.len()) } else { 0 });
+        let sentences = [lead, &direct[..direct.len().min(outline.summary.claims)], rest].concat();
+        let most = outline.summary.claims.max(parts.len() + direct.len().min(1));
+        parts.push((outline.findings.heading.clone(), direct));
+        Some((Section { remark, ..titled(&outline.summary, Body::Extracted { sentences, most }) }, parts))
     }
 
     /// Each sub-question's section, then one for each follow-up. Deeper rounds add evidence to those, not sections.
@@ -198,6 +225,13 @@ impl Study<'_> {
         }
         Some(kept)
     }
+}
+
+fn extracts(replay: &mut Replay, parts: Vec<SubQuestion>, pool: &[Origin]) -> Option<Vec<Extract>> {
+    all(parts.into_iter().zip(1..).map(|(part, number)| {
+        let query = Query { focus: part.question, ..Query::plain(&replay.topic) };
+        Some((part.heading, select(replay, &format!("part/{number}"), &query, pool)?.sentences.clone()))
+    }))
 }
 
 /// Passages, or whole sources where there is no range.

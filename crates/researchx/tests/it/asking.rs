@@ -169,3 +169,19 @@ fn the_time_budget_ends_a_wait_for_a_model_that_never_answers() {
     assert!(run.summary.contains("94%"));
     assert_warns(&run, "budget.seconds = 8");
 }
+
+#[test]
+fn a_comparison_that_no_source_makes_describes_each_side_and_says_so() {
+    let (k7, k9) = ("The K7 pump is designed for deep wells on small farms.", "The K9 is best suited to sandy ponds.");
+    let product = Product::on(&FakeWeb::start());
+    product.write("docs/k7.md", format!("# The K7 pump\n\n{k7}\n"));
+    product.write("docs/k9.md", format!("# The K9\n\n{k9}\n"));
+    for shop in 0..10 {
+        product.write(&format!("docs/shop{shop}.md"), format!("Shop {shop} stocks seals for the K7 pump and the K9."));
+    }
+    for method in ["rapid-answer", "deep-report"] {
+        let run = product.ask("When is a K7 pump better than a K9?", &["--docs", "docs", "--method", method]);
+        assert_eq!([&run.claims[0].text, &run.claims[1].text], [k7, k9], "{}", run.report);
+        assert!(run.report.contains("each is described by itself"), "{}", run.report);
+    }
+}

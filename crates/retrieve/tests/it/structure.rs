@@ -1,6 +1,6 @@
 //! Selection that follows how a source is laid out, and which side of its subject is asked for.
 
-use researchx_retrieve::{Aids, Indexed, Query, rank, readable, select};
+use researchx_retrieve::{Aids, Comparison, Indexed, Query, rank, readable, select};
 
 use crate::indexed;
 
@@ -124,4 +124,42 @@ fn the_figure_of_another_thing_does_not_answer_a_question_of_quantity() {
     let question = Query::plain("What is the maximum number of hoses on a K7 pump?");
     let best = select(&question, &[&manual], Aids::default()).unwrap().sentences.remove(0);
     assert_eq!(&manual.document().text[best.range], "A K7 pump takes up to 4 hoses.");
+}
+
+#[test]
+fn a_figure_under_the_heading_that_was_asked_for_beats_the_questions_words_without_one() {
+    let pool = [indexed(
+        "Limits of the K7 pump",
+        "# Maximum number of hoses
+         The HOSE_CAP switch sets an upper bound on the number of hoses on a K7 pump.
+         The default setting for HOSE_CAP is 40.
+         The maximum number of hoses on a K7 pump can be lowered from the panel.",
+    )];
+    let sentences = said(&Query::plain("What is the maximum number of hoses on a K7 pump?"), &pool);
+    assert_eq!(sentences[0].1, "The default setting for HOSE_CAP is 40.");
+}
+
+#[test]
+fn one_side_of_a_comparison_is_found_on_a_page_that_never_names_the_other() {
+    let pool = [
+        indexed("Catalogue", "The K7 pump, the K8 pump and the K9 pump are all kept in stock."),
+        indexed("The K9 pump", "The K9 pump is best suited to shallow wells with much sand."),
+        guide(),
+    ];
+    let topic = "When is a K7 pump better than a K9?";
+    let sides = Comparison::of(topic).unwrap().sides;
+    let [k7, k9] = sides.map(|side| said(&Query { focus: side.question, ..Query::plain(topic) }, &pool).remove(0).1);
+    assert!(k7.contains("designed for deep wells") && k9.contains("shallow wells"), "{k7} {k9}");
+}
+
+#[test]
+fn a_limit_that_is_found_is_not_padded_with_other_figures() {
+    let pool = [indexed(
+        "Limits of the K7 pump",
+        "A K7 pump can take up to 4 hoses.
+         A K7 pump can take hoses for 12 years.
+         A K7 pump can take a maximum of 9 valves.",
+    )];
+    let sentences = said(&Query::plain("How many hoses can a K7 pump take?"), &pool);
+    assert_eq!(sentences, [(0, "A K7 pump can take up to 4 hoses.".to_owned())]);
 }
