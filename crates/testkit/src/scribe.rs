@@ -1,0 +1,201 @@
+//! A scripted model for any English subject. A reply depends only on its request.
+//!
+//! It chooses queries and sentences by the rules of `benchmarks/peer_model.py`, so that neither side of the benchmark
+//! has the cleverer model. Unlike that one it paraphrases, so that every sentence costs a real check.
+
+use std::cmp::Reverse;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::{Value, json};
+
+use crate::model::{Call, Reply};
+use crate::paraphrase::{is_stand_in, opening, paraphrase};
+use crate::scene::passages;
+
+const COMMON: &str = " a an and are as at be by can do does each for from has have how if in into is it its not of on or \
+    should that the their then there these this to used was what when which will with differ work about relate ";
+const ASPECTS: [&str; 9] = [
+    "performance tradeoffs",
+    "concurrency locking",
+    "configuration parameters",
+    "limitations disadvantages",
+    "failure recovery",
+    "internals implementation",
+    "monitoring statistics",
+    "version history changes",
+    "examples tutorial",
+];
+/// A branch draws from this many times the sentences that it needs, or all branches would say and ask the same.
+const CHOICE: usize = 4;
+const SENTENCE_WORDS: usize = 25;
+
+/// Each part of a report has about `words` words, if the passages have as many.
+pub fn scribe(call: &Call, words: usize) -> Reply {
+    match call.schema.as_str() {
+        "plan" => Reply::Json(json!({"sub_questions": plan(call)})),
+        "reflect" => Reply::Json(json!({"follow_ups": reflect(call)})),
+        "write" => write(call, words),
+        "judge" => Reply::Json(json!({"verdict": judge(call)})),
+        // The question with which ResearchX tries out a model is always the same.
+        "trial" => Reply::Json(json!({"passage": "P2", "litres": 240, "seal": "kept"})),
+        other => Reply::Status(400, json!({"error": {"message": format!("no script for `{other}`")}}).to_string()),
+    }
+}
+
+fn plan(call: &Call) -> Vec<Value> {
+    let question = field(call, "Question: ");
+    let (words, list) = (top(question, 9), list(call, "sub_questions"));
+    let sub_question = |aspect: &str| {
+        let asked = format!("What about the {aspect} of {}?", words.join(" "));
+        proposal(aspect, &asked, &words, list, question)
+    };
+    drawn(&ASPECTS, question, most(list)).into_iter().map(sub_question).collect()
+}
+
+/// Follow-ups on some of the best sentences.
+fn reflect(call: &Call) -> Vec<Value> {
+    let (anchors, focus) = (top(field(call, "Question: "), 2), field(call, "Part under study: "));
+    let list = list(call, "follow_ups");
+    let follow_up = |(sentence, _)| {
+        let own: Vec<_> = top(sentence, 6).into_iter().filter(|word| !anchors.contains(word)).take(4).collect();
+        let asked = format!("How does {} relate to {}?", own.join(" "), anchors.join(" "));
+        proposal(&own.join(" "), &asked, &[anchors.clone(), own].concat(), list, focus)
+    };
+    let best: Vec<_> = evidence(call, focus).into_iter().take(CHOICE * most(list)).collect();
+    drawn(&best, focus, most(list)).into_iter().map(follow_up).collect()
+}
+
+/// Each query has the first two of `words`, two more of them and an aspect.
+fn proposal(heading: &str, question: &str, words: &[String], list: &Value, task: &str) -> Value {
+    let seed = format!("{task}{question}");
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let (anchors, others) = words.split_at(words.len().min(2));
+    let query = |aspect| [anchors, &drawn(others, &format!("{seed}{aspect}"), 2), &[aspect]].concat().join(" ");
+    let aspects = drawn(&ASPECTS, &seed, most(&list["items"]["properties"]["queries"]));
+    let queries: Vec<String> = aspects.into_iter().map(query).collect();
+    json!({"heading": opening(heading), "question": question, "queries": queries})
+}
+
+/// Where that takes more sentences than the reply has places, some places hold several.
+fn write(call: &Call, words: usize) -> Reply {
+    let (mut written, mut count) = (Vec::new(), 0);
+    let focus = field(call, "This part answers: ");
+    let mut best = evidence(call, focus);
+    if focus != field(call, "Question of the report: ") {
+        best = drawn(&best[..best.len().min(CHOICE * words.div_ceil(SENTENCE_WORDS))], focus, usize::MAX);
+    }
+    for (sentence, id) in best {
+        if count < words {
+            let text = paraphrase(sentence);
+            count += text.split(' ').count();
+            written.push((text, id));
+        }
+    }
+    let (mut rest, mut sentences) = (&written[..], Vec::new());
+    for places in (1..=most(list(call, "sentences")).min(written.len())).rev() {
+        let (own, later) = rest.split_at(rest.len() / places);
+        let (texts, mut ids): (Vec<&str>, Vec<&str>) = own.iter().map(|(text, id)| (text.as_str(), *id)).unzip();
+        ids.dedup();
+        sentences.push(json!({"text": texts.join(" "), "passage_ids": ids}));
+        rest = later;
+    }
+    Reply::Json(json!({"sentences": sentences, "conclusion": null}))
+}
+
+/// Goes by the share of the claim's words that the quotes have.
+fn judge(call: &Call) -> &'static str {
+    let quoted: Vec<String> = passages(call).into_iter().flat_map(|(_, text)| terms(text)).collect();
+    let claimed: Vec<String> = terms(field(call, "Claim: ")).filter(|word| !is_stand_in(word)).collect();
+    match 10 * claimed.iter().filter(|word| quoted.contains(word)).count() / claimed.len().max(1) {
+        8.. => "supported",
+        5.. => "partial",
+        _ => "unsupported",
+    }
+}
+
+/// The whole sentences of the passages with their ids: first those of a fair length, by the words of `question` in them.
+fn evidence<'a>(call: &'a Call, question: &str) -> Vec<(&'a str, &'a str)> {
+    let wanted = top(question, usize::MAX);
+    let mut found: Vec<_> = (passages(call).into_iter())
+        .flat_map(|(id, text)| text.split_inclusive(". ").map(move |sentence| (sentence.trim(), id)))
+        .filter(|(sentence, _)| sentence.starts_with(char::is_uppercase) && sentence.ends_with('.'))
+        .collect();
+    found.sort_by_cached_key(|&(sentence, _)| {
+        let own: Vec<String> = terms(sentence).collect();
+        let shared = wanted.iter().filter(|word| own.contains(word)).count();
+        (!(81..260).contains(&sentence.len()), Reverse(shared), sentence)
+    });
+    found.dedup_by_key(|(sentence, _)| *sentence);
+    found
+}
+
+/// The rest of the last line of the user's message that starts with `label`.
+fn field<'a>(call: &'a Call, label: &str) -> &'a str {
+    call.user.lines().rev().find_map(|line| line.strip_prefix(label)).unwrap_or_default()
+}
+
+/// The schema of a list in the reply.
+fn list<'a>(call: &'a Call, name: &str) -> &'a Value {
+    &call.body["response_format"]["json_schema"]["schema"]["properties"][name]
+}
+
+fn most(list: &Value) -> usize {
+    list["maxItems"].as_u64().unwrap_or(1) as usize
+}
+
+fn terms(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_ascii_alphabetic() && c != '_').map(str::to_lowercase);
+    words.filter(|word| word.len() > 1 && !COMMON.contains(&format!(" {word} ")))
+}
+
+/// The commonest terms of `text`, the earlier first among equals.
+fn top(text: &str, count: usize) -> Vec<String> {
+    let all: Vec<String> = terms(text).collect();
+    let mut distinct: Vec<_> = all.iter().enumerate().filter(|(place, word)| !all[..*place].contains(word)).collect();
+    distinct.sort_by_key(|(_, word)| Reverse(all.iter().filter(|other| other == word).count()));
+    distinct.into_iter().take(count).map(|(_, word)| word.clone()).collect()
+}
+
+/// `count` of `items`, in an order that only `seed` decides.
+fn drawn<T: Clone + Hash>(items: &[T], seed: &str, count: usize) -> Vec<T> {
+    let mut items = items.to_vec();
+    items.sort_by_cached_key(|item| {
+        let mut hasher = DefaultHasher::new();
+        (seed, item).hash(&mut hasher);
+        hasher.finish()
+    });
+    items.truncate(count);
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn reply(schema: &str, ending: &str) -> Value {
+        let passage = "[P1] (Kilns) The door is made of iron. A kiln usually cools within two days. see also";
+        let properties = json!({"properties": {"sentences": {"maxItems": 1}}});
+        let call = Call {
+            model: String::new(),
+            schema: schema.into(),
+            system: String::new(),
+            user: format!("{passage}\n{ending}"),
+            nth: 0,
+            authorization: None,
+            body: json!({"response_format": {"json_schema": {"schema": properties}}}),
+        };
+        match scribe(&call, 5) {
+            Reply::Json(value) => value,
+            _ => Value::Null,
+        }
+    }
+
+    #[test]
+    fn it_paraphrases_the_sentence_that_answers_and_judges_by_the_quotes() {
+        let text = "A kiln as a rule cools inside two days.";
+        let written = reply("write", "Question of the report: Does a kiln cool?\nThis part answers: Does a kiln cool?");
+        assert_eq!(written["sentences"], json!([{"text": text, "passage_ids": ["P1"]}]));
+        assert_eq!(reply("judge", &format!("Claim: {text}"))["verdict"], "supported");
+        assert_eq!(reply("judge", "Claim: Glazes crack in frost.")["verdict"], "unsupported");
+    }
+}
