@@ -4,6 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
@@ -21,6 +22,8 @@ use crate::step::{Done, Halt, Step};
 
 /// How often a run looks for a request to pause or cancel, and at its clock.
 pub(crate) const POLL: Duration = Duration::from_millis(100);
+/// How many runs of a process look in that time. More would crowd other queries out of the database.
+const RUNS_A_POLL: u32 = 16;
 
 /// How long a run may take, and how often it is tried.
 #[derive(Debug, Clone, Copy)]
@@ -61,8 +64,7 @@ enum Change {
 impl Driver<'_> {
     async fn run(mut self) -> Result<()> {
         let mut warm_up = JoinSet::new();
-        let mut ticks = tokio::time::interval(POLL);
-        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut pulse = Pulse::new();
         let mut change = self.look_up().await?.unwrap_or(Change::Journal);
         loop {
             let (next, workers) = machine::advance(&self.spec, &self.recorder.journal);
@@ -83,11 +85,13 @@ impl Driver<'_> {
                     self.start(ready)?;
                 }
             }
-            if phase > Phase::AwaitingApproval && warm_up.is_empty() && self.recorder.journal.halted().is_none() {
+            let is_sure_to_go_on =
+                phase > Phase::AwaitingApproval || self.spec.research().is_some_and(|research| research.approved);
+            if is_sure_to_go_on && warm_up.is_empty() && self.recorder.journal.halted().is_none() {
                 let executor = Arc::clone(&self.executor);
                 warm_up.spawn(async move { executor.warm_up().await });
             }
-            change = self.wait(&mut ticks).await?;
+            change = self.wait(&mut pulse).await?;
         }
     }
 
@@ -148,27 +152,33 @@ impl Driver<'_> {
         Ok(())
     }
 
-    async fn wait(&mut self, ticks: &mut tokio::time::Interval) -> Result<Change> {
+    /// Waits for a change. Steps that have finished by then are taken together, so a busy machine commits less often.
+    async fn wait(&mut self, pulse: &mut Pulse) -> Result<Change> {
         loop {
-            let joined = tokio::select! {
+            let mut joined = tokio::select! {
                 biased;
-                _ = ticks.tick() => None,
+                () = pulse.beat() => None,
                 Some(joined) = self.tasks.join_next_with_id() => Some(joined),
             };
-            match joined {
-                None => {
-                    if let Some(change) = self.look_up().await? {
-                        return Ok(change);
+            if joined.is_none()
+                && let Some(change) = self.look_up().await?
+            {
+                return Ok(change);
+            }
+            let before = self.recorder.journal.entries().len();
+            while let Some(finished) = joined.take().or_else(|| self.tasks.try_join_next_with_id()) {
+                match finished {
+                    // A step that finished as it was being called off is no longer wanted.
+                    Ok((task, (step, done))) if self.running.get(&step.id).is_some_and(|one| one.id() == task) => {
+                        self.running.remove(&step.id);
+                        self.append(Some(&step), Entry::new(&step.id, &step.task, done?));
                     }
+                    Err(failure) if failure.is_panic() => return Err(Error::internal(failure)),
+                    _ => {}
                 }
-                // A step that finished as it was being called off is no longer wanted.
-                Some(Ok((task, (step, done)))) if self.running.get(&step.id).is_some_and(|one| one.id() == task) => {
-                    self.running.remove(&step.id);
-                    self.append(Some(&step), Entry::new(&step.id, &step.task, done?));
-                    return Ok(Change::Journal);
-                }
-                Some(Err(failure)) if failure.is_panic() => return Err(Error::internal(failure)),
-                Some(_) => {}
+            }
+            if self.recorder.journal.entries().len() > before {
+                return Ok(Change::Journal);
             }
         }
     }
@@ -199,5 +209,30 @@ impl Driver<'_> {
 
     fn elapsed(&self) -> Duration {
         self.earlier + self.since.elapsed()
+    }
+}
+
+/// When a run next looks up. The more runs that a process has, the less often each does.
+struct Pulse {
+    last: tokio::time::Instant,
+}
+
+static PULSES: AtomicU32 = AtomicU32::new(0);
+
+impl Pulse {
+    fn new() -> Self {
+        PULSES.fetch_add(1, Ordering::Relaxed);
+        Self { last: tokio::time::Instant::now() }
+    }
+
+    async fn beat(&mut self) {
+        tokio::time::sleep_until(self.last + POLL * PULSES.load(Ordering::Relaxed).div_ceil(RUNS_A_POLL)).await;
+        self.last = tokio::time::Instant::now();
+    }
+}
+
+impl Drop for Pulse {
+    fn drop(&mut self) {
+        PULSES.fetch_sub(1, Ordering::Relaxed);
     }
 }

@@ -73,6 +73,22 @@ pub async fn ask<T: DeserializeOwned + Send>(
     ask: Ask<'_>,
     validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
 ) -> Answer<T> {
+    ask_aloud(model, ask, validate, drop).await
+}
+
+/// As [`ask`], and gives `overhear` the whole items of the reply as they arrive, so that work on them can start early.
+/// They have not been validated, and the answer may turn out to be another.
+pub async fn ask_aloud<T: DeserializeOwned + Send>(
+    model: &dyn Model,
+    ask: Ask<'_>,
+    validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
+    overhear: impl Fn(T) + Send + Sync,
+) -> Answer<T> {
+    let listener = |text: &str| {
+        if let Some(value) = repair::partial(text, &ask.schema).into_iter().find_map(|json| T::deserialize(json).ok()) {
+            overhear(value);
+        }
+    };
     let mut request = Request {
         system: format!("{}\n\n{}", ask.system.trim_end(), instruction(&ask.schema)),
         user: ask.user.to_owned(),
@@ -86,7 +102,7 @@ pub async fn ask<T: DeserializeOwned + Send>(
         request.temperature = TEMPERATURES[attempt];
         attempt += 1;
         let is_last = attempt >= ask.attempts.min(MAX_ATTEMPTS) as usize;
-        let result = model.complete(&request).await;
+        let result = model.complete_aloud(&request, &listener).await;
         usage += one_call(result.as_ref().map_or_else(|failed| failed.tokens, |completion| completion.tokens));
         let completion = match result {
             Ok(completion) => completion,

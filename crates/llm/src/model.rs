@@ -30,7 +30,15 @@ pub trait Model: Debug + Send + Sync {
     }
 
     async fn complete(&self, request: &Request) -> Result<Completion, CallError>;
+
+    /// As [`complete`](Self::complete), and shows `listener` the answer so far whenever it may have gained a whole JSON
+    /// object. What the listener sees is provisional, and it may see nothing.
+    async fn complete_aloud(&self, request: &Request, _listener: &Listener<'_>) -> Result<Completion, CallError> {
+        self.complete(request).await
+    }
 }
+
+pub type Listener<'a> = dyn Fn(&str) + Sync + 'a;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {

@@ -1,17 +1,21 @@
 //! Running the verifier on stored snapshots.
 
+use std::collections::HashMap;
+use std::convert::Infallible;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock, PoisonError};
 
-use researchx_core::{CounterEvidence, ReportFormat, Result, Verdict, Verification};
+use researchx_core::{CounterEvidence, Digest, ReportFormat, Result, Verdict, Verification};
 use researchx_neural::Role;
 use researchx_retrieve::{Gist, Indexed, standalone};
 use researchx_verify::{Assessment, Evidence, Verifier, near_duplicates};
+use tokio::sync::watch;
 
 use super::{Executor, compute};
 use crate::ruling::Ruling;
 use crate::spec::Job;
-use crate::step::{Checked, Done, Excerpt, Origin, Output};
+use crate::step::{Checked, Done, Excerpt, Origin, Output, Statement, fingerprint};
 
 pub(crate) const NO_ENTAILMENT: &str = "Paraphrases were not checked for meaning";
 
@@ -20,6 +24,9 @@ const SAME_POINT: f32 = 0.4;
 const MOST_CONFLICTS: usize = 5;
 /// The most quotes on each side of the search for conflicts, which tries every pair.
 const MOST_COMPARED: usize = 120;
+
+/// Each check that has been started, by the hash of its input. It is filled even if the step that began it is dropped.
+pub(super) type Checks = HashMap<Digest, Arc<OnceLock<Checked>>>;
 
 /// A source, or one passage of it, ready for the verifier.
 struct Exhibit {
@@ -60,28 +67,29 @@ impl Executor {
     pub(super) async fn check(&self, claim: &str, shown: &[Excerpt], cited: &[usize], hurried: bool) -> Result<Done> {
         let exhibits =
             self.exhibits(shown.iter().map(|passage| (&passage.origin, Some(passage.range.clone()))).collect()).await?;
+        let key = fingerprint(&(claim, shown, cited));
+        let slot = Arc::clone(self.checks.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
         let (claim, cited) = (claim.to_owned(), cited.to_vec());
-        self.rule(hurried, move |verifier| {
-            let all: Vec<&Exhibit> = exhibits.iter().collect();
-            let cited: Vec<&Exhibit> = cited.iter().filter_map(|&place| exhibits.get(place)).collect();
-            let first = (!cited.is_empty()).then(|| checked(verifier, &claim, &cited));
-            if let Some(first) = first.clone().filter(|first| !first.ruling.verdict.fails() || cited.len() == all.len())
-            {
-                return first;
+        self.rule(hurried, move |verifier| slot.get_or_init(|| as_cited(verifier, &claim, &exhibits, &cited)).clone())
+            .await
+    }
+
+    /// Checks a draft's sentences while the writer is still at work, so that their steps find the answers ready.
+    pub(super) async fn check_ahead(
+        &self,
+        shown: &[Excerpt],
+        mut so_far: watch::Receiver<Vec<Statement>>,
+    ) -> Infallible {
+        let mut done = 0;
+        while let Ok(sentence) = so_far.wait_for(|all| all.len() > done).await.map(|all| all[done].clone()) {
+            // This is dropped when the reply ends, which would throw away a model that was half loaded.
+            if self.is_warm.load(Ordering::Relaxed) {
+                // The step itself meets any failure again, and reports it.
+                let _ = self.check(&sentence.text, shown, &sentence.basis, false).await;
             }
-            // The first repair: the writer may have cited the wrong passage. Only full support earns a new citation.
-            let mut second = checked(verifier, &claim, &all);
-            if second.ruling.verdict == Verdict::Supported {
-                second.ruling.reason += " The writer cited another passage, or none.";
-                return second;
-            }
-            let ruling = Ruling::certain(
-                Verdict::Unsupported,
-                "It cites no passage that the writer was shown, and none supports it.",
-            );
-            first.unwrap_or(Checked { ruling, ..second })
-        })
-        .await
+            done += 1;
+        }
+        std::future::pending().await
     }
 
     pub(super) async fn audit(&self, claim: &str, sources: &[Origin], hurried: bool) -> Result<Done> {
@@ -161,6 +169,25 @@ impl Executor {
         };
         Ok(wanted.into_iter().zip(sources).map(exhibit).collect())
     }
+}
+
+/// Checks `claim` against the passages that it cites, and if they fail it against all that were shown.
+fn as_cited(verifier: &Verifier, claim: &str, shown: &[Exhibit], cited: &[usize]) -> Checked {
+    let all: Vec<&Exhibit> = shown.iter().collect();
+    let cited: Vec<&Exhibit> = cited.iter().filter_map(|&place| shown.get(place)).collect();
+    let first = (!cited.is_empty()).then(|| checked(verifier, claim, &cited));
+    if let Some(first) = first.clone().filter(|first| !first.ruling.verdict.fails() || cited.len() == all.len()) {
+        return first;
+    }
+    // The first repair: the writer may have cited the wrong passage. Only full support earns a new citation.
+    let mut second = checked(verifier, claim, &all);
+    if second.ruling.verdict == Verdict::Supported {
+        second.ruling.reason += " The writer cited another passage, or none.";
+        return second;
+    }
+    let ruling =
+        Ruling::certain(Verdict::Unsupported, "It cites no passage that the writer was shown, and none supports it.");
+    first.unwrap_or(Checked { ruling, ..second })
 }
 
 fn checked(verifier: &Verifier, claim: &str, exhibits: &[&Exhibit]) -> Checked {

@@ -2,8 +2,9 @@
 
 use researchx_core::text::one_line;
 use researchx_core::{Error, Result, SubQuestion, Usage};
-use researchx_llm::{Answer, Ask, Failure, Model, ask};
+use researchx_llm::{Answer, Ask, Failure, Model, ask_aloud};
 use serde::de::DeserializeOwned;
+use tokio::sync::watch;
 
 use super::Executor;
 use crate::prompts::Prompt;
@@ -27,7 +28,19 @@ impl Executor {
         for _ in 0..=SHRINKS {
             let prompt = Prompt::new(&self.spec, consultation, context_tokens);
             let answer = match self.services.chat.get(agent).await {
-                Ok(model) => answer(model.as_ref(), consultation, &prompt, attempts).await,
+                Ok(model) => {
+                    let (so_far, overheard) = watch::channel(Vec::new());
+                    let call = Call { model: model.as_ref(), prompt: &prompt, attempts, so_far };
+                    let shown = match consultation {
+                        Consultation::Write { passages, .. } => &passages[..prompt.shown],
+                        _ => &[],
+                    };
+                    tokio::select! {
+                        biased;
+                        answer = answer(call, consultation) => answer,
+                        never = self.check_ahead(shown, overheard) => match never {},
+                    }
+                }
                 Err(error) => {
                     Answer { value: Err(Failure::Unavailable(error)), usage: Usage::default(), warnings: Vec::new() }
                 }
@@ -72,8 +85,8 @@ fn abandoned(consultation: &Consultation, name: &str, failure: &Failure) -> Stri
     }
 }
 
-async fn answer(model: &dyn Model, consultation: &Consultation, prompt: &Prompt, attempts: u32) -> Answer<Output> {
-    let call = Call { model, prompt, attempts };
+async fn answer(call: Call<'_>, consultation: &Consultation) -> Answer<Output> {
+    let prompt = call.prompt;
     let need = |holds: bool, complaint: &str| if holds { Ok(()) } else { Err(complaint.to_owned()) };
     match consultation {
         Consultation::Plan { .. } => {
@@ -102,7 +115,9 @@ async fn answer(model: &dyn Model, consultation: &Consultation, prompt: &Prompt,
             let is_whole = |reply: &WriteReply| {
                 need(reply.sentences.iter().any(|one| has_words(&one.text)), "`sentences` is empty")
             };
-            call.ask(is_whole, |reply, warnings| Output::Drafted(draft(reply, prompt.shown, warnings))).await
+            let overhear = |reply| drop(call.so_far.send(draft(reply, prompt.shown, &mut Vec::new()).sentences));
+            let read = |reply, warnings: &mut _| Output::Drafted(draft(reply, prompt.shown, warnings));
+            call.ask_aloud(is_whole, read, overhear).await
         }
         Consultation::Judge { .. } => call.ask(|_| Ok(()), |reply: JudgeReply, _| Output::Judged(reply.verdict)).await,
         Consultation::Rewrite { .. } => {
@@ -116,18 +131,29 @@ struct Call<'a> {
     model: &'a dyn Model,
     prompt: &'a Prompt,
     attempts: u32,
+    /// The sentences of a draft that is still arriving.
+    so_far: watch::Sender<Vec<Statement>>,
 }
 
 impl Call<'_> {
     async fn ask<T: DeserializeOwned + Send>(
-        self,
+        &self,
         validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
         read: impl FnOnce(T, &mut Vec<String>) -> Output,
+    ) -> Answer<Output> {
+        self.ask_aloud(validate, read, drop).await
+    }
+
+    async fn ask_aloud<T: DeserializeOwned + Send>(
+        &self,
+        validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
+        read: impl FnOnce(T, &mut Vec<String>) -> Output,
+        overhear: impl Fn(T) + Send + Sync,
     ) -> Answer<Output> {
         let Prompt { name, system, user, schema, max_tokens, .. } = self.prompt;
         let question =
             Ask { name, system, user, max_tokens: *max_tokens, attempts: self.attempts, schema: schema.clone() };
-        let Answer { value, usage, mut warnings } = ask(self.model, question, validate).await;
+        let Answer { value, usage, mut warnings } = ask_aloud(self.model, question, validate, overhear).await;
         Answer { value: value.map(|reply| read(reply, &mut warnings)), usage, warnings }
     }
 }

@@ -16,6 +16,7 @@ mod standing;
 
 use std::collections::HashMap;
 use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -63,6 +64,9 @@ pub(crate) struct Executor {
     spec: Arc<Spec>,
     documents: OnceCell<Result<Arc<documents::Corpus>>>,
     sources: Mutex<Loaded>,
+    checks: Mutex<checking::Checks>,
+    /// Whether the models that it needs have been loaded.
+    is_warm: AtomicBool,
 }
 
 impl Executor {
@@ -70,7 +74,14 @@ impl Executor {
         if let Some(research) = spec.research() {
             services.search = services.search.only(&research.options.providers);
         }
-        Self { services, spec, documents: OnceCell::new(), sources: Mutex::default() }
+        Self {
+            services,
+            spec,
+            documents: OnceCell::new(),
+            sources: Mutex::default(),
+            checks: Mutex::default(),
+            is_warm: false.into(),
+        }
     }
 
     pub(crate) fn spec(&self) -> &Spec {
@@ -116,26 +127,34 @@ impl Executor {
         if self.has_paraphrases() {
             self.verifier(false).await;
         }
+        self.is_warm.store(true, Ordering::Relaxed);
     }
 
     /// The stored sources, each loaded and cut into passages once.
     async fn load<'o>(&self, origins: impl IntoIterator<Item = &'o Origin>) -> Result<Vec<Arc<Indexed>>> {
-        let mut loaded = Vec::new();
-        for origin in origins.into_iter().collect::<Vec<_>>() {
-            let key = (origin.url.clone(), origin.snapshot.text.clone());
-            let slot = Arc::clone(self.sources.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
-            let indexed = slot.get_or_try_init(|| async {
-                let (document, url) = (self.services.workspace.document(&origin.snapshot).await?, origin.url.clone());
-                compute(move || Arc::new(Indexed::new(&url, Arc::new(document)))).await
-            });
-            loaded.push(Arc::clone(indexed.await?));
+        let (origins, mut loaded) = (origins.into_iter().collect::<Vec<_>>(), Vec::new());
+        for some in origins.chunks(2 * cores()) {
+            let loading: Vec<_> = some.iter().map(|origin| self.load_one(origin)).collect();
+            loaded.extend(futures::future::try_join_all(loading).await?);
         }
         Ok(loaded)
+    }
+
+    async fn load_one(&self, origin: &Origin) -> Result<Arc<Indexed>> {
+        let key = (origin.url.clone(), origin.snapshot.text.clone());
+        let slot = Arc::clone(self.sources.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default());
+        let indexed = slot.get_or_try_init(|| async {
+            let (document, url) = (self.services.workspace.document(&origin.snapshot).await?, origin.url.clone());
+            compute(move || Arc::new(Indexed::new(&url, Arc::new(document)))).await
+        });
+        indexed.await.cloned()
     }
 }
 
 pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    // Asking reads several files on Linux.
+    static COUNT: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    *COUNT
 }
 
 /// Runs `work` off the async threads, with no more such work under way in this process than there are cores.

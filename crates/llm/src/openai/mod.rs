@@ -27,7 +27,7 @@ pub use self::endpoint::{Address, Endpoint};
 use self::fault::{Cause, Fault};
 pub use self::survey::{Offer, Survey};
 use self::transcript::Transcript;
-use crate::model::{CallError, Completion, Finish, Model, Recourse, Request, Tokens};
+use crate::model::{CallError, Completion, Finish, Listener, Model, Recourse, Request, Tokens};
 
 /// The pauses before each resend, where the server does not name its own.
 const PAUSES_WHEN_BUSY: [Duration; 4] =
@@ -81,12 +81,18 @@ impl OpenAiCompatible {
     }
 
     /// Sends the request until the server takes it up or it is clear that it will not.
-    async fn negotiate(&self, client: &Client, request: &Request, transcript: &mut Transcript) -> Result<(), Fault> {
+    async fn negotiate(
+        &self,
+        client: &Client,
+        request: &Request,
+        transcript: &mut Transcript,
+        listener: &Listener<'_>,
+    ) -> Result<(), Fault> {
         let started = Instant::now();
         let mut dialect = *self.dialect();
         let mut pauses = 0;
         loop {
-            let Err(fault) = self.exchange(client, request, dialect, transcript).await else {
+            let Err(fault) = self.exchange(client, request, dialect, transcript, listener).await else {
                 // Only now is it known that the fields given up were the trouble.
                 self.dialect().learn(dialect, transcript.finish() == Some(Finish::Reasoning));
                 return Ok(());
@@ -111,6 +117,7 @@ impl OpenAiCompatible {
         request: &Request,
         dialect: Dialect,
         transcript: &mut Transcript,
+        listener: &Listener<'_>,
     ) -> Result<(), Fault> {
         let body = dialect.body(&self.target.model, self.reasoning_effort.as_deref(), request);
         let mut response = self.target.post(client).json(&body).send().await.map_err(Fault::unsent)?;
@@ -127,6 +134,9 @@ impl OpenAiCompatible {
             // Whether the connection ended well or badly, only the reply itself can say that it is complete.
             let Ok(Some(chunk)) = chunk else { break };
             transcript.read(&chunk)?;
+            if let Some(answer) = transcript.news() {
+                listener(&self.target.redact_answer(answer));
+            }
         }
         transcript.end()
     }
@@ -143,12 +153,17 @@ impl Model for OpenAiCompatible {
     }
 
     async fn complete(&self, request: &Request) -> Result<Completion, CallError> {
+        self.complete_aloud(request, &|_| {}).await
+    }
+
+    async fn complete_aloud(&self, request: &Request, listener: &Listener<'_>) -> Result<Completion, CallError> {
         let unsent = |error| CallError { recourse: Recourse::GiveUp, error, tokens: Tokens::default() };
         let client = self.client.get_or_try_init(|| async { self.target.client() }).await.map_err(unsent)?;
         // The slot is kept through pauses too, so that a busy server is not pressed by the calls behind this one.
         let _slot = self.slots.acquire().await.map_err(|closed| unsent(Error::internal(closed)))?;
         let mut transcript = Transcript::new(request.max_tokens);
-        let fault = match timeout(self.target.timeout, self.negotiate(client, request, &mut transcript)).await {
+        let fault = match timeout(self.target.timeout, self.negotiate(client, request, &mut transcript, listener)).await
+        {
             Ok(outcome) => outcome.err(),
             Err(_) => Some(Fault::new(Cause::Timeout, "")),
         };

@@ -1,8 +1,10 @@
 //! From whatever a model says to a typed answer.
 
-use researchx_llm::{Ask, Failure};
+use std::sync::mpsc;
+
+use researchx_llm::{Ask, Failure, ask_aloud};
 use researchx_testkit::model::Reply;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{KEY, PLAN, QUESTION, connect, endpoint, plan, plan_with, planning, serve, status, text};
 
@@ -120,4 +122,14 @@ async fn warns_only_when_the_server_read_too_little_of_the_prompt() {
 #[tokio::test]
 async fn a_key_in_an_answer_goes_no_further() {
     assert_eq!(plan(&serve([Reply::Json(json!({"queries": [KEY]}))])).await.value.unwrap().queries, ["[key]"]);
+}
+
+#[tokio::test]
+async fn whole_items_are_overheard_though_the_reply_never_ends() {
+    let server = serve([Reply::Cut(r#"<think>{"queries": [{}]}</think>{"queries": [{"a": 1}, {"b": 2}, {"c""#.into())]);
+    let (heard, all) = mpsc::channel();
+    let (model, once) = (connect(endpoint(&server)), Ask { attempts: 1, ..planning() });
+    let answer = ask_aloud(&model, once, |_| Ok(()), |so_far: Value| heard.send(so_far).unwrap()).await;
+    assert!(answer.value.is_err());
+    assert_eq!(all.try_iter().last(), Some(json!({"queries": [{"a": 1}, {"b": 2}]})));
 }
