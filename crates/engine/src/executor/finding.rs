@@ -1,19 +1,23 @@
 //! Finding the evidence within sources.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use futures::future::OptionFuture;
 use researchx_core::{Error, Result, SourceClass};
 use researchx_neural::{Embedder, Reranker, Role};
 use researchx_retrieve::{Aids, Indexed, Query, Span, chain, named, select};
+use tokio::sync::Semaphore;
 
-use super::{Executor, compute};
+use super::{Executor, compute, cores};
 use crate::Reading;
+use crate::machine::by_rank;
 use crate::step::{Done, Evidence, Excerpt, Origin, Output};
+use crate::twins::rivals;
 use crate::twins::sift::Sieve;
 
 const MOST_HOPS: usize = 16;
+const FOR_A_RIVAL: usize = 2;
 
 /// Sources with their texts.
 struct Pool {
@@ -38,7 +42,14 @@ impl Executor {
         let query = query.clone();
         self.ranking(pool, hurried, move |pool, aids| {
             let found = select(&query, &pool.indexed(), aids)?;
-            let (passages, sentences) = (pool.cut(found.passages), pool.cut(found.sentences));
+            let (mut passages, mut sentences) = (vec![found.passages], vec![found.sentences]);
+            // Of the things that a question compares, the one with most pages must not crowd out the others.
+            for rival in rivals::unsought(&query.focus, &[]) {
+                let own = select(&Query::plain(&rival), &pool.indexed(), Aids::default())?;
+                passages.push(own.passages.into_iter().take(FOR_A_RIVAL).collect());
+                sentences.push(own.sentences.into_iter().take(FOR_A_RIVAL).collect());
+            }
+            let (passages, sentences) = (pool.cut(by_rank(&passages)), pool.cut(by_rank(&sentences)));
             Ok(Output::Selected(Evidence { passages, sentences, leads: found.leads, missing: found.missing }))
         })
         .await
@@ -100,6 +111,9 @@ impl Executor {
         work: impl Fn(&Pool, Aids) -> Result<Output> + Send + 'static,
     ) -> Result<Done> {
         let (rankers, mut warnings) = if pool.is_empty() { Default::default() } else { self.rankers(hurried).await };
+        // Otherwise many runs would all load their sources, a page each in turn, before any of them could finish.
+        static TURNS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(2 * cores()));
+        let _turn = TURNS.acquire().await.map_err(Error::internal)?;
         let pool = self.pool(pool.to_vec()).await?;
         compute(move || {
             let output = work(&pool, rankers.aids()).or_else(|error| {

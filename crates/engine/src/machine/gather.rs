@@ -161,7 +161,7 @@ pub(super) fn search<'a>(
 }
 
 /// The first of each list, then the second of each, and so on, without repeats.
-pub(super) fn by_rank<T: Clone + PartialEq>(lists: &[Vec<T>]) -> Vec<T> {
+pub(crate) fn by_rank<T: Clone + PartialEq>(lists: &[Vec<T>]) -> Vec<T> {
     by_rank_with(lists, T::eq)
 }
 

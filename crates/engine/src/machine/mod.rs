@@ -31,6 +31,7 @@ mod weigh;
 use researchx_core::{Phase, Run, Worker};
 
 pub(crate) use self::awaited::Awaited;
+pub(crate) use self::gather::by_rank;
 use self::replay::Replay;
 pub(crate) use self::response::respond;
 use crate::journal::{Entry, Journal};

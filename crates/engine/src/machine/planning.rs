@@ -12,7 +12,7 @@ use crate::journal::Entry;
 use crate::methodology::Aspect;
 use crate::spec::Research;
 use crate::step::{Consultation, Output};
-use crate::twins::{players, statements, vagueness};
+use crate::twins::{players, rivals, statements, vagueness};
 
 /// Search engines do best with about this many words at most.
 pub(super) const QUERY_WORDS: usize = 10;
@@ -189,7 +189,21 @@ fn drafted(replay: &Replay, methodology: &Methodology, proposed: Vec<SubQuestion
         let breadth = if dials.format == ReportFormat::Answer { 1 } else { dials.breadth.into() };
         plan.sub_questions = twin(topic, breadth, methodology);
     }
+    if matches!(dials.format, ReportFormat::Memo | ReportFormat::Executive) {
+        seek_rivals(topic, &mut plan.sub_questions);
+    }
     plan
+}
+
+/// Shares out a query for each thing that the question compares. A full sub-question gives up its last query.
+fn seek_rivals(question: &str, subs: &mut [SubQuestion]) {
+    let planned: Vec<&str> = subs.iter().flat_map(|sub| &sub.queries).map(String::as_str).collect();
+    for query in rivals::unsought(question, &planned).into_iter().rev() {
+        if let Some(sub) = subs.iter_mut().min_by_key(|sub| sub.queries.len()) {
+            sub.queries.insert(sub.queries.len().min(1), query);
+            sub.queries.truncate(Plan::MAX_QUERIES);
+        }
+    }
 }
 
 /// What of the text a fact-check leaves unchecked.

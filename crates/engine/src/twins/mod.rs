@@ -5,6 +5,7 @@ pub(crate) mod cues;
 pub(crate) mod holders;
 pub(crate) mod language;
 pub(crate) mod players;
+pub(crate) mod rivals;
 pub(crate) mod screening;
 pub(crate) mod sift;
 pub(crate) mod statements;
