@@ -1,6 +1,6 @@
 //! A route for each action.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::extract::{Request, State};
 use axum::http::{StatusCode, header};
@@ -24,13 +24,14 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
             Method::Patch => MethodFilter::PATCH,
             Method::Delete => MethodFilter::DELETE,
         };
-        let schema = Arc::new((action.input_schema)().to_value());
+        let schema = Arc::new(LazyLock::new(|| (action.input_schema)().to_value()));
         let handler = async move |State(site), request| perform(site, action, &schema, request).await;
         router.route(&format!("/api{}", action.route.path), on(method, handler))
     });
-    let document = openapi();
+    // Schemas are made on first use, since together they are a tenth of an idle server's memory.
+    let document = Arc::new(LazyLock::new(openapi));
     actions
-        .route("/api/openapi.json", get(Json(document)))
+        .route("/api/openapi.json", get(async move || Json(&**document).into_response()))
         .route("/mcp", any(mcp::serve_http))
         .method_not_allowed_fallback(async || Failure {
             status: StatusCode::METHOD_NOT_ALLOWED,

@@ -52,7 +52,7 @@ impl Database {
             .bind(record.at.as_microsecond())
             .bind(&record.user)
             .bind(encode(record)?)
-            .execute(&self.pool)
+            .execute(&self.writer)
             .await
             .map(drop)
             .map_err(failure)
@@ -81,7 +81,7 @@ impl Database {
     /// Whether that changed the record, so that of two callers only one goes on to undo it.
     pub async fn mark_undone(&self, id: &str, is_undone: bool) -> Result<bool> {
         let query = sqlx::query("UPDATE audit_log SET is_undone = $2 WHERE id = $1 AND is_undone <> $2");
-        let done = query.bind(id).bind(i64::from(is_undone)).execute(&self.pool).await.map_err(failure)?;
+        let done = query.bind(id).bind(i64::from(is_undone)).execute(&self.writer).await.map_err(failure)?;
         Ok(done.rows_affected() > 0)
     }
 }

@@ -25,10 +25,10 @@ impl Workspace {
     pub async fn cache<T: Serialize>(&self, values: &[(String, T)]) -> Result<()> {
         let now = Timestamp::now();
         let prune = sqlx::query("DELETE FROM cache WHERE stored_at < $1").bind((now - KEPT_FOR).as_microsecond());
-        prune.execute(&self.pool).await.map_err(failure)?;
+        prune.execute(&self.writer).await.map_err(failure)?;
         // Transactions that write in the same order cannot deadlock.
         let values: BTreeMap<_, _> = values.iter().map(|(key, value)| (indexable(key), value)).collect();
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.writer.begin().await.map_err(failure)?;
         for (key, value) in values {
             sqlx::query(
                 "INSERT INTO cache (workspace_id, key, stored_at, body) VALUES ($1, $2, $3, $4)

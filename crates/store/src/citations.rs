@@ -18,7 +18,7 @@ pub struct Cited {
 impl Workspace {
     /// Replaces the citations on record for a stored run. They go when the run is deleted.
     pub async fn save_citations(&self, run: &Run) -> Result<()> {
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.writer.begin().await.map_err(failure)?;
         let clear = sqlx::query("DELETE FROM citations WHERE workspace_id = $1 AND run_id = $2");
         clear.bind(&self.id).bind(run.id.as_str()).execute(&mut *transaction).await.map_err(failure)?;
         let cited: Vec<_> = run.citations().zip(1_i64..).collect();

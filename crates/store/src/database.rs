@@ -50,6 +50,8 @@ pub(crate) enum Dialect {
 #[derive(Debug, Clone)]
 pub struct Database {
     pub(crate) pool: AnyPool,
+    /// For the writes that runs make. SQLite has one writer at a time, and those that wait must not hold up readers.
+    pub(crate) writer: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
     pub(crate) locks: Locks,
 }
@@ -75,12 +77,13 @@ impl Database {
             Some(url) => postgres::open(url, settings.connections, secrets).await?,
             None => (sqlite::open(home, &folder).await?, Locks::Files(folder)),
         };
-        Ok(Self { pool, storage, locks })
+        let writer = if settings.url.is_some() { pool.clone() } else { sqlite::writer(home)? };
+        Ok(Self { pool, writer, storage, locks })
     }
 
     pub fn workspace(&self, id: &str) -> Workspace {
-        let Self { pool, storage, locks } = self.clone();
-        Workspace { id: id.into(), pool, storage, locks }
+        let Self { pool, writer, storage, locks } = self.clone();
+        Workspace { id: id.into(), pool, writer, storage, locks }
     }
 
     /// Fails unless the database answers.

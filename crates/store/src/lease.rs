@@ -46,7 +46,7 @@ impl Workspace {
         let sql = "UPDATE runs SET fence = fence + 1, request = NULLIF(request, 'pause')
                    WHERE workspace_id = $1 AND id = $2 RETURNING fence";
         let query = sqlx::query_scalar(sql).bind(&self.id).bind(id.as_str());
-        let fences: Vec<i64> = query.fetch_all(&self.pool).await.map_err(failure)?;
+        let fences: Vec<i64> = query.fetch_all(&self.writer).await.map_err(failure)?;
         let fence = *fences.first().ok_or_else(|| no_such_run(id))?;
         Ok(Some(Lease { workspace: self.clone(), run: id.clone(), fence, _lock: lock }))
     }
@@ -68,7 +68,7 @@ impl Lease {
     /// Writes journal entries, events, spend and state together, or none of them.
     pub async fn commit<E: Serialize>(&self, commit: Commit<'_, E>) -> Result<()> {
         let (workspace, run) = (self.workspace.id.as_str(), self.run.as_str());
-        let mut transaction = self.workspace.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.workspace.writer.begin().await.map_err(failure)?;
         // Writing first makes SQLite wait for the write lock; a transaction that read first could not.
         let counts: Vec<(i64, i64)> = sqlx::query_as(
             "UPDATE runs SET status = $3, phase = $4, usage = $5, outcome = $6,
@@ -124,7 +124,7 @@ impl Lease {
     pub async fn delete(self) -> Result<()> {
         let query =
             sqlx::query("DELETE FROM runs WHERE id = $1 AND fence = $2").bind(self.run.as_str()).bind(self.fence);
-        query.execute(&self.workspace.pool).await.map_err(failure)?;
+        query.execute(&self.workspace.writer).await.map_err(failure)?;
         self.workspace.locks.forget(&lock_name(&self.run));
         Ok(())
     }

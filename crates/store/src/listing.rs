@@ -8,7 +8,7 @@ use sqlx::Row;
 use sqlx::any::AnyRow;
 
 use crate::database::{decode, failure};
-use crate::run_search::{Patterns, has_words};
+use crate::run_search::{Patterns, has_words, may_have_words};
 use crate::runs::{no_such_run, optional, request_in, text};
 use crate::{Request, Workspace};
 
@@ -53,7 +53,9 @@ impl Workspace {
                 "AND archived = $10 AND (created_at, runs.id) < ($11, $12) AND $13 LIKE '%,' || status || ',%'
                  AND ($14 = '' OR method = $14)
                  AND ($15 = '' OR EXISTS (SELECT 1 FROM run_tags WHERE run_id = runs.id AND tag = $15))
-                 AND ($16 = '' OR EXISTS (SELECT 1 FROM run_texts WHERE run_id = runs.id AND ",
+                 AND ($16 = '' OR ",
+                may_have_words!(),
+                " AND EXISTS (SELECT 1 FROM run_texts WHERE run_id = runs.id AND ",
                 has_words!(),
                 ")) ORDER BY created_at DESC, runs.id DESC LIMIT $17"
             ));

@@ -4,6 +4,8 @@
 //! the start of a word, or anywhere in a script that has no spaces. Only letters and digits reach a pattern, so nothing
 //! that a person types is syntax.
 
+use std::collections::BTreeSet;
+
 use researchx_core::text::is_unspaced;
 use researchx_core::{Error, Labels, Result, Run, RunId, Verdict};
 use rust_stemmers::{Algorithm, Stemmer};
@@ -30,6 +32,14 @@ macro_rules! has_words {
     };
 }
 pub(crate) use has_words;
+
+/// A quick test that the run has the words at all. The `||` keeps the planner going by age, so that it can stop early.
+macro_rules! may_have_words {
+    ($($condition:literal)?) => {
+        concat!("runs.id || '' IN (SELECT run_id FROM run_words WHERE workspace_id = $1 AND ", $($condition, " AND ",)? has_words!(), ")")
+    };
+}
+pub(crate) use may_have_words;
 
 /// A run, or one of its claims, that has every word of a query.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -85,6 +95,8 @@ impl Workspace {
             let query = sqlx::query(concat!(
                 "SELECT run_id, question, claim, verdict, text FROM runs JOIN run_texts ON run_id = id
                  WHERE runs.workspace_id = $1 AND (claim <> '') = ($10 = 1) AND ",
+                may_have_words!("of_claims = $10"),
+                " AND ",
                 has_words!(),
                 " ORDER BY created_at DESC, LENGTH(claim), claim LIMIT $11"
             ));
@@ -113,17 +125,37 @@ impl Workspace {
     ) -> Result<()> {
         let shown = topic.as_deref().unwrap_or(question);
         let words = folded(&format!("{question} {} {}", topic.as_deref().unwrap_or_default(), tags.join(" ")));
+        self.index_words(connection, id, false, &words).await?;
         self.index(connection, id, ["", shown, "", &words]).await
     }
 
     pub(crate) async fn index_claims(&self, connection: &mut AnyConnection, run: &Run) -> Result<()> {
         let clear = sqlx::query("DELETE FROM run_texts WHERE run_id = $1 AND claim <> ''").bind(run.id.as_str());
         clear.execute(&mut *connection).await.map_err(failure)?;
+        let mut all = String::new();
         for claim in &run.claims {
-            let row = [claim.id.as_str(), &claim.text, claim.verdict.as_str(), &folded(&claim.text)];
-            self.index(connection, &run.id, row).await?;
+            let words = folded(&claim.text);
+            self.index(connection, &run.id, [claim.id.as_str(), &claim.text, claim.verdict.as_str(), &words]).await?;
+            all += &words;
         }
-        Ok(())
+        self.index_words(connection, &run.id, true, &all).await
+    }
+
+    async fn index_words(
+        &self,
+        connection: &mut AnyConnection,
+        id: &RunId,
+        of_claims: bool,
+        words: &str,
+    ) -> Result<()> {
+        let distinct: BTreeSet<&str> = words.split_whitespace().collect();
+        let query = sqlx::query(
+            "INSERT INTO run_words (run_id, of_claims, workspace_id, words) VALUES ($1, $2, $3, $4)
+             ON CONFLICT (run_id, of_claims) DO UPDATE SET words = excluded.words",
+        );
+        let query = query.bind(id.as_str()).bind(i64::from(of_claims)).bind(&self.id);
+        let query = query.bind(distinct.into_iter().flat_map(|word| [" ", word]).collect::<String>());
+        query.execute(connection).await.map(drop).map_err(failure)
     }
 
     async fn index(&self, connection: &mut AnyConnection, id: &RunId, row: [&str; 4]) -> Result<()> {

@@ -59,7 +59,7 @@ impl Workspace {
         intake: &Intake,
     ) -> Result<RunId> {
         let (id, key) = (run.id.as_str(), intake.key.as_ref());
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.writer.begin().await.map_err(failure)?;
         let inserted = sqlx::query(
             "INSERT INTO runs (id, workspace_id, created_by, created_at, question, method, status, phase, usage,
                  entry_count, labels, detached, attempt, root, request_key, request_hash)
@@ -115,7 +115,7 @@ impl Workspace {
     }
 
     pub async fn set_labels(&self, id: &RunId, labels: &Labels) -> Result<()> {
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.writer.begin().await.map_err(failure)?;
         self.write_labels(&mut transaction, id, labels).await?;
         transaction.commit().await.map_err(failure)
     }
@@ -137,7 +137,7 @@ impl Workspace {
 
     /// Adds an event that is no part of the run's own work, so it needs no lease.
     pub async fn append_event(&self, id: &RunId, kind: EventKind) -> Result<Event> {
-        let mut transaction = self.pool.begin().await.map_err(failure)?;
+        let mut transaction = self.writer.begin().await.map_err(failure)?;
         let sql = "UPDATE runs SET event_count = event_count + 1 WHERE workspace_id = $1 AND id = $2
                    RETURNING event_count";
         let query = sqlx::query_scalar(sql).bind(&self.id).bind(id.as_str());
@@ -153,7 +153,7 @@ impl Workspace {
     /// Leaves the run to a server's queue from now on.
     pub async fn detach(&self, id: &RunId) -> Result<()> {
         let query = sqlx::query("UPDATE runs SET detached = 1 WHERE workspace_id = $1 AND id = $2");
-        query.bind(&self.id).bind(id.as_str()).execute(&self.pool).await.map(drop).map_err(failure)
+        query.bind(&self.id).bind(id.as_str()).execute(&self.writer).await.map(drop).map_err(failure)
     }
 
     pub async fn spec<T: DeserializeOwned>(&self, id: &RunId) -> Result<T> {
@@ -185,7 +185,7 @@ impl Workspace {
         let sql =
             "UPDATE runs SET request = $3 WHERE workspace_id = $1 AND id = $2 AND COALESCE(request, '') <> 'cancel'";
         let query = sqlx::query(sql).bind(&self.id).bind(id.as_str()).bind(request.as_str());
-        query.execute(&self.pool).await.map(drop).map_err(failure)
+        query.execute(&self.writer).await.map(drop).map_err(failure)
     }
 
     pub async fn requested(&self, id: &RunId) -> Result<Option<Request>> {

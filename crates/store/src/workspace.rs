@@ -17,6 +17,7 @@ pub const PERSONAL: &str = "personal";
 pub struct Workspace {
     pub(crate) id: String,
     pub(crate) pool: AnyPool,
+    pub(crate) writer: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
     pub(crate) locks: Locks,
 }
@@ -32,7 +33,7 @@ impl Workspace {
     }
 
     pub fn database(&self) -> Database {
-        let Self { pool, storage, locks, .. } = self.clone();
-        Database { pool, storage, locks }
+        let Self { pool, writer, storage, locks, .. } = self.clone();
+        Database { pool, writer, storage, locks }
     }
 }

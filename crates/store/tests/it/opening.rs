@@ -1,9 +1,13 @@
 use researchx_core::ErrorCode;
 use researchx_testkit::services::Postgres;
 
-use crate::site::{Site, on_every_database};
+use crate::site::{Site, add_run, on_every_database};
 
-on_every_database!(many_can_create_one_database_at_once, a_newer_database_is_refused_untouched);
+on_every_database!(
+    many_can_create_one_database_at_once,
+    a_newer_database_is_refused_untouched,
+    runs_from_before_the_table_of_words_are_found
+);
 
 async fn many_can_create_one_database_at_once(site: Site) {
     let (first, ..) = tokio::try_join!(site.try_open(), site.try_open(), site.try_open(), site.try_open()).unwrap();
@@ -20,6 +24,21 @@ async fn a_newer_database_is_refused_untouched(site: Site) {
     assert!(files() == before);
     site.execute("CREATE TABLE paces (name TEXT); DELETE FROM migrations WHERE version = 999").await;
     site.open().await;
+}
+
+async fn runs_from_before_the_table_of_words_are_found(site: Site) {
+    add_run(&site.open().await, "Is the water safe?").await;
+    site.execute(
+        "INSERT INTO run_texts SELECT id, 'c1', workspace_id, 'Lead fell.', 'supported', ' lead fell' FROM runs;
+         INSERT INTO run_texts SELECT id, 'c2', workspace_id, 'Iron rose.', 'supported', ' iron rose' FROM runs;
+         DROP TABLE run_words; DROP INDEX runs_counted; DROP INDEX runs_open; DELETE FROM migrations WHERE version = 6",
+    )
+    .await;
+    let workspace = site.open().await;
+    for (words, expected) in [("safe water", (1, 0)), ("iron rose", (0, 1)), ("iron fell", (0, 0))] {
+        let (runs, claims) = workspace.search_runs(words, 5).await.unwrap();
+        assert_eq!((runs.len(), claims.len()), expected, "{words}");
+    }
 }
 
 #[tokio::test]
