@@ -124,9 +124,16 @@ impl App {
             let workspace = self.database.workspace(&place);
             let Some(schedule) = still_there(workspace.record::<Schedule>(&id).await)? else { continue };
             let Some(due) = schedule.cadence.next_at.filter(|&due| due <= now) else { continue };
-            let request = schedule.request(Some(format!("schedule/{id}/{due}")));
-            let started =
-                self.deputise(&schedule.user, schedule.token.as_deref(), &place, request).await.map(|run| run.id);
+            let start = async || {
+                let request = schedule.request(Some(format!("schedule/{id}/{due}")));
+                self.deputise(&schedule.user, schedule.token.as_deref(), &place, request).await.map(|run| run.id)
+            };
+            let mut started = start().await;
+            // If it was the database that failed, the schedule stays due until that answers.
+            if started.as_ref().is_err_and(|error| error.code.is_transient()) {
+                self.database.ping().await?;
+                started = start().await;
+            }
             let conclude = |schedule: &mut Schedule| {
                 if schedule.cadence.next_at == Some(due) {
                     schedule.note(started);

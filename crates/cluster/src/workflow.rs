@@ -48,7 +48,8 @@ impl Runs {
         let cause = tokio::select! {
             done = self.0.execute(job) => match done {
                 Ok(()) => return Ok(()),
-                Err(error) => error.message,
+                // Its message may quote a source or name a path, and the worker has told it already.
+                Err(error) => error.code.to_string(),
             },
             () = context.cancelled() => "the worker let go of the run".into(),
             () = heartbeats => "the worker could not show that it lives".into(),

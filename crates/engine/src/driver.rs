@@ -120,7 +120,13 @@ impl Driver<'_> {
     /// What is derived from the run is stored first: doing that twice does no harm, should the process die in between.
     async fn finish(&mut self, run: &Run) -> Result<()> {
         self.services.library.record_citations(run).await?;
-        self.services.workspace.publish(run, &researchx_report::ledger).await?;
+        match self.services.workspace.publish(run, &researchx_report::ledger).await {
+            // It must always be possible to end a run.
+            Err(Error { message, .. }) if run.status == Status::Cancelled => {
+                self.services.workspace.append_event(&run.id, researchx_core::EventKind::Warning { message }).await?;
+            }
+            published => published?,
+        }
         if run.status == Status::Completed && self.spec.research().is_some() {
             let mut pages = machine::pages(&self.spec, &self.recorder.journal);
             // A page that was itself reused grows no fresher by it.

@@ -19,6 +19,7 @@ use sqlx::{AnyPool, Executor};
 pub(crate) use self::failure::{failure, is_taken};
 pub use self::postgres::PostgresUrl;
 use crate::locks::Locks;
+use crate::storage::Claim;
 use crate::{Layered, Storage, StorageSettings, Workspace};
 
 /// PostgreSQL cannot index a value of much over 2,700 bytes.
@@ -53,6 +54,7 @@ pub struct Database {
     /// For the writes that runs make. SQLite has one writer at a time, and those that wait must not hold up readers.
     pub(crate) writer: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
+    pub(crate) claim: Arc<Claim>,
     pub(crate) locks: Locks,
 }
 
@@ -73,17 +75,17 @@ impl Database {
         create_private_folder(&folder).map_err(|cause| Error::io("create the data folder", home, &cause))?;
         sqlx::any::install_default_drivers();
         let storage = storage.open(home, secrets)?;
-        let (pool, locks) = match &settings.url {
+        let (pool, claim, locks) = match &settings.url {
             Some(url) => postgres::open(url, settings.connections, secrets).await?,
-            None => (sqlite::open(home, &folder).await?, Locks::Files(folder)),
+            None => sqlite::open(home, folder).await?,
         };
         let writer = if settings.url.is_some() { pool.clone() } else { sqlite::writer(home)? };
-        Ok(Self { pool, writer, storage, locks })
+        Ok(Self { pool, writer, storage, claim: Arc::new(claim), locks })
     }
 
     pub fn workspace(&self, id: &str) -> Workspace {
-        let Self { pool, writer, storage, locks } = self.clone();
-        Workspace { id: id.into(), pool, writer, storage, locks }
+        let Self { pool, writer, storage, claim, locks } = self.clone();
+        Workspace { id: id.into(), pool, writer, storage, claim, locks }
     }
 
     /// Fails unless the database answers.

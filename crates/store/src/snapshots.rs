@@ -52,13 +52,13 @@ impl Workspace {
     pub async fn save_snapshots(&self, SnapshotBatch(mut blobs): SnapshotBatch) -> Result<()> {
         blobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         blobs.dedup_by(|a, b| a.0 == b.0);
-        self.storage.put_all(&self.id, blobs).await
+        self.claim.put(&*self.storage, &self.id, blobs).await
     }
 
     /// Stores `bytes` under their hash.
     pub async fn save_blob(&self, bytes: Vec<u8>) -> Result<Digest> {
         let digest = Digest::of(&bytes);
-        self.storage.put(&self.id, &digest, bytes).await.map(|()| digest)
+        self.save_snapshots(SnapshotBatch(vec![(digest.clone(), bytes)])).await.map(|()| digest)
     }
 
     /// Copies blobs of another workspace. One that this workspace has already is put again, so that it counts as new.

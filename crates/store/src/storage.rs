@@ -1,5 +1,6 @@
 //! The storage slot: its contract, and the choice of a back end.
 
+mod claim;
 mod folder;
 mod git;
 mod s3;
@@ -13,6 +14,7 @@ use jiff::Timestamp;
 use researchx_core::{Digest, Error, Result, Run};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::claim::Claim;
 pub use self::folder::FolderStorage;
 use self::git::GitStorage;
 pub use self::s3::S3Settings;

@@ -7,6 +7,7 @@ use researchx_core::Result;
 use sqlx::AnyPool;
 
 use crate::locks::Locks;
+use crate::storage::Claim;
 use crate::{Database, Storage};
 
 /// The id of the workspace that every data folder starts with.
@@ -19,6 +20,7 @@ pub struct Workspace {
     pub(crate) pool: AnyPool,
     pub(crate) writer: AnyPool,
     pub(crate) storage: Arc<dyn Storage>,
+    pub(crate) claim: Arc<Claim>,
     pub(crate) locks: Locks,
 }
 
@@ -33,7 +35,7 @@ impl Workspace {
     }
 
     pub fn database(&self) -> Database {
-        let Self { pool, writer, storage, locks, .. } = self.clone();
-        Database { pool, writer, storage, locks }
+        let Self { pool, writer, storage, claim, locks, .. } = self.clone();
+        Database { pool, writer, storage, claim, locks }
     }
 }

@@ -6,10 +6,10 @@ use clap::Subcommand;
 use indicatif::HumanBytes;
 use researchx_app::actions::setup::CollectGarbage;
 use researchx_app::{Collected, Contents};
-use researchx_core::Result;
 use researchx_core::text::counted;
+use researchx_core::{Error, ErrorCode, Result};
 
-use crate::output::{Exit, note};
+use crate::output::Exit;
 use crate::session::Session;
 
 #[derive(Debug, Subcommand)]
@@ -29,6 +29,9 @@ pub(crate) enum Upkeep {
         /// Empty the cache of fetched pages first, so that those go too
         #[arg(long)]
         cache: bool,
+        /// Go on though the storage seems to be another database's too
+        #[arg(long)]
+        force: bool,
         /// Keep what was stored more recently. Lower it only while nothing else is running [default: 60]
         #[arg(long, value_name = "MINUTES")]
         older_than: Option<u32>,
@@ -51,16 +54,21 @@ pub(super) async fn dispatch(session: &Session, command: Upkeep) -> Result<Exit>
             let settings = "Any settings are in config.restored.toml, and not in force. Keys must be set again.";
             show(session, &contents, format!("Restored {}, as of {made}.\n{settings}\n", listed(&contents)))
         }
-        Upkeep::Gc { dry_run, cache, older_than } => {
-            let collected = session.call(CollectGarbage { dry_run, cache, older_than_minutes: older_than }).await?;
+        Upkeep::Gc { dry_run, cache, force, older_than } => {
+            let collected =
+                session.call(CollectGarbage { dry_run, cache, force, older_than_minutes: older_than }).await?;
             session.output.show(&collected, || swept(&collected, dry_run))
         }
     }
 }
 
+/// A backup with something missing is better than none, but must not pass for a whole one.
 fn show(session: &Session, contents: &Contents, text: String) -> Result<Exit> {
-    contents.warnings.iter().for_each(note);
-    session.output.show(contents, || text)
+    let Some(first) = contents.warnings.first() else { return session.output.show(contents, || text) };
+    let message = format!("the backup is not whole ({}). {first}", counted(contents.warnings.len(), "problem"));
+    let hint = "Check `[storage]`, and run `researchx doctor --deep`. Keep your earlier backups.";
+    session.output.show_with(contents, || text, &Error::new(ErrorCode::NotFound, message, hint))?;
+    Ok(Exit::Rejected)
 }
 
 fn listed(contents: &Contents) -> String {

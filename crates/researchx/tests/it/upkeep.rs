@@ -67,6 +67,36 @@ fn a_laptops_data_moves_to_postgres_and_s3_and_back_while_a_server_works() {
 }
 
 #[test]
+fn an_upload_is_the_same_document_in_a_data_folder_at_another_path() {
+    let web = scene::web();
+    let (old, new) = (Product::on(&web), Product::on(&web));
+    let upload = |product: &Product, dose: &str| {
+        let path = "/api/library/doses/files?name=z.md";
+        product.serve(&[]).client().send_bytes("post", path, format!("# Zinc\n\nThe dose of zinc is {dose}.")).ok()
+    };
+    upload(&old, "10 mg");
+    old.text(&["backup", "b.zip"]);
+    new.text(&["restore", old.path("b.zip").to_str().unwrap()]);
+    drop(old);
+    upload(&new, "99 mg");
+    new.text(&["library", "sync"]);
+    let found = new.text(&["library", "search", "zinc"]);
+    assert!(found.contains("99 mg") && !found.contains("10 mg"), "{found}");
+}
+
+#[test]
+fn processes_on_one_postgres_leave_a_provider_alone_together() {
+    let Some(postgres) = Postgres::shared("shared limits") else { return };
+    let web = scene::web();
+    let product = Product::on(&web).with_database(&postgres.new_database());
+    web.fault("/search", Fault::reply(429, &[("retry-after", "600")], "").times(1));
+    for _ in 0..2 {
+        assert_eq!(product.failure(&["ask", QUESTION]).1["error"]["code"], "RATE_LIMITED");
+    }
+    assert_eq!(web.hits("/search"), 1);
+}
+
+#[test]
 fn gc_frees_only_what_was_deleted_and_doctor_sees_what_is_lost() {
     let web = scene::web();
     web.page("/silt", "Silt in reservoirs", &["Silt fills the Ormly reservoir by 2% a year."]);
@@ -85,7 +115,7 @@ fn gc_frees_only_what_was_deleted_and_doctor_sees_what_is_lost() {
     product.write(&format!("snapshots/personal/{}/{name}", &name[..2]), "It removed no lead.");
     let check = stored_data(&product);
     assert!(check["health"] == "failed" && text(&check["detail"]).contains("is not in its snapshot"), "{check}");
-    assert!(text(&product.json(&["backup", "b.zip"])["warnings"][0]).contains(name));
+    assert!(text(&product.failure(&["backup", "b.zip"]).1["warnings"][0]).contains(name));
 }
 
 #[test]

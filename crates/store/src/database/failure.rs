@@ -41,7 +41,7 @@ fn of_postgres(state: &str) -> Remedy {
     match (state.get(..2).unwrap_or_default(), state) {
         (_, "53100") => FULL,
         (_, "53300") => (ErrorCode::ProviderUnavailable, "Raise its max_connections, or lower `database.connections`."),
-        ("08" | "53" | "57", _) | (_, "25006") => UNREACHABLE,
+        ("08" | "53" | "57", _) | (_, "25006" | "25P03") => UNREACHABLE,
         ("40", _) | (_, "55P03") => (ErrorCode::ProviderTimeout, "Another change was in the way. Try again."),
         ("28", _) => (
             ErrorCode::MissingCredentials,

@@ -13,7 +13,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0002_library.sql"),
     include_str!("../../migrations/0003_server.sql"),
     include_str!("../../migrations/0004_records.sql"),
-    include_str!("../../migrations/0005_paces.sql"),
+    include_str!("../../migrations/0005_sharing.sql"),
     include_str!("../../migrations/0006_run_words.sql"),
 ];
 

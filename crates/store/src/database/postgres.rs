@@ -15,6 +15,7 @@ use super::migrations::{self, DATABASE_VERSION};
 use super::{Dialect, failure};
 use crate::Layered;
 use crate::locks::{Advisory, Locks};
+use crate::storage::Claim;
 
 const PASSWORD: &str = "RESEARCHX_DATABASE_PASSWORD";
 const OLDEST_SERVER: i64 = 14;
@@ -23,6 +24,10 @@ const CONNECT_DEADLINE: Duration = Duration::from_secs(10);
 const ACQUIRE_DEADLINE: Duration = Duration::from_secs(15);
 /// A connection that has lain idle for longer is tried before it is used.
 const TRUSTED_FOR: Duration = Duration::from_millis(250);
+/// So that a machine which vanishes in the middle of a transaction does not keep its rows locked.
+const IMPATIENT: &str = "SET idle_in_transaction_session_timeout = '30s'";
+/// For a transaction that waits on a file between its statements.
+pub(crate) const PATIENT: &str = "SET LOCAL idle_in_transaction_session_timeout = 0";
 
 /// An address such as `postgres://user@host/name`. It is shown without any password or options.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,7 +72,11 @@ impl fmt::Debug for PostgresUrl {
     }
 }
 
-pub(super) async fn open(url: &PostgresUrl, connections: NonZero<u16>, secrets: &Layered) -> Result<(AnyPool, Locks)> {
+pub(super) async fn open(
+    url: &PostgresUrl,
+    connections: NonZero<u16>,
+    secrets: &Layered,
+) -> Result<(AnyPool, Claim, Locks)> {
     let mut whole = url.0.clone();
     if !url.has_password()
         && let Some(password) = secrets.get(PASSWORD).await?
@@ -75,7 +84,7 @@ pub(super) async fn open(url: &PostgresUrl, connections: NonZero<u16>, secrets: 
         whole.query_pairs_mut().append_pair("password", password.expose_secret());
     }
     let whole = SecretString::from(String::from(whole));
-    prepare(&whole).await.map_err(|error| Error {
+    let claim = prepare(&whole).await.map_err(|error| Error {
         message: format!("{error} ({url})"),
         hint: format!("{} The setting `database.url` is in config.toml, or the environment.", error.hint),
         ..error
@@ -84,12 +93,13 @@ pub(super) async fn open(url: &PostgresUrl, connections: NonZero<u16>, secrets: 
         .max_connections(connections.get().into())
         .acquire_timeout(ACQUIRE_DEADLINE)
         .test_before_acquire(false)
+        .after_connect(|connection, _| Box::pin(async { connection.execute(IMPATIENT).await.map(drop) }))
         .before_acquire(|connection, about| {
             Box::pin(async move { Ok(about.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
         })
         .connect_lazy(whole.expose_secret())
         .map_err(failure)?;
-    Ok((pool, Locks::Advisory(Advisory::start(whole))))
+    Ok((pool, claim, Locks::Advisory(Advisory::start(whole))))
 }
 
 /// One connection. Unlike a pool, this says at once why it cannot be had.
@@ -104,7 +114,7 @@ pub(crate) async fn in_time<T>(request: impl Future<Output = sqlx::Result<T>>) -
 }
 
 /// Checks that the server will do, and migrates under a lock that ends with the connection.
-async fn prepare(url: &SecretString) -> Result<()> {
+async fn prepare(url: &SecretString) -> Result<Claim> {
     let mut connection = connect(url).await?;
     let sql =
         "SELECT CAST(current_setting('server_version_num') AS BIGINT) / 10000, current_setting('server_encoding')";
@@ -121,5 +131,6 @@ async fn prepare(url: &SecretString) -> Result<()> {
     connection.execute("SELECT pg_advisory_lock(1, 1)").await.map_err(failure)?;
     let version = migrations::version(&mut connection).await?;
     migrations::apply(&mut connection, Dialect::Postgres, version..DATABASE_VERSION).await?;
-    connection.close().await.map_err(failure)
+    let claim = Claim::of(&mut connection).await?;
+    connection.close().await.map(|()| claim).map_err(failure)
 }

@@ -1,7 +1,7 @@
 //! The default database: one file in the data folder.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use researchx_core::Result;
@@ -10,11 +10,12 @@ use sqlx::{AnyPool, Executor};
 
 use super::migrations::{self, DATABASE_VERSION};
 use super::{Dialect, failure};
-use crate::locks::wait_for_file;
+use crate::locks::{Locks, wait_for_file};
+use crate::storage::Claim;
 
 const LONGEST_QUEUE: Duration = Duration::from_secs(60);
 
-pub(super) async fn open(home: &Path, locks: &Path) -> Result<AnyPool> {
+pub(super) async fn open(home: &Path, locks: PathBuf) -> Result<(AnyPool, Claim, Locks)> {
     // SQLite does not wait its turn when it first switches to WAL, so processes take turns to open it.
     let _turn = wait_for_file(locks.join("migrations.lock")).await?;
     let pool = options().max_connections(4).connect(&url(home)).await.map_err(failure)?;
@@ -22,7 +23,7 @@ pub(super) async fn open(home: &Path, locks: &Path) -> Result<AnyPool> {
     let version = migrations::version(&mut connection).await?;
     connection.execute("PRAGMA journal_mode = WAL").await.map_err(failure)?;
     migrations::apply(&mut connection, Dialect::Sqlite, version..DATABASE_VERSION).await?;
-    Ok(pool)
+    Ok((pool, Claim::of(&mut connection).await?, Locks::Files(locks)))
 }
 
 /// One connection, opened on first use, for which writers queue in order. SQLite's own waiting is by sleep and retry.

@@ -3,18 +3,20 @@
 //! It holds `manifest.json`; `tables/NAME.jsonl`, whose first line names the columns and whose others are rows;
 //! `snapshots/WORKSPACE/SHA256`; and `files/PATH` for what else is worth keeping of the data folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use futures::{StreamExt, stream};
 use jiff::Timestamp;
+use researchx_core::text::counted;
 use researchx_core::{Digest, Error, Result};
 use serde::{Deserialize, Serialize};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::integrity::needed;
 use super::rows::{Mentions, Moment};
 use crate::database::encode;
 use crate::database::migrations::{DATABASE_VERSION, tables};
@@ -25,7 +27,7 @@ pub(super) const MANIFEST: &str = "manifest.json";
 /// Of the data folder. Keys are left out, and indexes are made again.
 pub(super) const KEPT: [&str; 3] = ["config.toml", "methodologies", "uploads"];
 /// What they hold can be had again.
-const PASSING: [&str; 2] = ["cache", "paces"];
+const PASSING: [&str; 3] = ["cache", "paces", "own_id"];
 const READS_AT_ONCE: usize = 8;
 
 /// What a backup holds. This is its manifest, so it may gain fields with defaults and lose none.
@@ -38,6 +40,9 @@ pub struct Contents {
     pub rows: BTreeMap<String, u64>,
     pub snapshots: u64,
     pub files: u64,
+    /// Where the uploads were, if there were any.
+    pub uploads_url: Option<String>,
+    /// What it should have held, and does not.
     pub warnings: Vec<String>,
 }
 
@@ -62,13 +67,17 @@ impl Database {
                 rows: BTreeMap::new(),
                 snapshots: 0,
                 files: 0,
+                uploads_url: uploads_url(home).filter(|_| home.join("uploads").exists()),
                 warnings: Vec::new(),
             },
         };
         // A blob is put before any row names it, so all that these rows need is there to be copied after them.
-        let mentions = writer.tables(self).await?;
+        let mut moment = Moment::of(self).await?;
+        let mentions = writer.tables(&mut moment).await?;
+        let mut needed = needed(&mut moment, true, &mut writer.contents.warnings).await?;
+        drop(moment);
         for workspace in self.workspace_ids().await? {
-            writer.snapshots(self, &workspace, &mentions).await?;
+            writer.snapshots(self, &workspace, &mentions, needed.remove(&workspace).unwrap_or_default()).await?;
         }
         for name in KEPT {
             writer.files(home, PathBuf::from(name))?;
@@ -82,6 +91,10 @@ impl Database {
     }
 }
 
+pub(super) fn uploads_url(home: &Path) -> Option<String> {
+    url::Url::from_directory_path(home.canonicalize().ok()?.join("uploads")).ok().map(String::from)
+}
+
 struct Writer<'a> {
     zip: ZipWriter<BufWriter<File>>,
     path: &'a Path,
@@ -89,8 +102,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    async fn tables(&mut self, database: &Database) -> Result<Mentions> {
-        let (mut moment, mut mentions) = (Moment::of(database).await?, Mentions::default());
+    async fn tables(&mut self, moment: &mut Moment) -> Result<Mentions> {
+        let mut mentions = Mentions::default();
         for table in tables(DATABASE_VERSION).into_iter().filter(|table| !PASSING.contains(table)) {
             self.start(&format!("tables/{table}.jsonl"))?;
             let mut rows = 0;
@@ -108,9 +121,20 @@ impl Writer<'_> {
         Ok(mentions)
     }
 
-    async fn snapshots(&mut self, database: &Database, workspace: &str, mentions: &Mentions) -> Result<()> {
+    async fn snapshots(
+        &mut self,
+        database: &Database,
+        workspace: &str,
+        mentions: &Mentions,
+        mut needed: BTreeSet<Digest>,
+    ) -> Result<()> {
         let mut blobs = database.storage.list(workspace).await?;
         blobs.retain(|blob| mentions.contains(&blob.digest));
+        blobs.iter().for_each(|blob| _ = needed.remove(&blob.digest));
+        if !needed.is_empty() {
+            let (count, place) = (counted(needed.len(), "stored file"), database.storage.place());
+            self.contents.warnings.push(format!("The workspace {workspace} needs {count} that {place} does not have."));
+        }
         let reads = blobs.into_iter().map(|blob| async move {
             let bytes = database.storage.get(workspace, &blob.digest).await;
             (blob.digest, bytes)

@@ -21,6 +21,8 @@ pub struct Sweep {
     pub with_cache: bool,
     /// Only counts.
     pub is_dry_run: bool,
+    /// The caller vouches that no other database needs what is in the storage.
+    pub is_forced: bool,
 }
 
 /// Counts of stored blobs. A snapshot has up to three: the original, its text and its outline.
@@ -35,8 +37,14 @@ pub struct Collected {
 }
 
 impl Database {
-    pub async fn collect_garbage(&self, Sweep { older_than, with_cache, is_dry_run }: Sweep) -> Result<Collected> {
+    pub async fn collect_garbage(
+        &self,
+        Sweep { older_than, with_cache, is_dry_run, is_forced }: Sweep,
+    ) -> Result<Collected> {
         let _sole = self.upkeep_lock().await?;
+        if !is_forced && self.claim.is_contested(&*self.storage).await? {
+            return Err(self.not_ours("another database has used"));
+        }
         let put_by = Timestamp::now().checked_sub(older_than).unwrap_or(Timestamp::MIN);
         if with_cache && !is_dry_run {
             self.empty_cache().await?;
@@ -52,9 +60,20 @@ impl Database {
             moment.scan(table, note).await?;
         }
         drop(moment);
-        let mut collected = Collected::default();
+        let mut stored = Vec::new();
         for workspace in self.workspace_ids().await? {
-            for blob in self.storage.list(&workspace).await? {
+            stored.push((self.storage.list(&workspace).await?, workspace));
+        }
+        let all = || stored.iter().flat_map(|(blobs, _)| blobs);
+        if !is_forced && all().any(|blob| blob.put_at <= put_by) && !all().any(|blob| mentions.contains(&blob.digest)) {
+            return Err(self.not_ours("this database refers to nothing in"));
+        }
+        if is_forced && !is_dry_run {
+            self.claim.oust_others(&*self.storage).await?;
+        }
+        let mut collected = Collected::default();
+        for (blobs, workspace) in stored {
+            for blob in blobs {
                 let is_garbage = !mentions.contains(&blob.digest);
                 let is_due = is_garbage && blob.put_at <= put_by;
                 if is_due && (is_dry_run || self.storage.remove(&workspace, &blob.digest, put_by).await?) {
@@ -68,6 +87,14 @@ impl Database {
             }
         }
         Ok(collected)
+    }
+
+    fn not_ours(&self, sign: &str) -> Error {
+        Error::new(
+            ErrorCode::InvalidTransition,
+            format!("{sign} the storage at {}, so nothing was removed", self.storage.place()),
+            "Check `database.url` and `[storage]`. If no other database needs those snapshots, add --force.",
+        )
     }
 
     /// A run under way may have taken a page from the cache and not yet have said so in its journal.

@@ -32,7 +32,7 @@ impl Database {
             found.problems = sqlx::query_scalar(sql).fetch_all(&mut *moment.0).await.map_err(failure)?;
         }
         gaps(&mut moment, &mut found).await?;
-        let mut needed = needed(&mut moment, is_deep, &mut found).await?;
+        let mut needed = needed(&mut moment, is_deep, &mut found.problems).await?;
         drop(moment);
         for id in self.workspace_ids().await? {
             let stored: HashSet<_> = self.storage.list(&id).await?.into_iter().map(|blob| blob.digest).collect();
@@ -93,10 +93,10 @@ async fn gaps(moment: &mut Moment, found: &mut Examination) -> Result<()> {
 }
 
 /// By workspace, the blobs that must be there.
-async fn needed(
+pub(super) async fn needed(
     moment: &mut Moment,
     is_deep: bool,
-    found: &mut Examination,
+    problems: &mut Vec<String>,
 ) -> Result<HashMap<String, BTreeSet<Digest>>> {
     let mut needed: HashMap<String, BTreeSet<Digest>> = HashMap::new();
     let cited = sqlx::query_as("SELECT DISTINCT workspace_id, snapshot FROM citations").fetch_all(&mut *moment.0);
@@ -109,7 +109,7 @@ async fn needed(
         while let Some((workspace, body)) = rows.try_next().await.map_err(failure)? {
             match decode(&body) {
                 Ok(value) => snapshots(&value, needed.entry(workspace).or_default()),
-                Err(error) => found.problems.push(error.message),
+                Err(error) => problems.push(error.message),
             }
         }
     }

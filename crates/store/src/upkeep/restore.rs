@@ -11,10 +11,11 @@ use researchx_core::{Digest, Error, ErrorCode, Result};
 use sqlx::{AnyConnection, AssertSqlSafe, Executor};
 use zip::ZipArchive;
 
-use super::backup::{Contents, FORMAT, KEPT, MANIFEST};
+use super::backup::{Contents, FORMAT, KEPT, MANIFEST, uploads_url};
 use super::rows::Cell;
 use crate::Database;
 use crate::database::migrations::{self, DATABASE_VERSION, tables};
+use crate::database::postgres::PATIENT;
 use crate::database::{Dialect, failure, indexable, storable};
 
 /// Of one snapshot, file or row. Nothing that ResearchX stores comes near it.
@@ -24,6 +25,8 @@ const BATCH_ROWS: usize = 40;
 const BATCH_BLOBS: usize = 256;
 /// Columns in which SQLite may hold keys that are too long for PostgreSQL.
 const HASHED_IF_LONG: [(&str, &str); 3] = [("citations", "url"), ("documents", "key"), ("documents", "title_key")];
+/// A library knows a file by its address. Reports keep the address that they cited.
+const NAME_UPLOADS: [&str; 4] = ["collection_rules", "collection_files", "documents", "citations"];
 
 impl Database {
     /// The database gets all of the backup or none of it, and one of an earlier version is migrated. The backup's
@@ -35,10 +38,13 @@ impl Database {
         let _sole = self.upkeep_lock().await?;
         self.check_vacant().await?;
         backup.snapshots(self, &contents).await?;
-        backup.files(home)?;
 
+        let moved = contents.uploads_url.clone().zip(uploads_url(home));
         let (version, dialect) = (contents.database_version, self.dialect());
         let mut transaction = self.pool.begin().await.map_err(failure)?;
+        if dialect == Dialect::Postgres {
+            transaction.execute(PATIENT).await.map_err(failure)?;
+        }
         transaction.execute("DELETE FROM migrations").await.map_err(failure)?;
         for table in tables(DATABASE_VERSION).iter().rev() {
             transaction.execute(AssertSqlSafe(format!("DROP TABLE {table}"))).await.map_err(failure)?;
@@ -47,12 +53,14 @@ impl Database {
         transaction.execute("DELETE FROM workspaces; DELETE FROM users").await.map_err(failure)?;
         for table in tables(version) {
             if let Some(&rows) = contents.rows.get(table)
-                && backup.table(&mut transaction, dialect, table).await? != rows
+                && backup.table(&mut transaction, dialect, table, moved.as_ref()).await? != rows
             {
                 return Err(damaged(format!("its table `{table}` should have {rows} rows")));
             }
         }
         migrations::apply(&mut transaction, dialect, version..DATABASE_VERSION).await?;
+        self.claim.record(&mut transaction).await?;
+        backup.files(home)?;
         transaction.commit().await.map(|()| contents).map_err(failure)
     }
 
@@ -126,7 +134,7 @@ impl Reader {
                 size += bytes.len();
                 batch.push((digest, bytes));
                 if size >= BATCH_BYTES || batch.len() >= BATCH_BLOBS || place + 1 == group.len() {
-                    database.storage.put_all(workspace, std::mem::take(&mut batch)).await?;
+                    database.claim.put(&*database.storage, workspace, std::mem::take(&mut batch)).await?;
                     size = 0;
                 }
             }
@@ -155,8 +163,14 @@ impl Reader {
         Ok(())
     }
 
-    /// Says how many rows there were.
-    async fn table(&mut self, connection: &mut AnyConnection, dialect: Dialect, table: &str) -> Result<u64> {
+    /// Says how many rows there were. `moved` is the old and the new address of the uploads.
+    async fn table(
+        &mut self,
+        connection: &mut AnyConnection,
+        dialect: Dialect,
+        table: &str,
+        moved: Option<&(String, String)>,
+    ) -> Result<u64> {
         let mut entry = BufReader::new(self.0.by_name(&format!("tables/{table}.jsonl")).map_err(damaged)?);
         let mut next_line = || {
             let mut line = String::new();
@@ -173,7 +187,10 @@ impl Reader {
             return Err(damaged(format!("its table `{table}` has a column that ResearchX does not")));
         }
         let (mut batch, mut size, mut rows) = (Vec::new(), 0, 0);
-        while let Some(line) = next_line()? {
+        while let Some(mut line) = next_line()? {
+            if let Some((old, new)) = moved.filter(|_| NAME_UPLOADS.contains(&table)) {
+                line = line.replace(old, new);
+            }
             let mut cells: Vec<Cell> = serde_json::from_str(&line).map_err(damaged)?;
             for (cell, column) in cells.iter_mut().zip(&columns) {
                 if let (Cell::Text(text), Dialect::Postgres) = (cell, dialect) {

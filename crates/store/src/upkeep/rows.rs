@@ -11,6 +11,7 @@ use sqlx::any::AnyRow;
 use sqlx::{Any, AssertSqlSafe, Column, Executor, Row, Transaction};
 
 use crate::Database;
+use crate::database::postgres::PATIENT;
 use crate::database::{Dialect, failure};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,6 +31,7 @@ impl Moment {
         let mut transaction = database.pool.begin().await.map_err(failure)?;
         if database.dialect() == Dialect::Postgres {
             transaction.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY").await.map_err(failure)?;
+            transaction.execute(PATIENT).await.map_err(failure)?;
         }
         Ok(Self(transaction))
     }

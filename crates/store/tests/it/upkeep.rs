@@ -16,6 +16,7 @@ on_every_database!(
     a_backup_made_during_commits_has_none_by_half,
     only_what_nothing_mentions_is_collected,
     gaps_and_missing_or_changed_snapshots_are_found,
+    another_databases_snapshots_are_not_garbage,
     a_backup_that_is_damaged_or_newer_changes_nothing,
 );
 
@@ -106,7 +107,7 @@ async fn only_what_nothing_mentions_is_collected(site: Site) {
     workspace.lease(&deleted).await.unwrap().unwrap().delete().await.unwrap();
 
     let collect = async |seconds, with_cache, is_dry_run| {
-        let sweep = Sweep { older_than: Duration::from_secs(seconds), with_cache, is_dry_run };
+        let sweep = Sweep { older_than: Duration::from_secs(seconds), with_cache, is_dry_run, is_forced: false };
         workspace.database().collect_garbage(sweep).await.map(|done| [done.removed, done.kept, done.too_new])
     };
     assert_eq!(collect(3_600, false, false).await, Ok([0, 10, 3]));
@@ -121,6 +122,29 @@ async fn only_what_nothing_mentions_is_collected(site: Site) {
     assert!(workspace.document(&kept).await.is_ok() && workspace.blob(&quoted).await.is_ok());
 }
 
+async fn another_databases_snapshots_are_not_garbage(site: Site) {
+    let (_, theirs) = reading(&site.open().await, "theirs").await;
+    let mut stranger = Site::new();
+    stranger.home.clone_from(&site.home);
+    for name in ["researchx.db", "researchx.db-wal", "researchx.db-shm"] {
+        let _ = std::fs::remove_file(site.home.join(name));
+    }
+    let workspace = stranger.open().await;
+    let collect = async |is_forced| {
+        let sweep = Sweep { older_than: Duration::ZERO, with_cache: false, is_dry_run: false, is_forced };
+        workspace.database().collect_garbage(sweep).await.map(|done| done.removed).map_err(|error| error.message)
+    };
+    // Storage from before there were marks has none.
+    let (marks, aside) = (site.home.join("snapshots/databases"), site.home.join("marks"));
+    std::fs::rename(&marks, &aside).unwrap();
+    assert!(collect(false).await.unwrap_err().contains("refers to nothing"));
+    std::fs::rename(&aside, &marks).unwrap();
+    reading(&workspace, "ours").await;
+    assert!(collect(false).await.unwrap_err().contains("another database"));
+    assert!(workspace.document(&theirs).await.is_ok());
+    assert_eq!((collect(true).await, collect(false).await), (Ok(3), Ok(0)));
+}
+
 async fn gaps_and_missing_or_changed_snapshots_are_found(site: Site) {
     let workspace = site.open().await;
     let (id, Snapshot { text, raw, .. }) = reading(&workspace, "It fell.").await;
@@ -133,6 +157,8 @@ async fn gaps_and_missing_or_changed_snapshots_are_found(site: Site) {
     assert_eq!(problems(false).await, [&*gap]);
     let changed = format!("snapshot {text} has changed since it was stored");
     assert_eq!(problems(true).await, [gap, format!("snapshot {raw} is missing"), changed]);
+    let warnings = workspace.database().back_up(&site.home, &site.home.join("b.zip")).await.unwrap().warnings;
+    assert!(warnings[0].contains("needs 1 stored file") && warnings[1].contains(text.as_str()), "{warnings:?}");
 }
 
 /// A copy of the backup in which `change` has had its way with each file's name and text.

@@ -21,6 +21,9 @@ pub struct CollectGarbage {
     /// Empties the cache of fetched pages first, so that those go too.
     #[serde(default)]
     pub cache: bool,
+    /// Goes on though the storage seems to be another database's too.
+    #[serde(default)]
+    pub force: bool,
     /// Anything stored more recently stays, since work under way may yet refer to it. The default is 60.
     pub older_than_minutes: Option<u32>,
 }
@@ -34,7 +37,7 @@ impl Action for CollectGarbage {
 
     async fn run(self, context: Context<'_>) -> Result<Collected> {
         let older_than = Duration::from_secs(60) * self.older_than_minutes.unwrap_or(USUAL_MINUTES);
-        let sweep = Sweep { older_than, with_cache: self.cache, is_dry_run: self.dry_run };
+        let sweep = Sweep { older_than, with_cache: self.cache, is_dry_run: self.dry_run, is_forced: self.force };
         context.app.database.collect_garbage(sweep).await
     }
 }

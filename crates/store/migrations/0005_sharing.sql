@@ -3,3 +3,8 @@ CREATE TABLE paces (
     name TEXT PRIMARY KEY,
     body TEXT NOT NULL
 );
+
+-- One row, which tells this database from any other that uses the same storage. A backup leaves it out.
+CREATE TABLE own_id (
+    id TEXT PRIMARY KEY
+);
