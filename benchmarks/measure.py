@@ -4,7 +4,9 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
+import edges
 import footprint
+import growth
 import history
 import load
 import side_by_side
@@ -16,6 +18,8 @@ JOBS: dict[str, Callable[[], Iterator[Figure]]] = {
     "footprint": footprint.measure,
     "load": load.measure,
     "history": history.measure,
+    "growth": growth.measure,
+    "edges": edges.measure,
 }
 
 

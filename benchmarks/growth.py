@@ -1,0 +1,66 @@
+"""How cost grows when a page, a PDF, a library or a report is ten times its usual size."""
+
+import json
+from collections.abc import Callable, Iterator
+
+import samples
+from harness import BINARY, Cost, Figure, Product, cost, product
+
+MOST_GROWTH = 15
+
+
+def run(fresh: Product, *arguments: str) -> Cost:
+    return cost([BINARY, *arguments, "--json"], fresh.env)
+
+
+def write(fresh: Product, name: str, content: bytes) -> str:
+    path = fresh.home / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content)
+    return str(path)
+
+
+def ask(fresh: Product, name: str, content: bytes) -> Cost:
+    question = "How many units were held at site 77?"
+    return run(fresh, "ask", question, "--yes", "--docs", write(fresh, name, content))
+
+
+def library(fresh: Product, documents: int) -> Cost:
+    prose = samples.paragraphs(5 * documents)
+    for n in range(documents):
+        write(fresh, f"docs/{n}.md", "\n\n".join([f"# Survey {n}", *prose[5 * n : 5 * n + 5]]).encode())
+    return run(fresh, "library", "add", str(fresh.home / "docs"), "--collection", "surveys")
+
+
+def audit(fresh: Product, claims: int) -> Cost:
+    prose = samples.sentences(claims)
+    for start in range(0, claims, 10):
+        write(fresh, f"audit/{start // 10}.md", " ".join(prose[start : start + 10]).encode())
+    report = "\n\n".join(f"{text[:-1]} [(source)]({n // 10}.md)." for n, text in enumerate(prose))
+    return run(fresh, "audit", write(fresh, "audit/report.md", report.encode()))
+
+
+def export(fresh: Product, claims: int) -> Cost:
+    audited = json.loads(audit(fresh, claims).output)
+    return run(fresh, "export", audited["id"], "--format", "pdf", "--output", str(fresh.home / "report.pdf"))
+
+
+JOBS: list[tuple[str, int, Callable[[Product, int], Cost]]] = [
+    ("asking a page of {} paragraphs", 1_000, lambda fresh, size: ask(fresh, "a.html", samples.page(size))),
+    ("asking a PDF of {} pages", 50, lambda fresh, size: ask(fresh, "a.pdf", samples.pdf(size, 35))),
+    ("importing a library of {} files", 1_000, library),
+    ("auditing a report of {} claims", 100, audit),
+    ("exporting a report of {} claims as PDF", 100, export),
+]
+
+
+def measure() -> Iterator[Figure]:
+    for name, usual, job in JOBS:
+        costs = []
+        for size in (usual, 10 * usual):
+            with product(None, "library.embedder.enabled = false", inference=False) as fresh:
+                costs.append(job(fresh, size))
+        small, large = costs
+        measured = f"{small.cpu:.2f} and {large.cpu:.2f} CPU s, {small.megabytes:.0f} and {large.megabytes:.0f} MB"
+        holds = max(large.cpu / small.cpu, large.megabytes / small.megabytes) < MOST_GROWTH
+        yield Figure(name.format(f"{usual:,} and {10 * usual:,}"), measured, f"under {MOST_GROWTH} times", holds)
