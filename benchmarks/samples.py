@@ -5,7 +5,24 @@ import random
 import zipfile
 from collections.abc import Mapping, Sequence
 
-WORDS = "water filter lead pipe trial home sample river clay pump valve meter school garden winter survey".split()
+WORDS = [
+    "water",
+    "filter",
+    "lead",
+    "pipe",
+    "trial",
+    "home",
+    "sample",
+    "river",
+    "clay",
+    "pump",
+    "valve",
+    "meter",
+    "school",
+    "garden",
+    "winter",
+    "survey",
+]
 WORD_XML = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
