@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use researchx_testkit::model::{FakeModel, Reply};
 use researchx_testkit::scene::{self, QUESTION};
-use researchx_testkit::services::{Postgres, S3, Temporal};
+use researchx_testkit::services::{Postgres, Temporal};
 use serde_json::Value;
 
 const RUNS: u64 = 48;
@@ -22,8 +22,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     let binary = std::env::args_os().nth(1).ok_or("give the path of researchx")?;
-    let started = Postgres::start(NAME).zip(S3::shared(NAME)).zip(Temporal::start(NAME));
-    let ((postgres, bucket), temporal) = started.ok_or("run scripts/install-servers first")?;
+    let started = Postgres::start(NAME).zip(Temporal::start(NAME));
+    let (postgres, temporal) = started.ok_or("run scripts/install-servers first")?;
     let web = scene::web();
     let model = FakeModel::start(|call| Reply::After(MODEL_WAIT, Box::new(scene::scholar(call))));
     let mut output = io::stdout();
@@ -34,14 +34,11 @@ fn main() -> Result<()> {
         let settings = format!(
             "{}interval_ms = 0\n[embedded]\ndownload = false\n[memory]\nscope = 'off'\n\
              [model]\nbase_url = '{}'\nname = 'scholar'\nprobe = false\nconcurrency = 64\n\
-             [database]\nurl = '{}'\n[cluster]\ntemporal = '{}'\ntask_queue = 'with-{workers}'\n\
-             [storage]\nkind = 's3'\ns3 = {{ endpoint = '{}', bucket = '{}', prefix = 'with-{workers}' }}\n",
+             [database]\nurl = '{}'\n[cluster]\ntemporal = '{}'\ntask_queue = 'with-{workers}'\n",
             web.config(),
             model.base_url(),
             postgres.new_database(),
             temporal.url(),
-            bucket.url(),
-            S3::BUCKET,
         );
         std::fs::write(home.path().join("config.toml"), settings)?;
         let seconds = Installation { binary: binary.as_ref(), home: home.path() }.time(workers)?.as_secs_f64();
@@ -79,8 +76,10 @@ impl Installation<'_> {
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.binary);
-        command.args(arguments).env_clear().envs(S3::KEYS).env("RESEARCHX_DATABASE_PASSWORD", Postgres::PASSWORD);
+        command.args(arguments).env_clear().env("RESEARCHX_DATABASE_PASSWORD", Postgres::PASSWORD);
         command.env("RESEARCHX_HOME", self.home).env("RESEARCHX_CACHE", self.home.join("cache"));
+        // The registries' rates hold for the whole cluster, and would be the limit before the model was.
+        command.env("RESEARCHX_LIVENESS__ARCHIVE", "false").env("RESEARCHX_LIVENESS__RETRACTIONS", "false");
         command
     }
 
