@@ -38,7 +38,7 @@ impl Settings {
                 Json::Object(fields) if name == "database" && fields.contains_key("connections") => {}
                 Json::Object(fields) => fields.iter_mut().for_each(|(name, value)| hide(name, value)),
                 Json::String(url) if name.ends_with("url") || matches!(name, "endpoint" | "temporal") => {
-                    *url = public_url(url)
+                    *url = public_url(url);
                 }
                 _ => {}
             }

@@ -29,7 +29,7 @@ fn of_settings() {
     fn rows(key: &str, value: &Value, page: &mut String) {
         match value {
             Value::Object(fields) => {
-                fields.iter().for_each(|(name, value)| rows(&format!("{key}.{name}"), value, page))
+                fields.iter().for_each(|(name, value)| rows(&format!("{key}.{name}"), value, page));
             }
             Value::Null => writeln!(page, "| `{key}` | |").unwrap(),
             _ => writeln!(page, "| `{key}` | `{value}` |").unwrap(),

@@ -103,7 +103,7 @@ impl Reader {
     }
 
     fn names(&self, folder: &str) -> Vec<String> {
-        let names = self.0.file_names().filter_map(|name| name.ok());
+        let names = self.0.file_names().flatten();
         names.filter_map(|name| Some(name.strip_prefix(folder)?.to_owned())).collect()
     }
 
