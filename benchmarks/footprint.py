@@ -15,4 +15,5 @@ def measure() -> Iterator[Figure]:
             for route in ("config/status", "methodologies", "runs"):
                 call(f"{server.url}/api/{route}")
             time.sleep(3)
-            yield under("idle server", server.megabytes("VmRSS"), 50, "MB")
+            yield under("idle server, resident", server.megabytes("VmRSS"), 50, "MB")
+            yield under("idle server, without pages of the binary", server.megabytes("RssAnon"), 50, "MB")

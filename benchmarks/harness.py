@@ -63,7 +63,7 @@ class Service(NamedTuple):
     pid: int
 
     def megabytes(self, field: str) -> float:
-        """VmRSS is the resident memory now, and VmHWM its peak."""
+        """VmRSS is the resident memory now, VmHWM its peak, and RssAnon the part that no file backs."""
         return int(Path(f"/proc/{self.pid}/status").read_text().split(f"{field}:")[1].split()[0]) * 1024 / 1e6
 
 
