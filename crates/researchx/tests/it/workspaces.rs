@@ -34,7 +34,8 @@ fn a_chat_is_saved_as_a_workspace_and_its_sources_come_by_alias() {
     product.json(&["workspaces", "delete", "Water"]);
     assert_eq!(product.failure(&["chats", "show", text(&chat)]).1["error"]["code"], "NOT_FOUND");
     assert_eq!(product.json(&["library", "list"]), library);
-    assert_eq!(std::fs::read_dir(product.path("snapshots")).unwrap().count(), 1);
+    let folders = std::fs::read_dir(product.path("snapshots")).unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(folders.filter(|name| name != "databases").collect::<Vec<_>>(), ["personal"]);
     assert_eq!(product.failure(&["workspaces", "delete", "Personal"]).1["error"]["code"], "INVALID_TRANSITION");
 }
 
