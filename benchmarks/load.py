@@ -47,8 +47,9 @@ def measure() -> Iterator[Figure]:
             seconds, peak = time.monotonic() - begun, server.megabytes("VmHWM")
             runs = [call(f"{server.url}/api/runs/{run}") for run in ids]
     outcomes = Counter(run["outcome"] for run in runs)
-    pages, unread = (sum(len(run[key]) for run in runs) for key in ("sources", "unread"))
-    print(f"{seconds:.0f} s; {dict(outcomes)}; {pages} pages read, {unread} unread")
+    pages = sum(len(run["sources"]) for run in runs)
+    unread = Counter(page["reason"] for run in runs for page in run["unread"])
+    print(f"{seconds:.0f} s; {dict(outcomes)}; {pages} pages read; unread: {dict(unread)}")
     yield Figure("runs under way at once", str(most_at_once), str(RUNS), most_at_once == RUNS)
     yield Figure("runs completed", str(statuses["completed"]), str(RUNS), statuses["completed"] == RUNS)
     for route, taken in times.items():
