@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::slice::ChunksExact;
 
 use researchx_core::Result;
 use serde::{Deserialize, Serialize};
@@ -105,25 +106,11 @@ impl Vectors {
         if self.manifest.rows <= size {
             return (0..self.manifest.rows).collect();
         }
-        let wanted = quantised::signs(query);
-        let distance = |row: &[u8]| -> u16 {
-            let words = row[ID_BYTES..].as_chunks().0.iter().zip(wanted.as_chunks().0);
-            words.map(|(a, b)| (u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)).count_ones()).sum::<u32>() as u16
-        };
-        let distances: Vec<u16> = self.signs.chunks_exact(self.manifest.widths[0]).map(distance).collect();
-        let mut counts = vec![0; wanted.len() * 8 + 1];
-        distances.iter().for_each(|&distance| counts[usize::from(distance)] += 1);
-        // Each count becomes the number of rows at that distance for which there is room.
-        let mut room = size;
-        for count in &mut counts {
-            *count = room.min(*count);
-            room -= *count;
-        }
-        let mut has_room = |distance: u16| {
-            let count = &mut counts[usize::from(distance)];
-            count.checked_sub(1).map(|left| *count = left).is_some()
-        };
-        distances.into_iter().enumerate().filter(|&(_, distance)| has_room(distance)).map(|(row, _)| row).collect()
+        let (rows, wanted) = (self.signs.chunks_exact(self.manifest.widths[0]), quantised::signs(query));
+        // Compiled for each kind of processor, since the oldest have no instruction that counts bits.
+        let mut closest = fearless_simd::dispatch!(fearless_simd::Level::new(), _ => closest(rows, &wanted, size));
+        closest.sort_unstable();
+        closest
     }
 
     fn nearest_among(
@@ -161,6 +148,27 @@ impl Vectors {
         }
         low
     }
+}
+
+/// The places of the `size` rows that differ from `wanted` in fewest bits. Of equals, the earlier is taken.
+#[inline(always)]
+fn closest(rows: ChunksExact<u8>, wanted: &[u8], size: usize) -> Vec<usize> {
+    let (mut near, mut too_far) = (Vec::with_capacity(2 * size), u32::MAX);
+    for (place, row) in rows.enumerate() {
+        let mut distance = 0;
+        for (own, other) in row[ID_BYTES..].as_chunks().0.iter().zip(wanted.as_chunks().0) {
+            distance += (u64::from_le_bytes(*own) ^ u64::from_le_bytes(*other)).count_ones();
+        }
+        if distance < too_far {
+            near.push((distance, place));
+            if near.len() == 2 * size {
+                too_far = near.select_nth_unstable(size - 1).1.0;
+                near.truncate(size);
+            }
+        }
+    }
+    near.select_nth_unstable(size - 1);
+    near[..size].iter().map(|&(_, place)| place).collect()
 }
 
 fn widths_for(row_bytes: usize) -> [usize; 2] {
@@ -275,6 +283,19 @@ mod tests {
                 let own = slow.iter().find(|(passage, _)| passage.document() == found.0.document()).unwrap();
                 assert!((found.1 - expected.1).abs() < 0.004 && (found.1 - own.1).abs() < 0.004, "{found:?}");
             }
+        }
+    }
+
+    #[test]
+    fn the_closest_rows_are_the_first_of_a_stable_sort() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let signs: Vec<u8> = std::iter::repeat_with(|| random.u8(..)).take(500 * (ID_BYTES + 8)).collect();
+        let rows = signs.chunks_exact(ID_BYTES + 8);
+        let mut sorted: Vec<_> = rows.clone().enumerate().collect();
+        sorted.sort_by_key(|(_, row)| row[ID_BYTES..].iter().map(|byte| byte.count_ones()).sum::<u32>());
+        for size in [1, 7, 250, 499] {
+            let expected: HashSet<_> = sorted[..size].iter().map(|(place, _)| *place).collect();
+            assert_eq!(HashSet::from_iter(closest(rows.clone(), &[0; 8], size)), expected);
         }
     }
 
