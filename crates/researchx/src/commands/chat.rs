@@ -14,13 +14,14 @@ use researchx_app::actions::chats::{
     UpdateChat,
 };
 use researchx_app::actions::chats::{ChatEvent, Conversation};
-use researchx_app::actions::library::{EffortRequest, Mode, Rerank};
+use researchx_app::actions::library::EffortRequest;
 use researchx_core::{Error, Result};
 use tokio::signal::ctrl_c;
 
 use self::showing::Printer;
 use super::execute;
 use super::items::Targets;
+use super::library::searching::Effort;
 use crate::approval;
 use crate::output::{Exit, note};
 use crate::session::Session;
@@ -42,29 +43,19 @@ pub(crate) struct Chat {
     /// How hard the model thinks: none, minimal, low, medium, high, xhigh or max
     #[arg(long, value_name = "LEVEL")]
     effort: Option<String>,
-    /// How hard to search: quick, standard (the default) or thorough
-    #[arg(long)]
-    mode: Option<Mode>,
-    /// Also search the library for this many variants of the question
-    #[arg(long, value_name = "N")]
-    expand: Option<u32>,
-    /// Also search it for this many answers that the model imagines
-    #[arg(long, value_name = "N")]
-    hyde: Option<u32>,
-    /// Rerank its best hits: off, auto or on
-    #[arg(long, value_name = "WHEN")]
-    rerank: Option<Rerank>,
+    #[command(flatten)]
+    retrieval: Effort,
 }
 
 pub(super) async fn chat(session: &Session, arguments: Chat) -> Result<Exit> {
-    let Chat { message, resume, pins, agent, effort, mode, expand, hyde, rerank } = arguments;
+    let Chat { message, resume, pins, agent, effort, retrieval } = arguments;
     let pin = pins.list()?;
     let chat = match resume {
         Some(chat) if pin.is_empty() => session.call(GetChat { chat }).await?,
         Some(chat) => session.call(UpdateChat { chat, pin, ..UpdateChat::default() }).await?,
         None => session.call(CreateChat { title: None, pins: pin }).await?,
     };
-    let (id, retrieval) = (chat.chat.id, EffortRequest { mode, expand, hyde, rerank });
+    let (id, retrieval) = (chat.chat.id, retrieval.into());
     let mut usual =
         SendMessage { chat: id.clone(), agent, reasoning_effort: effort, retrieval, ..SendMessage::default() };
     let mut session = session.within(&chat.workspace);

@@ -1,27 +1,25 @@
 //! `researchx library ...`
 
+pub(super) mod searching;
+
 use std::collections::BTreeSet;
-use std::io::Read;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::{Args, Subcommand};
 use console::style;
 use indicatif::ProgressBar;
 use researchx_app::actions::library::{
-    AddToLibrary, CollectionDetail, CollectionSummary, DeleteCollection, DocumentDetail, EffortRequest, Failed,
-    GetCollection, GetDocument, Hit, ImportOptions, Imported, ListCollections, Mode, Progress, ReindexCollection,
-    RemoveFromLibrary, Rerank, SearchLibrary, Searched, Stage, SyncCollection,
+    AddToLibrary, CollectionDetail, CollectionSummary, DeleteCollection, DocumentDetail, Failed, GetCollection,
+    GetDocument, ImportOptions, Imported, ListCollections, Progress, ReindexCollection, RemoveFromLibrary, Stage,
+    SyncCollection,
 };
+use researchx_core::Result;
 use researchx_core::text::{counted, one_line, shortened};
-use researchx_core::{Error, Result};
-use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use self::searching::{Search, search};
 use crate::output::{Exit, note, table};
 use crate::session::Session;
-
-const MOST_QUERY_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Library {
@@ -84,34 +82,6 @@ pub(crate) struct Embedding {
     /// Leave embedding for a later `library sync`; keyword search works without it
     #[arg(long)]
     no_embed: bool,
-}
-
-#[derive(Debug, Args)]
-pub(crate) struct Search {
-    /// The query, in quotes
-    #[arg(required_unless_present = "queries")]
-    query: Option<String>,
-    /// Search for each line of this file of {"_id", "text"} objects instead
-    #[arg(long, value_name = "FILE", conflicts_with = "query")]
-    queries: Option<PathBuf>,
-    /// Search only this collection (repeatable)
-    #[arg(long = "collection", value_name = "NAME")]
-    collections: Vec<String>,
-    /// How many documents to give [default: 10]
-    #[arg(long, value_name = "N")]
-    limit: Option<usize>,
-    /// The effort: quick, standard (the default) or thorough
-    #[arg(long)]
-    mode: Option<Mode>,
-    /// Also search for this many variants of the query
-    #[arg(long, value_name = "N")]
-    expand: Option<u32>,
-    /// Also search for this many answers that the chat model imagines
-    #[arg(long, value_name = "N")]
-    hyde: Option<u32>,
-    /// Rerank the best hits: off, auto (for questions) or on
-    #[arg(long, value_name = "WHEN")]
-    rerank: Option<Rerank>,
 }
 
 pub(super) async fn dispatch(session: &Session, command: Library) -> Result<Exit> {
@@ -267,82 +237,4 @@ fn document_text(document: &DocumentDetail) -> String {
         [format!("{}-{}", one.start, one.end), one.citations.to_string(), shortened(&one_line(&one.text), 80)]
     }));
     format!("{text}\n{}", table(&rows))
-}
-
-/// A line of the output for `--queries`.
-#[derive(Serialize)]
-struct Answer<'a> {
-    id: &'a Value,
-    #[serde(flatten)]
-    searched: &'a Searched,
-}
-
-async fn search(session: &Session, arguments: Search) -> Result<Exit> {
-    let Search { query, queries, collections, limit, mode, expand, hyde, rerank } = arguments;
-    let effort = EffortRequest { mode, expand, hyde, rerank };
-    let search = |query| session.call(SearchLibrary { query, collections: collections.clone(), limit, effort });
-    let Some(file) = queries else {
-        let spinner = session.screen.spinner("Searching");
-        let searched = search(query.unwrap_or_default()).await?;
-        drop(spinner);
-        warn(&searched.warnings);
-        return session.output.show(&searched, || hits_text(&searched));
-    };
-    let mut warnings = BTreeSet::new();
-    for (id, query) in read_queries(&file)? {
-        let searched = search(query.clone()).await?;
-        let text = || format!("{}\n\n{}\n", style(one_line(&query)).bold().cyan(), hits_text(&searched));
-        session.output.show(&Answer { id: &id, searched: &searched }, text)?;
-        warnings.extend(searched.warnings);
-    }
-    warn(&warnings);
-    Ok(Exit::Success)
-}
-
-/// The id and text of each line. A line without an id goes by its number.
-fn read_queries(path: &Path) -> Result<Vec<(Value, String)>> {
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MOST_QUERY_BYTES + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::io("read", path, &cause))? as u64 > MOST_QUERY_BYTES {
-        let message = format!("{} is over the limit of {} MiB", path.display(), MOST_QUERY_BYTES >> 20);
-        return Err(Error::limit(message, "Split it into smaller files."));
-    }
-    let query = |(line, number): (&str, usize)| {
-        let invalid = |why: &str| {
-            let hint = r#"Write each line as {"_id": "1", "text": "the query"}."#;
-            Error::invalid(format!("line {number} of {} {why}", path.display()), hint)
-        };
-        let object: Value = serde_json::from_str(line).map_err(|_| invalid("is not JSON"))?;
-        let text =
-            object["text"].as_str().filter(|text| !text.trim().is_empty()).ok_or_else(|| invalid("has no `text`"))?;
-        Ok((object.get("_id").or(object.get("id")).cloned().unwrap_or(number.into()), text.to_owned()))
-    };
-    let text = researchx_extract::decode_text(&bytes)?;
-    text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(query).collect()
-}
-
-fn hits_text(Searched { hits, applied, .. }: &Searched) -> String {
-    let wrapping = textwrap::Options::new(crate::terminal::width()).initial_indent("    ").subsequent_indent("    ");
-    let hit = |(Hit { title, url, passage, .. }, place): (&Hit, usize)| {
-        let heading = passage.heading.as_deref().map(one_line).filter(|heading| heading != title);
-        let heading = heading.map(|heading| format!(" › {}", shortened(&heading, 60))).unwrap_or_default();
-        let cited = if passage.citations > 0 {
-            format!(", cited {}", counted(passage.citations, "time"))
-        } else {
-            String::new()
-        };
-        let page = passage.page.map(|page| format!(", page {page}")).unwrap_or_default();
-        let (source, text) =
-            (style(format!("{url}{page}{cited}")).dim(), textwrap::fill(&one_line(&passage.text), &wrapping));
-        format!("{place:>2}. {}{heading}\n    {source}\n{text}\n\n", style(title).bold())
-    };
-    let mut text: String =
-        if hits.is_empty() { "Nothing was found.\n".into() } else { hits.iter().zip(1..).map(hit).collect() };
-    text += if applied.semantic { "Searched by keywords and meaning" } else { "Searched by keywords" };
-    for (count, noun) in [(applied.expand, "variant"), (applied.hyde, "hypothetical answer")] {
-        text.extend((count > 0).then(|| format!(", with {}", counted(count, noun))));
-    }
-    text += if applied.rerank { ", then reranked.\n" } else { ".\n" };
-    text.extend(applied.notes.iter().map(|note| one_line(note) + "\n"));
-    text
 }
