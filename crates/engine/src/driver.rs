@@ -1,4 +1,4 @@
-//! The loop that executes a run: ask the machine, commit, start what is ready, wait for one thing to happen.
+//! The loop that executes a run: ask the machine, commit, start what is ready, wait for results.
 //!
 //! Nothing starts until all that it depends on is committed, so a process that dies loses only work in flight.
 
@@ -24,6 +24,10 @@ use crate::step::{Done, Halt, Step};
 pub(crate) const POLL: Duration = Duration::from_millis(100);
 /// How many runs of a process look in that time. More would crowd other queries out of the database.
 const RUNS_A_POLL: u32 = 16;
+/// Asking the machine takes time in step with the size of the run, which adds up over many quick steps. So while
+/// others are in flight, results gather for this many times as long as the last asking took.
+const GATHERING: u32 = 9;
+const LONGEST_GATHERING: Duration = Duration::from_millis(250);
 
 /// How long a run may take, and how often it is tried.
 #[derive(Debug, Clone, Copy)]
@@ -67,7 +71,9 @@ impl Driver<'_> {
         let mut pulse = Pulse::new();
         let mut change = self.look_up().await?.unwrap_or(Change::Journal);
         loop {
+            let asked = tokio::time::Instant::now();
             let (next, workers) = machine::advance(&self.spec, &self.recorder.journal);
+            let gathered = tokio::time::Instant::now() + LONGEST_GATHERING.min(asked.elapsed() * GATHERING);
             if !matches!(next, Next::Decide(_)) {
                 self.recorder.observe(workers);
             }
@@ -91,7 +97,10 @@ impl Driver<'_> {
                 let executor = Arc::clone(&self.executor);
                 warm_up.spawn(async move { executor.warm_up().await });
             }
-            change = self.wait(&mut pulse).await?;
+            change = match self.wait(&mut pulse, gathered).await {
+                Ok(change) => change,
+                Err(cause) => return self.recorder.abandon(cause).await,
+            };
         }
     }
 
@@ -158,12 +167,14 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// Waits for a change. Steps that have finished by then are taken together, so a busy machine commits less often.
-    async fn wait(&mut self, pulse: &mut Pulse) -> Result<Change> {
+    /// Waits for a change. Steps that have finished by then, or by `gathered`, are taken together.
+    async fn wait(&mut self, pulse: &mut Pulse, gathered: tokio::time::Instant) -> Result<Change> {
+        let (before, mut has_results) = (self.recorder.journal.entries().len(), false);
         loop {
             let mut joined = tokio::select! {
                 biased;
                 () = pulse.beat() => None,
+                () = tokio::time::sleep_until(gathered), if has_results => return Ok(Change::Journal),
                 Some(joined) = self.tasks.join_next_with_id() => Some(joined),
             };
             if joined.is_none()
@@ -171,7 +182,6 @@ impl Driver<'_> {
             {
                 return Ok(change);
             }
-            let before = self.recorder.journal.entries().len();
             while let Some(finished) = joined.take().or_else(|| self.tasks.try_join_next_with_id()) {
                 match finished {
                     // A step that finished as it was being called off is no longer wanted.
@@ -183,7 +193,8 @@ impl Driver<'_> {
                     _ => {}
                 }
             }
-            if self.recorder.journal.entries().len() > before {
+            has_results = self.recorder.journal.entries().len() > before;
+            if has_results && (self.running.is_empty() || tokio::time::Instant::now() >= gathered) {
                 return Ok(Change::Journal);
             }
         }

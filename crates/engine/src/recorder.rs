@@ -1,7 +1,9 @@
 //! Adding to a run: entries gather in memory with their events, and are committed together with its new state.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
-use researchx_core::{EventKind, Phase, Result, Run, RunSummary, Status, Worker};
+use researchx_core::{Error, EventKind, Phase, Result, Run, RunSummary, Status, Worker};
 use researchx_store::{Commit, Lease, Workspace};
 
 use crate::journal::{Entry, Journal};
@@ -16,6 +18,8 @@ pub(crate) struct Recorder {
     events: Vec<EventKind>,
     /// The workers as they were last told.
     workers: Vec<Worker>,
+    /// Those that have been told. Every check of a run may give the same one.
+    warnings: HashSet<String>,
     status: Status,
     phase: Phase,
     pub(crate) attempt: u32,
@@ -34,6 +38,7 @@ impl Recorder {
             committed,
             events: Vec::new(),
             workers: Vec::new(),
+            warnings: HashSet::new(),
             status,
             phase: stored.phase,
             attempt: stored.filing.attempt,
@@ -42,7 +47,11 @@ impl Recorder {
     }
 
     pub(crate) fn append(&mut self, step: Option<&Step>, entry: Entry) {
-        self.events.extend(trace::of_step(step.map(|step| &step.task), &entry.done));
+        let events = trace::of_step(step.map(|step| &step.task), &entry.done);
+        self.events.extend(events.into_iter().filter(|event| match event {
+            EventKind::Warning { message } => self.warnings.insert(message.clone()),
+            _ => true,
+        }));
         let has_cost = entry.done.usage.model_calls > 0;
         self.journal.append(entry);
         if has_cost {
@@ -64,6 +73,14 @@ impl Recorder {
         self.append(None, Entry::retry());
         self.events.push(EventKind::Retrying { attempt: self.attempt, reason });
         self.commit(Status::RetryWaiting, self.phase, None).await
+    }
+
+    /// Gives up because of `cause`, but first tries to keep the results that have gathered.
+    pub(crate) async fn abandon(mut self, cause: Error) -> Result<()> {
+        if self.journal.entries().len() > self.committed {
+            let _ = self.commit(self.status, self.phase, None).await;
+        }
+        Err(cause)
     }
 
     pub(crate) async fn commit(&mut self, status: Status, phase: Phase, result: Option<&Run>) -> Result<()> {

@@ -39,6 +39,18 @@ fn an_audit_rules_on_each_cited_sentence_and_gates_on_the_share() {
 }
 
 #[test]
+fn a_warning_that_every_claim_gives_is_told_once() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let cited = |claim| format!("The Tessel filter {claim} [here]({}).", web.url("/trial"));
+    product.write("report.md", ["takes lead out of water", "was tried in homes"].map(cited).join("\n\n"));
+    let run = product.run(&["audit", "report.md"]);
+    let events = product.json(&["runs", "events", run.id.as_str()])["events"].clone();
+    let told = events.as_array().unwrap().iter().filter(|event| event["type"] == "warning");
+    assert_eq!((run.tally.unchecked, told.count(), run.warnings.len()), (2, 1, 1), "{events:#}");
+}
+
+#[test]
 fn our_own_report_passes_its_audit() {
     let web = scene::web();
     let product = Product::on(&web);
