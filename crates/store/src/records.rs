@@ -22,6 +22,8 @@ pub trait Record: Serialize + DeserializeOwned + Send + Sync {
     const KIND: &'static str;
     /// How many a workspace may have, or a parent if it has one.
     const MOST: u32 = 5_000;
+    /// What to do when there are that many.
+    const WHEN_FULL: &'static str = "Delete some, or start afresh in another chat or workspace.";
 
     /// No two of a kind in a workspace share a key.
     fn key(&self) -> Option<String> {
@@ -121,7 +123,7 @@ impl Workspace {
         let count: i64 = count.bind(T::KIND).fetch_one(&mut *transaction).await.map_err(failure)?;
         if count > T::MOST.into() {
             let message = format!("there is no room for another {} here: the limit is {}", T::KIND, T::MOST);
-            return Err(Error::limit(message, "Delete some, or start afresh in another chat or workspace."));
+            return Err(Error::limit(message, T::WHEN_FULL));
         }
         transaction.commit().await.map(|()| Some(id)).map_err(failure)
     }

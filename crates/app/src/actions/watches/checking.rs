@@ -91,12 +91,12 @@ impl Action for CheckWatch {
         };
 
         let mut check = Check { context, engine: context.desk.engine(), watch, hits: Vec::new(), warnings: Vec::new() };
-        check.known_sources(&seen).await?;
-        check.library(&mut seen).await?;
-        check.results(&mut seen).await?;
-        workspace.change(&id, |stored: &mut Seen| Ok(std::mem::replace(stored, seen))).await?;
+        let looked = check.everything(&mut seen).await;
         let Check { watch, hits, mut warnings, .. } = check;
+        // What was found before a failure is delivered too.
         warnings.extend(deliver(context, &watch).await?);
+        looked?;
+        workspace.change(&id, |stored: &mut Seen| Ok(std::mem::replace(stored, seen))).await?;
         let conclude = |watch: &mut Watch| {
             (watch.checked_at, watch.warnings, watch.error) = (Some(context.app.now()), warnings.clone(), None);
             Ok(())
@@ -121,6 +121,12 @@ struct Check<'a> {
 impl Check<'_> {
     fn wants(&self, news: News) -> bool {
         self.watch.looks_for.contains(&news)
+    }
+
+    async fn everything(&mut self, seen: &mut Seen) -> Result<()> {
+        self.known_sources(seen).await?;
+        self.library(seen).await?;
+        self.results(seen).await
     }
 
     async fn library(&mut self, seen: &mut Seen) -> Result<()> {

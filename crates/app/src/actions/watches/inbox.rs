@@ -35,6 +35,7 @@ pub struct WatchHit {
 
 impl Record for WatchHit {
     const KIND: &'static str = "hit";
+    const WHEN_FULL: &'static str = "Pause this watch, and start another on the same subject.";
 
     fn key(&self) -> Option<String> {
         Some(self.fingerprint.to_string())
