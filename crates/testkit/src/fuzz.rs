@@ -11,7 +11,6 @@ const AWKWARD: &str = "é~e\u{301}~İ~ß~ﬁ~Σ~研究。~🧪~\u{200b}~\u{ad}~\
 
 /// Calls `check` with `rounds` mutants of the `seeds`. If it panics, the mutant is printed.
 pub fn each_mutant(seeds: &[&str], rounds: u64, mut check: impl FnMut(&str)) {
-    let setting = |name| std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(1);
     let mut random = Rng::with_seed(setting("FUZZ_SEED"));
     let awkward: Vec<_> = AWKWARD.split('~').collect();
     for _ in 0..rounds * setting("FUZZ_SCALE") {
@@ -30,6 +29,27 @@ pub fn each_mutant(seeds: &[&str], rounds: u64, mut check: impl FnMut(&str)) {
         }
         assert!(catch_unwind(AssertUnwindSafe(|| check(&text))).is_ok(), "it failed on {text:?}");
     }
+}
+
+/// Calls `check` with `rounds` copies of `file`, each with a few bytes changed, lost or added.
+pub fn each_damaged(file: &[u8], rounds: u64, mut check: impl FnMut(&[u8])) {
+    let mut random = Rng::with_seed(setting("FUZZ_SEED"));
+    for _ in 0..rounds * setting("FUZZ_SCALE") {
+        let mut bytes = file.to_vec();
+        for _ in 0..1 << random.u8(..4) {
+            let (place, byte) = (random.usize(..bytes.len()), [0, b'9', 0xff, random.u8(..)][random.usize(..4)]);
+            match random.u8(..8) {
+                0 => _ = bytes.remove(place),
+                1 => bytes.insert(place, byte),
+                _ => bytes[place] = byte,
+            }
+        }
+        assert!(catch_unwind(AssertUnwindSafe(|| check(&bytes))).is_ok(), "it failed on {}", bytes.escape_ascii());
+    }
+}
+
+fn setting(name: &str) -> u64 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(1)
 }
 
 /// Mostly short.

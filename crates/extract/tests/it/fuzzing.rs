@@ -1,6 +1,6 @@
 //! Sound files of every format, damaged at random.
 
-use researchx_testkit::fuzz::each_mutant;
+use researchx_testkit::fuzz::{each_damaged, each_mutant};
 use researchx_testkit::office::{archive, docx, sheet_data, xlsx};
 use researchx_testkit::pdf::{text_at, with_drawings};
 
@@ -20,6 +20,8 @@ const CSV: &str =
     "sep=;\r\nReport 2020\r\n\r\nName;Dose;\"Note; long\"\r\nA;1,5;\"say \"\"no\"\"\r\nthen\"\r\nB;2;\r\n";
 const RIS: &str = "TY  - JOUR\nTI  - Lead in\n  water\nAU  - Lee, A.\nPY  - 2020/01/31/\nDO  - 10.1000/x1\nAB  - It fell.\nER  - \n\
 TY  - BOOK\nT1  - Pipes\nER  - \n";
+const MEDLINE: &str = "PMID- 1\nDP  - 2020 Jan 31\nTI  - Lead in\n      water.\nLID - 10.1000/x1 [doi]\nAB  - It fell.\nFAU - Lee, Ann\n\
+AU  - Lee A\nJT  - Water\n\nPMID- 2\nTI  - [Pipes].\n";
 const BIBTEX: &str = "@string{j = \"Water\"}\n@article{lee20, title = {L{\\'e}ad in \\emph{w\\\"ater} $x^2$}, journal = j # \" A\",\n\
 author = {Lee, A. and {The Group}}, year = 2020, month = jan, abstract = \"It fell 12\\%.\"}\n@comment{x}\n@book(b, title={P})";
 const JSON_LINES: &str = "{\"_id\":\"1\",\"title\":\"Lead\",\"text\":\"It fell.\\n\\nBy 12%.\",\"year\":2020}\n{\"id\":2,\"abstract\":\"B\"}\n";
@@ -38,6 +40,7 @@ fn text_formats() {
         ("txt", MARKDOWN),
         ("csv", CSV),
         ("ris", RIS),
+        ("nbib", MEDLINE),
         ("bib", BIBTEX),
         ("jsonl", JSON_LINES),
     ];
@@ -68,6 +71,18 @@ fn packages() {
         ];
         check_any("a.epub", &archive(&parts));
     });
+}
+
+#[test]
+fn containers() {
+    let files = [
+        ("a.docx", docx(WORD, &[], &[])),
+        ("a.xlsx", xlsx(&[(r#"name="S""#, &sheet_data(&["Name,Dose", "A,1.5"]))])),
+        ("a.pdf", with_drawings(&[text_at(50.0, 700.0, "Regular", 10.0, "Lead fell by 12%.")])),
+    ];
+    for (name, file) in files {
+        each_damaged(&file, 30, |bytes| check_any(name, bytes));
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@ use std::io::{Cursor, Read, Write};
 
 use researchx_core::Digest;
 use researchx_report::bundle;
+use researchx_testkit::fuzz::{each_damaged, each_mutant};
 
 use crate::{TEXTS, sample};
 
@@ -53,6 +54,26 @@ fn each_kind_of_forgery_is_named() {
         "ledger.json does not hold the run's claims"
     );
     assert_eq!(problems(&forged("report.md", "23%", "93%")), "report.md is not the run's report");
+}
+
+#[test]
+fn a_damaged_bundle_never_passes_for_another_run() {
+    each_damaged(&honest(), 300, |bytes| {
+        if let Ok(checked) = bundle::check(bytes) {
+            assert!(!checked.problems.is_empty() || checked.run == sample());
+        }
+    });
+}
+
+#[test]
+fn a_bundle_with_any_offsets_passes_only_if_its_quotes_are_there() {
+    let start = format!("\"start\": {},", sample().citations().next().unwrap().start);
+    each_mutant(&[&start], 100, |mutant| {
+        let Ok(checked) = bundle::check(&forged("", &start, mutant)) else { return };
+        for citation in checked.run.citations().filter(|_| checked.problems.is_empty()) {
+            assert!(TEXTS.iter().any(|text| text.get(citation.start..citation.end) == Some(&citation.quote)));
+        }
+    });
 }
 
 #[test]

@@ -151,6 +151,15 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_file_never_asks_for_too_long_a_delay() {
+        let file = "\u{feff}User-agent: *\r\nCrawl-delay: 2.5\nDisallow: /*.pdf$ # why\nAllow: /a%20b/*\n";
+        researchx_testkit::fuzz::each_mutant(&[file], 200, |text| {
+            let rules = rules(text, text.len() % 2 == 0);
+            assert!(rules.crawl_delay() <= Some(MAX_CRAWL_DELAY) && allows(&rules, "/robots.txt"));
+        });
+    }
+
+    #[test]
     fn a_crawl_delay_is_honoured_up_to_a_limit() {
         let delay = |value: &str| rules(&format!("User-agent: *\nCrawl-delay: {value}\n"), false).crawl_delay();
         assert_eq!(["0.5", "1e30", "-3"].map(delay), [Some(Duration::from_millis(500)), Some(MAX_CRAWL_DELAY), None]);
