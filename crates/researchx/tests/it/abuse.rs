@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use researchx_testkit::model::{FakeModel, Reply};
 use researchx_testkit::scene::{self, QUESTION};
@@ -24,14 +24,20 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
     let product = Product::on(&web).with_model(&model).set("memory.scope", "off");
     (0..150)
         .for_each(|n| product.write(&format!("docs/{n}.md"), format!("# Well {n}\n\nWell {n} is {n} metres deep.")));
-    let (mut seen, mut tasks) = (Vec::<(String, Vec<Value>)>::new(), 0);
+    let upkeep = |which: usize, name: &str| {
+        product.start([&["library", "add", "docs", "--collection", name][..], &["backup", name], &["gc"]][which])
+    };
+    // So that a kill falls within its command, on a machine of any speed.
+    let lengths = [0, 1, 2].map(|which| {
+        let start = Instant::now();
+        assert!(upkeep(which, "whole").wait().unwrap().success());
+        start.elapsed()
+    });
+    let (mut seen, mut tasks, mut in_mid_run) = (Vec::<(String, Vec<Value>)>::new(), 0, 0);
     for kill in 0..100 {
-        let pause = Duration::from_millis(random.u64(..150));
         if kill % 5 == 4 {
-            let backup = format!("{kill}.zip");
-            let commands = [&["library", "add", "docs", "--collection", "wells"][..], &["backup", &backup], &["gc"]];
-            let mut process = product.start(commands[kill % 3]);
-            std::thread::sleep(pause);
+            let mut process = upkeep(kill % 3, &if kill % 3 == 0 { "wells".into() } else { format!("{kill}.zip") });
+            std::thread::sleep(lengths[kill % 3].mul_f64(random.f64()));
             let _ = (process.kill(), process.wait());
             continue;
         }
@@ -40,7 +46,7 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
         if kill % 5 == 0 {
             seen.push((client.start(&format!("{QUESTION} (case {kill})")), Vec::new()));
         }
-        std::thread::sleep(pause);
+        std::thread::sleep(Duration::from_millis(random.u64(..150)));
         for (run, events) in seen.iter_mut().rev().take(3) {
             let now = list(&client.get(&format!("{run}/events"))["events"]).to_vec();
             assert!(now.starts_with(events));
@@ -48,7 +54,11 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
         }
         client.post("/api/tasks", json!({"title": format!("Task {kill}")}));
         tasks += 1;
+        drop(server);
+        let phases = each(&product.json(&["runs", "list"])["runs"], "phase");
+        in_mid_run += usize::from(phases.iter().any(|phase| phase != "planning" && phase != "done"));
     }
+    assert!(in_mid_run >= 10, "only {in_mid_run} kills fell within a run");
 
     let server = product.serve(&[]);
     let client = server.client();
@@ -59,9 +69,12 @@ fn a_hundred_kills_lose_nothing_that_was_acknowledged() {
     }
     assert_eq!(list(&client.get("/api/tasks")["tasks"]).len(), tasks);
     product.json(&["library", "add", "docs", "--collection", "wells"]);
-    assert_eq!(product.json(&["library", "list"])["collections"][0]["documents"], 150);
+    assert_eq!(each(&product.json(&["library", "list"])["collections"], "documents"), [150, 150]);
     assert!(product.text(&["library", "search", "well 77", "--collection", "wells"]).contains("77 metres"));
     assert_whole(&product);
+    for backup in (0..100).map(|kill| product.path(&format!("{kill}.zip"))).filter(|backup| backup.exists()) {
+        Product::on(&web).text(&["restore", backup.to_str().unwrap()]);
+    }
 }
 
 /// On a small disk of its own, it fills all but some KiB before each command. It prints each exit code and output.
@@ -137,11 +150,10 @@ fn a_damaged_database_gives_errors_and_never_a_wrong_report() {
     let clean = Product::on(&web).with_database("");
     clean.text(&["restore", product.path("whole.zip").to_str().unwrap()]);
     let fold = "import sqlite3; sqlite3.connect('researchx.db').execute('PRAGMA wal_checkpoint(TRUNCATE)')";
-    if !has_program("python3", "the damaged database")
-        || !clean.program("python3").args(["-c", fold]).status().unwrap().success()
-    {
+    if !has_program("python3", "the damaged database") {
         return;
     }
+    assert!(clean.program("python3").args(["-c", fold]).status().unwrap().success());
     let whole = std::fs::read(clean.path("researchx.db")).unwrap();
     for round in 0..12 {
         let (mut bytes, page) = (whole.clone(), random.usize(..whole.len() / 4096) * 4096);
@@ -154,7 +166,7 @@ fn a_damaged_database_gives_errors_and_never_a_wrong_report() {
         clean.write("researchx.db", bytes);
         let shown: Value =
             serde_json::from_slice(&clean.output(&["runs", "show", run.id.as_str(), "--json"]).stdout).unwrap();
-        assert!(shown["report"] == run.report || shown["error"]["hint"].is_string(), "{shown}");
+        assert!(shown["report"] == run.report || text(&shown["error"]["hint"]).contains("backup"), "{shown}");
         let doctor = clean.output(&["call", "doctor.run", r#"{"slot": "storage", "deep": true}"#, "--json"]);
         assert!(String::from_utf8_lossy(&doctor.stdout).contains("backup"), "round {round}: {doctor:?}");
     }
@@ -167,6 +179,15 @@ fn pages_that_are_endless_dripping_looping_or_huge_cost_only_themselves() {
     web.fault("/wells", Fault::Drip);
     web.fault("/history", Fault::Redirect("/history".into()));
     web.fault("/limits", Fault::Body("<div>".repeat(1_000_000)));
-    let run = Product::on(&web).set("fetch.timeout_seconds", 8).ask(QUESTION, &[]);
+    let product = Product::on(&web).set("fetch.timeout_seconds", 8);
+    let run = product.ask(QUESTION, &[]);
     assert!(run.summary.contains("94%") && run.unread.len() == 4, "{:#?}", run.unread);
+    // A run passes over a slow page, but an audit waits for each until it meets its limit.
+    let limits = [("/cost", "fetch.max_bytes"), ("/wells", "8 s"), ("/history", "redirects"), ("/limits", "limit")];
+    product.write("report.md", limits.map(|(path, _)| format!("Lead fell [here]({}).", web.url(path))).join("\n\n"));
+    let audit = product.run(&["audit", "report.md"]);
+    for (path, limit) in limits {
+        let is_named = audit.unread.iter().any(|page| page.url == web.url(path) && page.reason.contains(limit));
+        assert!(is_named, "{path}: {:#?}", audit.unread);
+    }
 }

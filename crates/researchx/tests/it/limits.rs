@@ -1,9 +1,9 @@
-//! The limits that the manual states, each at its edge and one past it.
+//! Limits that the manual states, each at its edge and one past it. Those on large files are in `benchmarks/edges.py`.
 
 use researchx_testkit::scene::{self, QUESTION};
 use serde_json::{Value, json};
 
-use crate::client::Client;
+use crate::client::{Answer, Client, path_of};
 use crate::harness::{Product, text};
 
 /// Of `length` characters, most of them wider than a byte.
@@ -11,16 +11,19 @@ fn words(length: usize) -> String {
     "été ".chars().cycle().take(length - 1).chain(['é']).collect()
 }
 
-/// A refusal must be the caller's fault, and name the limit.
 fn assert_edge(client: &Client, route: &str, most: usize, body: impl Fn(usize) -> Value) {
     let (method, path) = route.split_once(' ').unwrap();
-    let send = |size: usize| client.send(method, &path.replace("{}", &size.to_string()), body(size));
+    assert_edge_of(route, most, |size| client.send(method, &path.replace("{}", &size.to_string()), body(size)));
+}
+
+/// A refusal must be the caller's fault, and name the limit.
+fn assert_edge_of(what: &str, most: usize, send: impl Fn(usize) -> Answer) {
     let (at, past) = (send(most), send(most + 1));
-    assert_eq!(at.status, 200, "{route} at {most}: {}", at.text());
+    assert_eq!(at.status, 200, "{what} at {most}: {}", at.text());
     let told = past.json()["error"].to_string().replace(',', "");
     assert!(
         (400..500).contains(&past.status) && told.contains(&most.to_string()),
-        "{route} past {most}: {}",
+        "{what} past {most}: {}",
         past.text()
     );
 }
@@ -61,10 +64,63 @@ fn what_people_type_is_taken_up_to_its_limit() {
         8,
         |most| json!({"edits": [{"key": "library.max_hyde", "value": most.to_string()}]}),
     );
-    (1..200).for_each(|_| drop(client.post("/api/schedules", json!({"question": "q", "cron": "0 0 1 1 *"}))));
-    assert_edge(&client, "post /api/schedules", 200, |_| json!({"question": "q", "cron": "0 0 1 1 *"}));
     let add = |size: usize| product.output(&["library", "add", "docs/cost.md", "--collection", &"c".repeat(size)]);
     assert!(add(64).status.success() && String::from_utf8_lossy(&add(65).stderr).contains("64"));
+}
+
+#[test]
+fn things_are_kept_up_to_their_numbers() {
+    let product = Product::on(&scene::web());
+    let server = product.serve(&[]);
+    let client = server.client();
+    let yearly = "0 0 1 1 *";
+    let fill = |path: &str, present: usize, most: usize, body: &dyn Fn(usize) -> Value| {
+        (present + 1..most).for_each(|n| drop(client.post(path, body(n))));
+        assert_edge(&client, &format!("post {path}"), most, body);
+    };
+    fill("/api/schedules", 0, 200, &|_| json!({"question": "q", "cron": yearly}));
+    fill("/api/watches", 0, 200, &|n| json!({"subject": {"kind": "topic", "text": format!("t{n}")}, "cron": yearly}));
+    fill("/api/tokens", 0, 100, &|n| json!({"name": format!("t{n}"), "scope": "read"}));
+    fill("/api/workspaces", 1, 100, &|n| json!({"name": format!("w{n}")}));
+    assert_edge(&client, "post /api/chats", 50, |count| json!({"pins": vec![json!({"kind": "library"}); count]}));
+}
+
+#[test]
+fn a_plan_and_its_amendments_are_taken_up_to_their_limits() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let ended = product.ask(QUESTION, &[]).id;
+    let server = product.serve(&[]);
+    let client = server.client();
+    let sub = |queries: Vec<String>| json!({"heading": "Lead", "question": QUESTION, "queries": queries});
+    let lead = |count: usize| (0..count).map(|n| format!("lead {n}")).collect::<Vec<_>>();
+    let plans: [(usize, &dyn Fn(usize) -> Value); 4] = [
+        (8, &|count| json!({"sub_questions": vec![sub(lead(1)); count]})),
+        (4, &|count| json!({"sub_questions": [sub(lead(count))]})),
+        (300, &|size| json!({"sub_questions": [sub(vec![words(size)])]})),
+        (12, &|count| json!({"sub_questions": [sub(lead(1))], "columns": lead(count)})),
+    ];
+    for (most, plan) in plans {
+        assert_edge_of("a plan", most, |size| {
+            let run = path_of(&client.post("/api/runs", json!({"question": QUESTION, "dials": {"oversight": "plan"}})));
+            client.reaches(&run, "awaiting_approval");
+            client.send("post", &format!("{run}/approve"), json!({"plan": plan(size)}))
+        });
+    }
+    let pages = |count: usize| (0..count).map(|n| web.url(&format!("/{n}"))).collect::<Vec<_>>();
+    assert_edge(&client, &format!("post /api/runs/{ended}/sources"), 100, |count| json!({"exclude": pages(count)}));
+}
+
+#[test]
+fn an_audit_is_taken_up_to_its_limits() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let server = product.serve(&[]);
+    for (most, sources) in [(500, usize::MAX), (1_000, 1)] {
+        let cited = |n: usize| format!("Well {n} is deep [here]({}).\n\n", web.url(&format!("/{}", n % sources)));
+        let report = |count: usize| json!({"text": (0..count).map(cited).collect::<String>()});
+        assert_edge(&server.client(), "post /api/audits", most, report);
+    }
 }
 
 #[test]
