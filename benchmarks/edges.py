@@ -1,15 +1,12 @@
 """The limits on files that are too large for the tests: a file at each is read, and one past it is refused by name."""
 
-import resource
 import subprocess
 import time
 from collections.abc import Callable, Iterator
 
 import samples
-from harness import BINARY, Figure, product
+from harness import BINARY, MOST_SECONDS, Figure, cap, product
 
-MOST_SECONDS = 60
-MOST_MEMORY = 4 << 30
 WORD = "<w:p><w:r><w:t>Lead fell.</w:t></w:r></w:p>"
 
 
@@ -44,10 +41,6 @@ LIMITS: list[tuple[str, int, str, str, Callable[[int], bytes]]] = [
 ]
 
 
-def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
-
-
 def extract(ending: str, content: bytes) -> tuple[str | None, float]:
     """The refusal if there is one, and the seconds taken."""
     with product(None, inference=False) as fresh:
@@ -61,7 +54,7 @@ def extract(ending: str, content: bytes) -> tuple[str | None, float]:
             stderr=subprocess.PIPE,
             text=True,
             timeout=MOST_SECONDS,
-            preexec_fn=cap_memory,
+            preexec_fn=cap,
             check=False,
         )
         return done.stderr if done.returncode else None, time.perf_counter() - start

@@ -10,7 +10,7 @@ MOST_GROWTH = 15
 
 
 def run(fresh: Product, *arguments: str) -> Cost:
-    return cost([BINARY, *arguments, "--json"], fresh.env)
+    return cost([BINARY, *arguments, "--json"], fresh.env, is_capped=True)
 
 
 def write(fresh: Product, name: str, content: bytes) -> str:
@@ -57,10 +57,13 @@ JOBS: list[tuple[str, int, Callable[[Product, int], Cost]]] = [
 def measure() -> Iterator[Figure]:
     for name, usual, job in JOBS:
         costs = []
-        for size in (usual, 10 * usual):
+        for size in (1, usual, 10 * usual):
             with product(None, "library.embedder.enabled = false", inference=False) as fresh:
                 costs.append(job(fresh, size))
-        small, large = costs
+        least, small, large = costs
+        # Starting up costs the same at any size, and would hide how the rest grows.
+        growth = (large.cpu - least.cpu) / max(small.cpu - least.cpu, 0.01)
         measured = f"{small.cpu:.2f} and {large.cpu:.2f} CPU s, {small.megabytes:.0f} and {large.megabytes:.0f} MB"
-        holds = max(large.cpu / small.cpu, large.megabytes / small.megabytes) < MOST_GROWTH
+        measured += f", {growth:.1f} times"
+        holds = max(growth, large.megabytes / small.megabytes) < MOST_GROWTH
         yield Figure(name.format(f"{usual:,} and {10 * usual:,}"), measured, f"under {MOST_GROWTH} times", holds)

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,8 @@ TARGET = HERE.parent / "target"
 BINARY = Path(os.environ.get("RESEARCHX_BIN", TARGET / "release/researchx")).resolve()
 SCRIBE = Path(os.environ.get("RESEARCHX_SCRIBE", TARGET / "release/researchx-scribe")).resolve()
 PAGES = [Path("/usr/share/doc", name) for name in ("sqlite3", "postgresql-doc-15/html", "python3.11/html")]
+MOST_SECONDS = 60
+MOST_MEMORY = 4 << 30
 JSON_HEADERS = {"Content-Type": "application/json", "Accept": "application/json"}
 
 Command = Sequence[str | Path]
@@ -126,11 +129,19 @@ class Cost(NamedTuple):
     output: str
 
 
-def cost(command: Command, env: Mapping[str, str]) -> Cost:
+def cap(pid: int = 0) -> None:
+    """Limits the memory and processor time of a process, by default the calling one."""
+    resource.prlimit(pid, resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+    resource.prlimit(pid, resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+
+
+def cost(command: Command, env: Mapping[str, str], is_capped: bool = False) -> Cost:
     """Runs `command` to its end. Times are in seconds, and memory is the resident peak."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=log)
+        if is_capped:
+            cap(process.pid)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         output.seek(0)
