@@ -7955,6 +7955,7 @@ export interface operations {
                 "application/json": {
                     dry_run?: boolean;
                     cache?: boolean;
+                    force?: boolean;
                     older_than_minutes?: number | null;
                 };
             };
