@@ -11,6 +11,7 @@ pub(crate) enum Facet {
     Definition,
     Mechanism,
     Reason,
+    Occasion,
     Difference,
     Fitness,
     Unfitness,
@@ -103,6 +104,12 @@ const VOCABULARIES: &[Vocabulary] = &[
         cues: "because,reason,due to,cause,so that,in order to,for backwards,to avoid",
     },
     Vocabulary {
+        facet: Facet::Occasion,
+        asks: "when does,when do,when is,when are,when will,what triggers",
+        labels: "when,conditions",
+        cues: "if,when,whenever,once,until,as soon as,exceeds,reaches",
+    },
+    Vocabulary {
         facet: Facet::Procedure,
         asks: "how do i,how can i,how to,how do we,how do you,how should i",
         labels: "how to,steps,usage,getting started",
@@ -142,7 +149,9 @@ impl Marks {
     pub(crate) fn asked_by(question: &str) -> Option<&'static Self> {
         let spaced = format!(" {} ", words(question).into_iter().map(fold).collect::<Vec<_>>().join(" "));
         let is_asked = |one: &Vocabulary| one.asks.split(',').any(|phrase| spaced.contains(&format!(" {phrase} ")));
-        VOCABULARIES.iter().position(is_asked).map(|place| &MARKS[place])
+        // "When is one better than the other?" weighs two things, and asks for no moment.
+        let applies = |one: &Vocabulary| one.facet != Facet::Occasion || !spaced.contains(" than ");
+        VOCABULARIES.iter().position(|one| is_asked(one) && applies(one)).map(|place| &MARKS[place])
     }
 
     /// How much a label counts. Under "Restrictions" all is to the point, and under "Overview" only some.
@@ -179,6 +188,8 @@ mod tests {
         assert_eq!(facet("What are the downsides of heat pumps?"), Some(Facet::Limits));
         assert_eq!(facet("When should a heat pump not be used?"), Some(Facet::Unfitness));
         assert_eq!(facet("When should each be used?"), Some(Facet::Fitness));
+        assert_eq!(facet("When does a heat pump defrost?"), Some(Facet::Occasion));
+        assert_eq!(facet("When is a heat pump cheaper than gas?"), None);
         assert_eq!(facet("Who sells heat pumps?"), None);
     }
 }

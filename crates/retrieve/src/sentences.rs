@@ -140,8 +140,11 @@ impl Scorer<'_> {
             marks.labels(&lead_in) || passage.heading.iter().chain(&passage.section).any(|one| marks.labels(&bag(one)))
         };
         let label = weighed.marks.filter(is_labelled).map_or(0.0, Marks::label_worth);
-        let cues = weighed.marks.map_or(0, |marks| marks.cues_in(&wording.terms));
         let facet = weighed.marks.map(|marks| marks.facet);
+        // Conditions are everywhere. One counts for "When is it checked?" only if its sentence says "checked".
+        let is_other_event =
+            facet == Some(Facet::Occasion) && weighed.intent.near.last().is_some_and(|&term| !own.has(term));
+        let cues = weighed.marks.filter(|_| !is_other_event).map_or(0, |marks| marks.cues_in(&wording.terms));
 
         // A sentence must itself touch the question, and a sub-question's sentence must touch what sets it apart.
         let is_listed = excerpt.depth == 0 && (label >= 0.5 || weighed.mean(|term| f32::from(lead_in.has(term))) > 0.6);
@@ -216,7 +219,7 @@ impl Scorer<'_> {
             (true, -0.035 * excerpt.depth.min(3) as f32),
             // What a sentence opens with is what it is about. A condition or an identifier marks a special case.
             (wording.terms.iter().take(4).any(|&term| weighed.is_subject(term)), 0.06),
-            (text.starts_with("If ") || text.starts_with("Unless "), -0.08),
+            ((text.starts_with("If ") || text.starts_with("Unless ")) && facet != Some(Facet::Occasion), -0.08),
             (identifiers > 0 && is_general && facet != Some(Facet::Procedure), -0.07),
             (identifiers > 2, -0.07),
             (excerpt.entry.is_some() && is_general && heading_fit < 0.5, -0.15),

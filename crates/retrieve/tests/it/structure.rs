@@ -49,6 +49,17 @@ fn the_items_under_a_lead_in_answer_without_the_questions_words() {
 }
 
 #[test]
+fn when_something_happens_is_answered_by_its_condition() {
+    let pool = [indexed(
+        "Filters",
+        "The sand filter is flushed with water from the clean tank. If the sand filter cracks, the panel shows a red light.
+         If the pressure across it passes two bar, the sand filter is flushed.",
+    )];
+    let answer = said(&Query::plain("When is the sand filter flushed?"), &pool);
+    assert!(answer[0].1.starts_with("If the pressure"), "{answer:?}");
+}
+
+#[test]
 fn an_entry_is_quoted_with_its_term() {
     assert_eq!(
         first("What is the default value of idle_delay?"),
