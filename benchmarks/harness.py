@@ -136,7 +136,10 @@ def cap(pid: int = 0) -> None:
 
 
 def cost(command: Command, env: Mapping[str, str], is_capped: bool = False) -> Cost:
-    """Runs `command` to its end. Times are in seconds, and memory is the resident peak."""
+    """Runs `command` to its end. Times are in seconds, and memory is the resident peak.
+
+    Linux starts a child's peak at that of its parent, so the figure is never below this script's own.
+    """
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=log)

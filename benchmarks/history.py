@@ -35,7 +35,7 @@ def multiply(database: Path) -> int:
         for copy in range(1, RUNS // MADE):
             for table, key in keys.items():
                 changed = {
-                    key: f"substr({key}, 1, 5) || '{copy:03}'",
+                    key: f"(SELECT printf('%05d%03d', rowid, {copy}) FROM made WHERE made.id = {table}.{key})",
                     "created_at": f"created_at - {copy} * 3600000000",
                 }
                 columns = [name for (name,) in link.execute("SELECT name FROM pragma_table_info(?)", [table])]
