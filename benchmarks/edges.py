@@ -1,11 +1,10 @@
 """The limits on files that are too large for the tests: a file at each is read, and one past it is refused by name."""
 
-import subprocess
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import samples
-from harness import BINARY, MOST_SECONDS, Figure, cap, product
+from harness import Figure, Product, edge, succeed
 
 WORD = "<w:p><w:r><w:t>Lead fell.</w:t></w:r></w:p>"
 
@@ -41,28 +40,10 @@ LIMITS: list[tuple[str, int, str, str, Callable[[int], bytes]]] = [
 ]
 
 
-def extract(ending: str, content: bytes) -> tuple[str | None, float]:
-    """The refusal if there is one, and the seconds taken."""
-    with product(None, inference=False) as fresh:
-        path = fresh.home / f"a.{ending}"
-        path.write_bytes(content)
-        start = time.perf_counter()
-        done = subprocess.run(
-            [BINARY, "extract", path],
-            env=fresh.env,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            timeout=MOST_SECONDS,
-            preexec_fn=cap,
-            check=False,
-        )
-        return done.stderr if done.returncode else None, time.perf_counter() - start
+def extract(ending: str, make: Callable[[int], bytes], fresh: Product, size: int) -> None:
+    succeed(fresh, "extract", fresh.write(f"a.{ending}", make(size)))
 
 
 def measure() -> Iterator[Figure]:
     for name, limit, written, ending, make in LIMITS:
-        (at, reading), (past, refusing) = extract(ending, make(limit)), extract(ending, make(limit + 1))
-        is_named = past is not None and written in past.replace(",", "")
-        measured = f"{at or 'read'} in {reading:.1f} s; one more {'refused' if is_named else past or 'read'}"
-        yield Figure(f"{limit:,} {name}", f"{measured} in {refusing:.1f} s", "its limit", at is None and is_named)
+        yield edge(name, limit, written, partial(extract, ending, make))

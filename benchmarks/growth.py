@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import samples
 from harness import BINARY, Cost, Figure, Product, cost, product
@@ -9,40 +10,33 @@ from harness import BINARY, Cost, Figure, Product, cost, product
 MOST_GROWTH = 15
 
 
-def run(fresh: Product, *arguments: str) -> Cost:
+def run(fresh: Product, *arguments: str | Path) -> Cost:
     return cost([BINARY, *arguments, "--json"], fresh.env, is_capped=True)
-
-
-def write(fresh: Product, name: str, content: bytes) -> str:
-    path = fresh.home / name
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(content)
-    return str(path)
 
 
 def ask(fresh: Product, name: str, content: bytes) -> Cost:
     question = "How many units were held at site 77?"
-    return run(fresh, "ask", question, "--yes", "--docs", write(fresh, name, content))
+    return run(fresh, "ask", question, "--yes", "--docs", fresh.write(name, content))
 
 
 def library(fresh: Product, documents: int) -> Cost:
     prose = samples.paragraphs(5 * documents)
     for n in range(documents):
-        write(fresh, f"docs/{n}.md", "\n\n".join([f"# Survey {n}", *prose[5 * n : 5 * n + 5]]).encode())
-    return run(fresh, "library", "add", str(fresh.home / "docs"), "--collection", "surveys")
+        fresh.write(f"docs/{n}.md", "\n\n".join([f"# Survey {n}", *prose[5 * n : 5 * n + 5]]).encode())
+    return run(fresh, "library", "add", fresh.home / "docs", "--collection", "surveys")
 
 
 def audit(fresh: Product, claims: int) -> Cost:
     prose = samples.sentences(claims)
     for start in range(0, claims, 10):
-        write(fresh, f"audit/{start // 10}.md", " ".join(prose[start : start + 10]).encode())
+        fresh.write(f"audit/{start // 10}.md", " ".join(prose[start : start + 10]).encode())
     report = "\n\n".join(f"{text[:-1]} [(source)]({n // 10}.md)." for n, text in enumerate(prose))
-    return run(fresh, "audit", write(fresh, "audit/report.md", report.encode()))
+    return run(fresh, "audit", fresh.write("audit/report.md", report.encode()))
 
 
 def export(fresh: Product, claims: int) -> Cost:
     audited = json.loads(audit(fresh, claims).output)
-    return run(fresh, "export", audited["id"], "--format", "pdf", "--output", str(fresh.home / "report.pdf"))
+    return run(fresh, "export", audited["id"], "--format", "pdf", "--output", fresh.home / "report.pdf")
 
 
 JOBS: list[tuple[str, int, Callable[[Product, int], Cost]]] = [

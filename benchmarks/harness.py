@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,16 +42,20 @@ def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(len(values) - 1, int(share * len(values)))]
 
 
-def call(url: str, body: object = None) -> Any:
-    """GET, or POST if there is a body. No proxy is asked."""
+class Refusal(Exception):
+    """What ResearchX said in place of doing the work."""
+
+
+def call(url: str, body: object = None, method: str = "POST") -> Any:
+    """GET, unless there is a body. No proxy is asked."""
     address = urlsplit(url)
     with contextlib.closing(http.client.HTTPConnection(address.netloc, timeout=120)) as link:
-        method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+        method, data = ("GET", None) if body is None else (method, json.dumps(body).encode())
         link.request(method, f"{address.path}?{address.query}", data, JSON_HEADERS)
         response = link.getresponse()
         reply = response.read()
     if response.status >= 300:
-        raise RuntimeError(f"{method} {url} answered {response.status}: {reply.decode()}")
+        raise Refusal(f"{method} {url} answered {response.status}: {reply.decode()}")
     return json.loads(reply)
 
 
@@ -105,6 +109,12 @@ class Product:
     def serve(self) -> contextlib.AbstractContextManager[Service]:
         return serving([BINARY, "serve", "--port", "0"], self.env)
 
+    def write(self, name: str, content: bytes) -> Path:
+        path = self.home / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+        return path
+
 
 @contextlib.contextmanager
 def product(internet: str | None, *settings: str, inference: bool = True) -> Iterator[Product]:
@@ -152,3 +162,38 @@ def cost(command: Command, env: Mapping[str, str], is_capped: bool = False) -> C
         if process.returncode:
             sys.exit(f"{command[0]} failed:\n{log.read()[-2000:]}{output.read()[-2000:]}")
         return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, output.read())
+
+
+def succeed(fresh: Product, *arguments: str | Path) -> str:
+    """The output of a command that is run under the caps."""
+    done = subprocess.run(
+        [BINARY, *arguments],
+        env=fresh.env,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=MOST_SECONDS,
+        preexec_fn=cap,
+        check=False,
+    )
+    if done.returncode:
+        raise Refusal(f"exit status {done.returncode}: {done.stdout[-1000:]}{done.stderr[-1000:]}")
+    return done.stdout
+
+
+def edge(name: str, limit: int, written: str, work: Callable[[Product, int], None]) -> Figure:
+    """Holds if `work` is done at the limit, and refused one past it in words that name the limit."""
+
+    def attempt(size: int) -> tuple[str | None, float]:
+        with product(None, inference=False) as fresh:
+            start, said = time.perf_counter(), None
+            try:
+                work(fresh, size)
+            except Refusal as refusal:
+                said = str(refusal)
+            return said, time.perf_counter() - start
+
+    (at, doing), (past, refusing) = attempt(limit), attempt(limit + 1)
+    is_named = past is not None and written in past.replace(",", "")
+    measured = f"{at or 'done'} in {doing:.1f} s; one more {'refused' if is_named else past or 'done'}"
+    return Figure(f"{limit:,} {name}", f"{measured} in {refusing:.1f} s", "its limit", at is None and is_named)

@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 
+import capacity
 import edges
 import footprint
 import growth
@@ -20,6 +21,7 @@ JOBS: dict[str, Callable[[], Iterator[Figure]]] = {
     "history": history.measure,
     "growth": growth.measure,
     "edges": edges.measure,
+    "capacity": capacity.measure,
 }
 
 

@@ -2,6 +2,7 @@
 
 use researchx_core::{Dials, Digest, Error, Result, Run, RunId, Tally, Verification};
 use researchx_engine::{Job, Pair, PairVerdict, Spec};
+use researchx_extract::{MAX_BYTES, decode_text};
 use researchx_report::bundle;
 use researchx_verify::{Evidence, Verifier};
 use schemars::JsonSchema;
@@ -9,8 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::create::new_id;
 use crate::{Access, Action, Context, Effects, FileRef, Route};
-
-const MOST_PAIR_BYTES: u64 = 256 << 20;
 
 /// Checks a finished run again: fetches each cited source, looks for its quotes, and asks about retractions.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -124,7 +123,7 @@ impl Action for CheckClaims {
         let pairs = match (&self.path, self.pairs) {
             (None, pairs) if !pairs.is_empty() => pairs,
             (Some(file), none) if none.is_empty() => {
-                let text = researchx_extract::decode_text(&context.read(file, MOST_PAIR_BYTES).await?)?;
+                let text = decode_text(&context.read(file, MAX_BYTES).await?)?;
                 pairs(&text).map_err(|problem| {
                     let hint = r#"Give one object a line: {"id": 1, "claim": "...", "source": "..."}"#;
                     Error::invalid(format!("{}: {problem}", file.name()), hint)
