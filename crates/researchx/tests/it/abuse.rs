@@ -93,7 +93,7 @@ const SQUEEZE: &str = r#"
 #[test]
 fn a_full_disk_is_named_and_the_work_goes_on_once_there_is_room() {
     let web = scene::web();
-    let product = Product::on(&web).set("memory.scope", "off");
+    let product = Product::on_sqlite(&web).set("memory.scope", "off");
     if !has_program("unshare", "the full disk") {
         return;
     }
@@ -128,7 +128,7 @@ fn a_database_that_another_program_has_locked_can_be_read_and_says_why_not_writt
         scene::web(),
         "import sqlite3; d = sqlite3.connect('researchx.db'); d.execute('BEGIN IMMEDIATE'); print(flush=True); input()",
     );
-    let product = Product::on(&web).with_database("");
+    let product = Product::on_sqlite(&web).with_database("");
     if !has_program("python3", "the locked database") {
         return;
     }
@@ -144,7 +144,7 @@ fn a_database_that_another_program_has_locked_can_be_read_and_says_why_not_writt
 #[test]
 fn a_damaged_database_gives_errors_and_never_a_wrong_report() {
     let (web, mut random) = (scene::web(), fastrand::Rng::with_seed(3));
-    let product = Product::on(&web).with_database("");
+    let product = Product::on_sqlite(&web).with_database("");
     let run = product.ask(QUESTION, &[]);
     product.text(&["backup", "whole.zip"]);
     let clean = Product::on(&web).with_database("");

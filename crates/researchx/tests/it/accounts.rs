@@ -123,7 +123,7 @@ fn a_server_that_others_can_reach_needs_an_account() {
 
 #[test]
 fn logins_are_throttled_and_sessions_end() {
-    let product = Product::on(&FakeWeb::start());
+    let product = Product::on_sqlite(&FakeWeb::start());
     let server = team(&product);
     let log_in = |client: Client, name, password| {
         client.send("post", "/api/session", json!({"name": name, "password": password}))

@@ -25,6 +25,15 @@ pub(crate) struct Product {
 impl Product {
     /// A product whose every outside service is `web`.
     pub(crate) fn on(web: &FakeWeb) -> Self {
+        let product = Self::on_sqlite(web);
+        match std::env::var_os("TEST_ON_POSTGRES") {
+            Some(_) => product.with_database(&Postgres::shared("TEST_ON_POSTGRES").unwrap().new_database()),
+            None => product,
+        }
+    }
+
+    /// The same, for a test that depends on the database being the data folder's own file.
+    pub(crate) fn on_sqlite(web: &FakeWeb) -> Self {
         let product = Self { home: tempfile::tempdir().unwrap(), environment: Vec::new() };
         product.write("config.toml", web.config() + "interval_ms = 0\n");
         let (home, cache) = (product.path(""), product.path("cache"));
@@ -32,11 +41,7 @@ impl Product {
         let product = MODEL_PROVIDERS.iter().fold(product, |product, name| {
             product.set(&format!("model.providers.{name}.base_url"), web.url(&format!("/no-{name}/v1")))
         });
-        let product = product.set("embedded.download", false).set("model.name", "none");
-        match std::env::var_os("TEST_ON_POSTGRES") {
-            Some(_) => product.with_database(&Postgres::shared("TEST_ON_POSTGRES").unwrap().new_database()),
-            None => product,
-        }
+        product.set("embedded.download", false).set("model.name", "none")
     }
 
     pub(crate) fn with_database(self, url: &str) -> Self {

@@ -125,7 +125,7 @@ fn a_subagents_citations_rise_and_a_purpose_can_be_added_by_configuration() {
 #[test]
 fn an_outside_mcp_server_is_browsed_tried_and_granted_and_each_call_approved() {
     let (web, model) = (FakeWeb::start(), FakeModel::start(scholar));
-    let (product, other) = (Product::on(&web).with_model(&model), Product::on(&web));
+    let (product, other) = (Product::on(&web).with_model(&model), Product::on_sqlite(&web));
     other.json(&["tasks", "add", "Their task"]);
     let (server, home) = (other.serve(&[]), format!("RESEARCHX_HOME={}", other.path("").display()));
     product.json(&["config", "set", "mcp.remote.url", &format!("{}/mcp", server.url)]);

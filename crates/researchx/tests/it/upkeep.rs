@@ -154,7 +154,7 @@ fn each_finished_run_is_a_commit_that_leaves_the_users_own_work_alone() {
 #[test]
 fn a_back_end_is_set_only_at_the_machine_and_only_if_it_answers() {
     let Some(postgres) = Postgres::shared("setting a database") else { return };
-    let (product, url) = (Product::on(&scene::web()), postgres.new_database());
+    let (product, url) = (Product::on_sqlite(&scene::web()), postgres.new_database());
     let refusal = |url: &str| product.failure(&["config", "set", "database.url", url]).1["error"].to_string();
     assert!(refusal(&url).contains("RESEARCHX_DATABASE_PASSWORD") && refusal("mysql://a/b").contains("postgres://"));
     assert!(!refusal(&url.replace('@', ":hunter2@")).contains("hunter2"));
@@ -185,7 +185,7 @@ fn the_data_of_every_version_opens_whole() {
         assert!(product.run(&["runs", "approve", text(&paused)]).summary.contains("94%"));
     };
     for version in 4..=researchx_store::DATABASE_VERSION {
-        let (fixture, product) = (Path::new(FIXTURES).join(format!("version-{version}")), Product::on(&web));
+        let (fixture, product) = (Path::new(FIXTURES).join(format!("version-{version}")), Product::on_sqlite(&web));
         let folder = std::fs::File::open(fixture.join("data.zip")).unwrap();
         zip::ZipArchive::new(folder).unwrap().extract(product.path("")).unwrap();
         check(&product, &fixture);

@@ -52,7 +52,7 @@ fn a_mistake_in_the_configuration_names_its_line_and_never_repeats_a_key() {
 #[test]
 fn config_show_lists_what_may_be_contacted_and_no_credentials() {
     let web = FakeWeb::start();
-    let product = Product::on(&web)
+    let product = Product::on_sqlite(&web)
         .set("model.base_url", "http://user:planted@127.0.0.1:9/v1?key=planted")
         .set("liveness.retractions", false);
     let config = product.env("RESEARCHX_API_KEY", "planted").json(&["config", "show"]);
