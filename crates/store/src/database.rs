@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::{AnyPool, Executor};
 
-pub(crate) use self::failure::{failure, is_taken};
+pub(crate) use self::failure::{failure, is_misfit, is_taken};
 pub use self::postgres::PostgresUrl;
 use crate::locks::Locks;
 use crate::storage::Claim;

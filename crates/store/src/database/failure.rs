@@ -61,3 +61,14 @@ fn of_postgres(state: &str) -> Remedy {
 pub(crate) fn is_taken(cause: &sqlx::Error) -> bool {
     cause.as_database_error().is_some_and(DatabaseError::is_unique_violation)
 }
+
+/// Whether a statement failed because its columns or values do not fit the schema, and not through the database's fault.
+pub(crate) fn is_misfit(cause: &sqlx::Error) -> bool {
+    let Some(error) = cause.as_database_error() else { return false };
+    let state = error.code().unwrap_or_default();
+    if error.try_downcast_ref::<PgDatabaseError>().is_some() {
+        matches!(state.get(..2), Some("22" | "23" | "42")) && state != "42501"
+    } else {
+        matches!(state.parse::<u32>().map(|code| code & 0xff), Ok(1 | 19 | 20))
+    }
+}

@@ -24,10 +24,12 @@ use crate::{Database, now};
 
 pub(super) const FORMAT: u32 = 1;
 pub(super) const MANIFEST: &str = "manifest.json";
+/// The manifest's field for the [`checksum`] of the parts' names, for which ZIP has none. A backup may lack it.
+pub(super) const NAMES: &str = "names_sha256";
 /// Of the data folder. Keys are left out, and indexes are made again.
 pub(super) const KEPT: [&str; 3] = ["config.toml", "methodologies", "uploads"];
 /// What they hold can be had again.
-const PASSING: [&str; 3] = ["cache", "paces", "own_id"];
+pub(super) const PASSING: [&str; 3] = ["cache", "paces", "own_id"];
 const READS_AT_ONCE: usize = 8;
 
 /// What a backup holds. This is its manifest, so it may gain fields with defaults and lose none.
@@ -60,6 +62,7 @@ impl Database {
         let mut writer = Writer {
             zip: ZipWriter::new(BufWriter::new(file.reopen().map_err(unwritable)?)),
             path,
+            names: Vec::new(),
             contents: Contents {
                 format: FORMAT,
                 database_version: DATABASE_VERSION,
@@ -83,12 +86,19 @@ impl Database {
             writer.files(home, PathBuf::from(name))?;
         }
         writer.start(MANIFEST)?;
-        let Writer { mut zip, contents, .. } = writer;
-        zip.write_all(encode(&contents)?.as_bytes()).map_err(unwritable)?;
+        let Writer { mut zip, names, contents, .. } = writer;
+        let mut manifest = serde_json::to_value(&contents).map_err(Error::internal)?;
+        manifest[NAMES] = checksum(names).as_str().into();
+        zip.write_all(encode(&manifest)?.as_bytes()).map_err(unwritable)?;
         zip.finish().map_err(io::Error::from).and_then(|mut buffer| buffer.flush()).map_err(unwritable)?;
         file.as_file().sync_all().map_err(unwritable)?;
         file.persist_noclobber(path).map(|_| contents).map_err(|failure| unwritable(failure.error))
     }
+}
+
+pub(super) fn checksum(mut names: Vec<String>) -> Digest {
+    names.sort();
+    Digest::of(names.join("\n"))
 }
 
 pub(super) fn uploads_url(home: &Path) -> Option<String> {
@@ -98,6 +108,7 @@ pub(super) fn uploads_url(home: &Path) -> Option<String> {
 struct Writer<'a> {
     zip: ZipWriter<BufWriter<File>>,
     path: &'a Path,
+    names: Vec<String>,
     contents: Contents,
 }
 
@@ -174,6 +185,7 @@ impl Writer<'_> {
     }
 
     fn start(&mut self, name: &str) -> Result<()> {
+        self.names.push(name.into());
         let options = SimpleFileOptions::default().compression_level(Some(3)).large_file(name.starts_with("tables/"));
         self.zip.start_file(name, options).map_err(|cause| Error::io("write", self.path, &cause.into()))
     }

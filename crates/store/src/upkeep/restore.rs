@@ -11,12 +11,12 @@ use researchx_core::{Digest, Error, ErrorCode, Result};
 use sqlx::{AnyConnection, AssertSqlSafe, Executor};
 use zip::ZipArchive;
 
-use super::backup::{Contents, FORMAT, KEPT, MANIFEST, uploads_url};
+use super::backup::{Contents, FORMAT, KEPT, MANIFEST, NAMES, PASSING, checksum, uploads_url};
 use super::rows::Cell;
 use crate::Database;
 use crate::database::migrations::{self, DATABASE_VERSION, tables};
 use crate::database::postgres::PATIENT;
-use crate::database::{Dialect, failure, indexable, storable};
+use crate::database::{Dialect, failure, indexable, is_misfit, storable};
 
 /// Of one snapshot, file or row. Nothing that ResearchX stores comes near it.
 const LARGEST_PART: u64 = 512 << 20;
@@ -35,6 +35,7 @@ impl Database {
         let file = File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
         let mut backup = Reader(ZipArchive::new(BufReader::new(file)).map_err(damaged)?);
         let contents = backup.manifest()?;
+        let files = backup.whole_files(&contents)?;
         let _sole = self.upkeep_lock().await?;
         self.check_vacant().await?;
         backup.snapshots(self, &contents).await?;
@@ -51,16 +52,16 @@ impl Database {
         }
         migrations::apply(&mut transaction, dialect, 0..version).await?;
         transaction.execute("DELETE FROM workspaces; DELETE FROM users").await.map_err(failure)?;
-        for table in tables(version) {
-            if let Some(&rows) = contents.rows.get(table)
-                && backup.table(&mut transaction, dialect, table, moved.as_ref()).await? != rows
-            {
+        for table in tables(version).into_iter().filter(|table| !PASSING.contains(table)) {
+            let rows =
+                contents.rows.get(table).ok_or_else(|| damaged(format!("it does not list its table `{table}`")))?;
+            if backup.table(&mut transaction, dialect, table, moved.as_ref()).await? != *rows {
                 return Err(damaged(format!("its table `{table}` should have {rows} rows")));
             }
         }
         migrations::apply(&mut transaction, dialect, version..DATABASE_VERSION).await?;
         self.claim.record(&mut transaction).await?;
-        backup.files(home)?;
+        backup.unpack(&files, home)?;
         transaction.commit().await.map(|()| contents).map_err(failure)
     }
 
@@ -94,6 +95,9 @@ impl Reader {
         if is_above("format", FORMAT.into()) || is_above("database_version", DATABASE_VERSION as u64) {
             let hint = "Upgrade ResearchX. Nothing has been changed.";
             return Err(Error::invalid("the backup was made by a newer ResearchX", hint));
+        }
+        if manifest.get(NAMES).is_some_and(|sum| *sum != checksum(self.names("")).as_str()) {
+            return Err(damaged("the names of its parts have changed"));
         }
         let contents: Contents = serde_json::from_value(manifest).map_err(damaged)?;
         match tables(contents.database_version).first() {
@@ -142,14 +146,26 @@ impl Reader {
         Ok(())
     }
 
-    /// A file that is there already is left as it is.
-    fn files(&mut self, home: &Path) -> Result<()> {
-        for name in self.names("files/") {
+    /// The names of the files, each read through, so that none is written unless all can be.
+    fn whole_files(&mut self, contents: &Contents) -> Result<Vec<String>> {
+        let names = self.names("files/");
+        if names.len() as u64 != contents.files {
+            return Err(damaged(format!("it should have {} files", contents.files)));
+        }
+        for name in &names {
             let is_plain = |part: &str| Path::new(part).file_name() == Some(part.as_ref());
             if !name.split('/').all(is_plain) || !name.split('/').next().is_some_and(|top| KEPT.contains(&top)) {
                 return Err(damaged(format!("`{name}` is no place in a data folder")));
             }
-            let path = home.join(if name == "config.toml" { "config.restored.toml" } else { &name });
+            self.read(&format!("files/{name}"))?;
+        }
+        Ok(names)
+    }
+
+    /// A file that is there already is left as it is.
+    fn unpack(&mut self, files: &[String], home: &Path) -> Result<()> {
+        for name in files {
+            let path = home.join(if name == "config.toml" { "config.restored.toml" } else { name });
             if !path.exists() {
                 let (bytes, folder) = (self.read(&format!("files/{name}"))?, path.parent().unwrap_or(home));
                 let written = std::fs::create_dir_all(folder).and_then(|()| {
@@ -233,7 +249,9 @@ async fn insert(connection: &mut AnyConnection, table: &str, columns: &[String],
             Cell::Bytes { base64 } => query.bind(BASE64_STANDARD.decode(base64).map_err(damaged)?),
         };
     }
-    query.execute(connection).await.map(drop).map_err(failure)
+    query.execute(connection).await.map(drop).map_err(|cause| {
+        if is_misfit(&cause) { damaged(format!("its table `{table}` does not fit: {cause}")) } else { failure(cause) }
+    })
 }
 
 /// Whether it is safe in a path and in SQL.

@@ -1,7 +1,6 @@
 //! Backups, garbage and damage.
 
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use researchx_core::{Digest, Document, ErrorCode, RunId};
@@ -17,7 +16,6 @@ on_every_database!(
     only_what_nothing_mentions_is_collected,
     gaps_and_missing_or_changed_snapshots_are_found,
     another_databases_snapshots_are_not_garbage,
-    a_backup_that_is_damaged_or_newer_changes_nothing,
 );
 
 async fn snapshot(workspace: &Workspace, text: &str) -> Snapshot {
@@ -26,13 +24,13 @@ async fn snapshot(workspace: &Workspace, text: &str) -> Snapshot {
 }
 
 /// A run whose journal names a snapshot.
-async fn reading(workspace: &Workspace, text: &str) -> (RunId, Snapshot) {
+pub(crate) async fn reading(workspace: &Workspace, text: &str) -> (RunId, Snapshot) {
     let (id, snapshot) = (add_run(workspace, text).await, snapshot(workspace, text).await);
     workspace.lease(&id).await.unwrap().unwrap().commit(running(&[&snapshot])).await.unwrap();
     (id, snapshot)
 }
 
-async fn back_up(site: &Site) -> PathBuf {
+pub(crate) async fn back_up(site: &Site) -> PathBuf {
     let path = site.home.join(format!("{}.zip", fastrand::u64(..)));
     site.open().await.database().back_up(&site.home, &path).await.unwrap();
     path
@@ -159,43 +157,4 @@ async fn gaps_and_missing_or_changed_snapshots_are_found(site: Site) {
     assert_eq!(problems(true).await, [gap, format!("snapshot {raw} is missing"), changed]);
     let warnings = workspace.database().back_up(&site.home, &site.home.join("b.zip")).await.unwrap().warnings;
     assert!(warnings[0].contains("needs 1 stored file") && warnings[1].contains(text.as_str()), "{warnings:?}");
-}
-
-/// A copy of the backup in which `change` has had its way with each file's name and text.
-fn altered(backup: &Path, change: impl Fn(&str) -> String) -> PathBuf {
-    let path = backup.with_extension("altered");
-    let mut old = zip::ZipArchive::new(std::fs::File::open(backup).unwrap()).unwrap();
-    let mut new = zip::ZipWriter::new(std::fs::File::create(&path).unwrap());
-    for place in 0..old.len() {
-        let (mut entry, mut text) = (old.by_index(place).unwrap(), String::new());
-        entry.read_to_string(&mut text).unwrap();
-        new.start_file(change(&entry.name().unwrap()), zip::write::SimpleFileOptions::default()).unwrap();
-        new.write_all(change(&text).as_bytes()).unwrap();
-    }
-    new.finish().map(|_| path).unwrap()
-}
-
-async fn a_backup_that_is_damaged_or_newer_changes_nothing(site: Site) {
-    let source = Site::new();
-    reading(&source.open().await, "It fell.").await;
-    std::fs::write(source.home.join("config.toml"), "").unwrap();
-    let (backup, database) = (back_up(&source).await, site.open().await.database());
-    for (old, new, words) in [
-        ("\"format\":1", "\"format\":2", "newer"),
-        ("\"database_version\":", "\"database_version\":9", "newer"),
-        ("<p>It fell.", "<p>It rose.", "not what its name says"),
-        ("snapshots/personal", "snapshots/..", "not what its name says"),
-        ("files/config.toml", "files/uploads/../../x", "no place in a data folder"),
-        ("files/config.toml", "files/secrets.env", "no place in a data folder"),
-        ("\"events\":1", "\"events\":2", "should have 2 rows"),
-        ("\"is_admin\"", "\"a) VALUES (1); --\"", "has a column"),
-    ] {
-        let error = database.restore(&site.home, &altered(&backup, |text| text.replace(old, new))).await.unwrap_err();
-        assert!(error.message.contains(words), "{new}: {error:?}");
-    }
-    let cut = site.home.join("cut.zip");
-    std::fs::write(&cut, &std::fs::read(&backup).unwrap()[..2_000]).unwrap();
-    assert!(database.restore(&site.home, &cut).await.unwrap_err().message.contains("not a whole backup"));
-    assert_eq!((database.users().await.unwrap().len(), database.examine(true).await.unwrap().runs), (1, 0));
-    assert_eq!(database.restore(&site.home, &backup).await.unwrap().rows["runs"], 1);
 }
