@@ -12,12 +12,14 @@ use url::Url;
 use super::Offer;
 use crate::key::Keys;
 use crate::pace::Rate;
-use crate::search::{Batch, Hit, Query, SearchProvider, SearchSettings, words};
+use crate::search::{Batch, Hit, Query, SearchProvider, SearchSettings, markup, words};
 use crate::service::{Failure, Manners, Reply, Service};
 
 pub(super) const OFFER: Offer = Offer { name: "duckduckgo", class: SourceClass::Web, key: None, build };
 
 const MAX_QUERY_CHARS: usize = 499;
+/// A page has 30 at most. Results inside results would each be read again.
+const MAX_RESULTS: usize = 100;
 /// Blocks go by IP address, and asking again only prolongs them.
 const REST_WHEN_BLOCKED: Duration = Duration::from_secs(60);
 
@@ -59,23 +61,27 @@ impl SearchProvider for DuckDuckGo {
 }
 
 fn read(reply: &Reply) -> Result<Batch, Failure> {
-    let page = Html::parse_document(&String::from_utf8_lossy(&reply.body));
+    let page = Html::parse_document(markup::bounded(&String::from_utf8_lossy(&reply.body)));
     let has = |css| page.select(&selector(css)).next().is_some();
     if matches!(reply.status.as_u16(), 202 | 403) || has("#challenge-form, .anomaly-modal__title") {
         return Err(Failure::rate_limited("blocked the search with a bot check", Some(REST_WHEN_BLOCKED)));
     }
     reply.check()?;
-    let (link, snippet) = (selector("a.result__a"), selector(".result__snippet"));
-    let text = |element: ElementRef<'_>| element.text().collect::<String>();
-    let hits = Vec::from_iter(page.select(&selector(".web-result:not(.result--ad)")).filter_map(|result| {
-        let link = result.select(&link).next()?;
-        let snippet = result.select(&snippet).next().map(text).unwrap_or_default();
-        Hit::new(&target(link.attr("href")?)?, &text(link), &snippet)
-    }));
+    let hits = hits(&page);
     if hits.is_empty() && !has(".no-results") {
         return Err(Failure::malformed("it has neither results nor the notice that there are none"));
     }
     Ok(Batch { hits, has_more: false })
+}
+
+fn hits(page: &Html) -> Vec<Hit> {
+    let (link, snippet) = (selector("a.result__a"), selector(".result__snippet"));
+    let text = |element: ElementRef<'_>| element.text().collect::<String>();
+    Vec::from_iter(page.select(&selector(".web-result:not(.result--ad)")).take(MAX_RESULTS).filter_map(|result| {
+        let link = result.select(&link).next()?;
+        let snippet = result.select(&snippet).next().map(text).unwrap_or_default();
+        Hit::new(&target(link.attr("href")?)?, &text(link), &snippet)
+    }))
 }
 
 /// Where a result's link leads in the end, unless that is an advert or another of DuckDuckGo's own pages.
@@ -103,5 +109,21 @@ mod tests {
         assert_eq!(target("https://a.example/?uddg=x").unwrap(), "https://a.example/?uddg=x");
         assert_eq!(target("//duckduckgo.com/l/?uddg=https%3A%2F%2Fduckduckgo.com%2Fy.js%3Fad%3D1"), None);
         assert_eq!(target("/html/?q=more"), None);
+    }
+
+    #[test]
+    fn any_page_gives_only_outside_web_addresses_and_single_lines() {
+        let page = r#"<div class="result--ad web-result"><a class="result__a" href="/y.js?ad=1">Buy</a></div>
+            <div class="web-result"><a class="result__a" href="https://b.example:8080/a%20b#c">Egrets</a></div>
+            <div class="web-result"><a class="result__a" href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2F1">
+            Grey <b>heron</b></a><a class="result__snippet">It eats fish &amp; frogs.</a></div>"#;
+        assert_eq!(hits(&Html::parse_document(page)).len(), 2);
+        researchx_testkit::fuzz::each_mutant(&[page], 500, |text| {
+            for hit in hits(&Html::parse_document(text)) {
+                let url = Url::parse(&hit.url).unwrap();
+                assert!(matches!(url.scheme(), "http" | "https") && url.domain() != Some("duckduckgo.com"));
+                assert!(!hit.title.contains('\n') && !hit.snippet.contains('\n'));
+            }
+        });
     }
 }
