@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import samples
-from harness import BINARY, Cost, Figure, Product, cost, product
+from harness import BINARY, SCRIBE, Cost, Figure, Product, cost, product, serving, succeed
 
 MOST_GROWTH = 15
+QUESTION = "How many units were held at site 77?"
 
 
 def run(fresh: Product, *arguments: str | Path) -> Cost:
@@ -15,8 +16,17 @@ def run(fresh: Product, *arguments: str | Path) -> Cost:
 
 
 def ask(fresh: Product, name: str, content: bytes) -> Cost:
-    question = "How many units were held at site 77?"
-    return run(fresh, "ask", question, "--yes", "--docs", fresh.write(name, content))
+    return run(fresh, "ask", QUESTION, "--yes", "--docs", fresh.write(name, content))
+
+
+def each(fresh: Product, documents: int) -> Cost:
+    """A model that answers at once is called twice for each document."""
+    for n, text in enumerate(samples.sentences(documents)):
+        fresh.write(f"docs/{n}.txt", text.encode())
+    budgets = ["--dial", f"budget.pages={documents}", "--dial", "budget.tokens=100000000"]
+    with serving([SCRIBE, "60"]) as model:
+        succeed(fresh, "config", "set", "model.base_url", model.url, "model.name", "scribe")
+        return run(fresh, "ask", QUESTION, "--yes", "--docs", fresh.home / "docs", "--each", *budgets)
 
 
 def library(fresh: Product, documents: int) -> Cost:
@@ -42,6 +52,7 @@ def export(fresh: Product, claims: int) -> Cost:
 JOBS: list[tuple[str, int, Callable[[Product, int], Cost]]] = [
     ("asking a page of {} paragraphs", 1_000, lambda fresh, size: ask(fresh, "a.html", samples.page(size))),
     ("asking a PDF of {} pages", 50, lambda fresh, size: ask(fresh, "a.pdf", samples.pdf(size, 35))),
+    ("asking each of {} documents through a model", 200, each),
     ("importing a library of {} files", 1_000, library),
     ("auditing a report of {} claims", 100, audit),
     ("exporting a report of {} claims as PDF", 100, export),

@@ -87,7 +87,7 @@ impl Engine {
         loop {
             match machine::respond(executor.spec(), &journal, inquiry) {
                 (response, None) => return Ok(response),
-                (_, Some(Next::Decide(entry))) => journal.append(*entry),
+                (_, Some(Next::Decide(entries))) => entries.into_iter().for_each(|entry| journal.append(entry)),
                 (response, Some(Next::Perform(steps))) => {
                     progress.send_if_modified(|shown| std::mem::replace(shown, response.claims).len() != shown.len());
                     flying.extend(steps.into_iter().filter(|step| started.insert(step.id.clone())).map(&perform));

@@ -79,8 +79,8 @@ impl Driver<'_> {
             }
             let phase = next.phase();
             match (next, &change) {
-                (Next::Decide(entry), _) => {
-                    self.recorder.append(None, *entry);
+                (Next::Decide(entries), _) => {
+                    entries.into_iter().for_each(|entry| self.recorder.append(None, entry));
                     continue;
                 }
                 (Next::Finish(run), _) => return self.conclude(*run).await,

@@ -73,6 +73,7 @@ pub(crate) struct Journal {
     void: HashSet<usize>,
     /// The latest entry of each step, and whether it answers the input that this engine computes for that step.
     latest: HashMap<String, (usize, OnceLock<bool>)>,
+    usage: Usage,
 }
 
 impl Journal {
@@ -108,6 +109,7 @@ impl Journal {
             self.latest.values_mut().for_each(|(_, is_current)| *is_current = OnceLock::new());
         }
         self.latest.insert(entry.step.clone(), (self.entries.len(), is_current));
+        self.usage += entry.done.usage;
         self.entries.push(entry);
     }
 
@@ -171,10 +173,7 @@ impl Journal {
     }
 
     pub(crate) fn usage(&self) -> Usage {
-        self.entries.iter().fold(Usage::default(), |mut total, entry| {
-            total += entry.done.usage;
-            total
-        })
+        self.usage
     }
 
     pub(crate) fn elapsed_ms(&self) -> u64 {

@@ -40,8 +40,8 @@ use crate::step::{Page, Step};
 
 #[derive(Debug)]
 pub(crate) enum Next {
-    /// Append this to the journal before anything else, and ask again.
-    Decide(Box<Entry>),
+    /// Append these to the journal before anything else, and ask again.
+    Decide(Vec<Entry>),
     /// Every step that is wanted and has no result, whether or not it has been started.
     Perform(Vec<Step>),
     /// Nothing can be done until a person has spoken.

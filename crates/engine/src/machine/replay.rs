@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use researchx_core::{Clarification, Error, Plan, Rejected, Review, Run, Unread, Usage, Worker, WorkerState};
 use serde::Serialize;
 
-use super::{Awaited, Next, budget};
+use super::budget::{self, Purse};
+use super::{Awaited, Next};
 use crate::earlier::Earlier;
 use crate::journal::{Entry, Journal};
 use crate::spec::Spec;
@@ -24,7 +25,10 @@ pub(super) struct Replay<'a> {
     /// The place of the worker to whose account steps go.
     worker: Option<usize>,
     ready: Vec<Step>,
-    ready_ids: HashSet<String>,
+    /// The ids of the steps that are ready, and of this pass's reservations.
+    noted: HashSet<String>,
+    purse: Option<Purse<'a>>,
+    reservations: Vec<Entry>,
     decision: Option<Entry>,
 }
 
@@ -73,10 +77,10 @@ pub(super) enum Consulted<'a> {
 
 impl<'a> Replay<'a> {
     pub(super) fn new(spec: &'a Spec, journal: &'a Journal) -> Self {
-        let (ready, ready_ids) = Default::default();
+        let (awaited, worker, ready, noted, purse, reservations, decision) = Default::default();
         let notes = Notes { warnings: spec.cast.warnings.clone(), ..Notes::default() };
         let (topic, earlier) = (spec.question.clone(), Vec::new());
-        Self { spec, journal, notes, topic, earlier, awaited: None, worker: None, ready, ready_ids, decision: None }
+        Self { spec, journal, notes, topic, earlier, awaited, worker, ready, noted, purse, reservations, decision }
     }
 
     pub(super) fn is_halted(&self) -> bool {
@@ -164,10 +168,13 @@ impl<'a> Replay<'a> {
             }
             _ if self.is_halted() => return Some(Consulted::Stopped),
             Some(Output::Reserved { attempts, .. }) => self.offer(id, *attempts, task),
-            _ if self.decision.is_some() => {}
+            _ if self.decision.is_some() || self.noted.contains(&reservation) => {}
+            // A call gives `None` both before and after it has its share, so one pass can serve any number of them.
             _ => {
-                let output = budget::reserve(self.spec, self.journal, id, agent, &consultation)?;
-                self.decide(Entry::new(reservation, &task(), output.into()));
+                let purse = self.purse.get_or_insert_with(|| Purse::of(self.journal));
+                let output = purse.reserve(self.spec, id, agent, &consultation)?;
+                self.reservations.push(Entry::new(&reservation, &task(), output.into()));
+                self.noted.insert(reservation);
             }
         }
         None
@@ -179,16 +186,17 @@ impl<'a> Replay<'a> {
     }
 
     fn offer(&mut self, id: &str, attempts: u32, task: impl Fn() -> Task) {
-        if self.ready_ids.insert(id.to_owned()) {
+        if self.noted.insert(id.to_owned()) {
             self.ready.push(Step { id: id.to_owned(), task: task(), attempts, hurried: self.is_halted() });
         }
     }
 
     pub(super) fn conclude(self, run: Option<Run>) -> (Next, Vec<Worker>) {
-        let next = match (self.decision, run, self.awaited) {
-            (Some(entry), ..) => Next::Decide(entry.into()),
-            (_, Some(run), _) => Next::Finish(run.into()),
-            (_, _, Some(awaited)) if self.ready.is_empty() => Next::Await(awaited),
+        let decided: Vec<_> = self.reservations.into_iter().chain(self.decision).collect();
+        let next = match (run, self.awaited) {
+            _ if !decided.is_empty() => Next::Decide(decided),
+            (Some(run), _) => Next::Finish(run.into()),
+            (_, Some(awaited)) if self.ready.is_empty() => Next::Await(awaited),
             _ => Next::Perform(self.ready),
         };
         (next, self.notes.workers)

@@ -92,20 +92,22 @@ impl Bench {
     ) -> Run {
         let executor = Executor::new(self.services.clone(), Arc::new(spec.clone()));
         loop {
-            let entry = match next(spec, journal) {
+            let entries = match next(spec, journal) {
                 Next::Finish(run) => return *run,
-                Next::Await(awaited) => awaited.approved(None).unwrap(),
-                Next::Decide(entry) => *entry,
+                Next::Await(awaited) => vec![awaited.approved(None).unwrap()],
+                Next::Decide(entries) => entries,
                 Next::Perform(ready) => match choose(&ready) {
-                    None if journal.halted().is_none() => Entry::halt(Halt::OutOfTime),
+                    None if journal.halted().is_none() => vec![Entry::halt(Halt::OutOfTime)],
                     choice => {
                         let step = &ready[choice.unwrap_or_default()];
-                        Entry::new(&step.id, &step.task, self.perform(&executor, step).await)
+                        vec![Entry::new(&step.id, &step.task, self.perform(&executor, step).await)]
                     }
                 },
             };
-            assert!(!journal.has(&entry.step), "{} was done twice", entry.step);
-            journal.append(entry);
+            for entry in entries {
+                assert!(!journal.has(&entry.step), "{} was done twice", entry.step);
+                journal.append(entry);
+            }
         }
     }
 
