@@ -189,14 +189,7 @@ fn is_pinned(hash: Sha256, file: &Pinned) -> bool {
 }
 
 fn client() -> reqwest::Result<reqwest::Client> {
-    // An error only means that a provider is installed already.
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but the files are public and pinned")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    reqwest::Client::builder()
-        .user_agent(concat!("researchx/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(CONNECT_TIMEOUT)
-        .read_timeout(STALL_TIMEOUT)
-        .build()
+    researchx_http::builder().connect_timeout(CONNECT_TIMEOUT).read_timeout(STALL_TIMEOUT).build()
 }
 
 fn network_failure(role: Role, cause: reqwest::Error) -> Error {
@@ -208,11 +201,7 @@ fn network_failure(role: Role, cause: reqwest::Error) -> Error {
     }
     let why = match cause.status() {
         Some(status) => format!("{host} answered {status}"),
-        None => {
-            let cause = cause.without_url();
-            let root = std::iter::successors(Some(&cause as &dyn std::error::Error), |error| error.source()).last();
-            format!("the request to {host} failed ({})", root.unwrap_or(&cause))
-        }
+        None => format!("the request to {host} failed ({})", researchx_http::root_cause(cause)),
     };
     unavailable(role, ErrorCode::ProviderUnavailable, &why)
 }

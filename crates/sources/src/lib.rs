@@ -6,10 +6,10 @@
 //! size cap, and waits its turn. Constructors do no I/O, and a service is paced across the whole process.
 
 mod canonical;
+mod client;
 mod endpoint;
 mod fetch;
 mod guard;
-mod http;
 mod identifiers;
 mod key;
 mod pace;
@@ -19,9 +19,9 @@ mod search;
 mod service;
 
 pub use canonical::canonical;
+pub use client::plain_client;
 pub use endpoint::Endpoint;
 pub use fetch::{FetchError, FetchFailure, FetchSettings, Fetched, Fetcher, Page, Validators};
-pub use http::plain_client;
 pub use pace::share_limits;
 pub use quality::quality;
 pub use registries::{LivenessSettings, Registries};

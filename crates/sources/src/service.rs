@@ -12,12 +12,13 @@ use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Client, RequestBuilder, StatusCode};
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Digest, Error, ErrorCode, Result};
+use researchx_http as http;
 use serde::de::DeserializeOwned;
 use tokio::sync::OnceCell;
 
 use crate::key::{Credential, Key, Keys};
 use crate::pace::{NoTurn, Pacer, Rate, SHORT_REST};
-use crate::{Endpoint, guard, http};
+use crate::{Endpoint, guard};
 
 const MAX_REPLY_MIB: u64 = 8;
 const MAX_REDIRECTS: usize = 3;
@@ -142,16 +143,12 @@ impl Service {
     }
 
     async fn connect(&self) -> Result<Client> {
-        let mut builder = Client::builder().redirect(Policy::custom(within_origin));
+        let mut builder = http::builder().redirect(Policy::custom(within_origin));
         let url = self.endpoint.url();
         if guard::looks_local(url) {
-            // A proxy cannot reach into this network, and plain HTTP within it needs no certificates.
-            builder = builder.no_proxy();
-            if url.scheme() == "http" {
-                builder = builder.tls_certs_only([]);
-            }
+            builder = http::direct(builder, url);
         }
-        http::build(builder, self.contact.as_deref()).await.map_err(|why| {
+        crate::client::build(builder, self.contact.as_deref()).await.map_err(|why| {
             let failure = Failure::new(ErrorCode::ProviderUnavailable, format!("was not asked: {why}"));
             self.error(failure.hint("Install the system's CA certificates."))
         })

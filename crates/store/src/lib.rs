@@ -26,7 +26,6 @@ mod secrets;
 mod snapshots;
 mod storage;
 mod tasks;
-mod tls;
 mod upkeep;
 mod workspace;
 

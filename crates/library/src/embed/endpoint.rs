@@ -3,14 +3,13 @@
 //! Servers refuse a text that is too long in many ways, so a refusal is not read but tested: if a short probe passes,
 //! the input was at fault, and is split until it fits. The same probe tells when a name has come to mean another model.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use reqwest::header::RETRY_AFTER;
-use reqwest::{Client, StatusCode, redirect};
+use reqwest::{Client, StatusCode};
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Digest, Error, ErrorCode, Result};
+use researchx_http::{builder_for, read_body, retry_after, root_cause};
 use researchx_store::Workspace;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
@@ -29,7 +28,7 @@ const MOST_MODELS_OF_ONE_NAME: usize = 16;
 const SHORTEST_PIECE: usize = 64;
 const ATTEMPTS: u32 = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(20);
-const MOST_REPLY_BYTES: usize = 64 << 20;
+const MOST_REPLY_BYTES: u64 = 64 << 20;
 const MOST_DIMENSIONS: usize = 8_192;
 const HINT: &str = "Check that the server in `[library.embedder]` is running and offers that embedding model.";
 
@@ -202,37 +201,19 @@ impl Endpoint {
             if attempt == ATTEMPTS || !matches!(response.status().as_u16(), 429 | 502..=504) {
                 break response;
             }
-            let asked = response.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
-            let wait = asked.map_or(Duration::from_millis(250 << attempt), Duration::from_secs);
+            let wait = retry_after(response.headers()).unwrap_or(Duration::from_millis(250 << attempt));
             tokio::time::sleep(wait.min(LONGEST_WAIT)).await;
         };
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|cause| self.unreachable(cause))? {
-            body.extend_from_slice(&chunk);
-            if body.len() > MOST_REPLY_BYTES {
-                let problem = format!("sent more than the limit of {} MiB", MOST_REPLY_BYTES >> 20);
-                return Err(self.error(ErrorCode::LimitExceeded, &problem, "Lower `library.embedder.batch_size`."));
-            }
+        let body = read_body(&mut response, MOST_REPLY_BYTES).await.map_err(|cause| self.unreachable(cause))?;
+        if body.is_cut {
+            let problem = format!("sent more than the limit of {} MiB", MOST_REPLY_BYTES >> 20);
+            return Err(self.error(ErrorCode::LimitExceeded, &problem, "Lower `library.embedder.batch_size`."));
         }
-        Ok((response.status(), body))
+        Ok((response.status(), body.bytes))
     }
 
     fn connect(&self) -> reqwest::Result<Client> {
-        // This fails only if a provider is already installed, which serves as well.
-        #[expect(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds far faster")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder = Client::builder()
-            .user_agent(concat!("ResearchX/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .timeout(Duration::from_secs(self.settings.timeout_seconds.get().into()));
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        if host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback()) {
-            builder = builder.no_proxy();
-            if self.url.scheme() == "http" {
-                builder = builder.tls_certs_only([]);
-            }
-        }
-        builder.build()
+        builder_for(&self.url).timeout(Duration::from_secs(self.settings.timeout_seconds.get().into())).build()
     }
 
     fn unreachable(&self, cause: reqwest::Error) -> Error {
@@ -240,10 +221,7 @@ impl Endpoint {
             let problem = format!("took longer than the limit of {} s", self.settings.timeout_seconds);
             return self.error(ErrorCode::ProviderTimeout, &problem, "Raise `library.embedder.timeout_seconds`.");
         }
-        let cause = cause.without_url();
-        let causes = std::iter::successors(Some(&cause as &dyn std::error::Error), |cause| cause.source());
-        let root = causes.last().map(ToString::to_string).unwrap_or_default();
-        self.error(ErrorCode::ProviderUnavailable, &format!("cannot be reached: {root}"), HINT)
+        self.error(ErrorCode::ProviderUnavailable, &format!("cannot be reached: {}", root_cause(cause)), HINT)
     }
 
     fn error(&self, code: ErrorCode, problem: &str, hint: &str) -> Error {

@@ -1,14 +1,12 @@
 //! Where a model is served, and the care of its key: never printed, never repeated from a reply, never redirected.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::time::Duration;
 
-use reqwest::{Client, RequestBuilder, Url, redirect};
+use reqwest::{Client, RequestBuilder, Url};
 use researchx_core::{Error, ErrorCode, Result};
+use researchx_http::{builder_for, root_cause};
 use secrecy::{ExposeSecret, SecretString};
-
-use super::fault::root_cause;
 
 const CHAT_PATH: &str = "/chat/completions";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -76,21 +74,7 @@ impl Target {
     }
 
     pub(super) fn client(&self) -> Result<Client> {
-        // This fails only if a provider is already installed, which serves as well.
-        #[expect(deprecated, reason = "`ring` lacks post-quantum key exchange, but builds far faster")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder = Client::builder()
-            .user_agent(concat!("ResearchX/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT);
-        if self.is_loopback() {
-            builder = builder.no_proxy();
-            if self.url.scheme() == "http" {
-                // Loading the system's roots takes time, and fails in a bare container.
-                builder = builder.tls_certs_only([]);
-            }
-        }
-        builder.build().map_err(|error| {
+        builder_for(&self.url).connect_timeout(CONNECT_TIMEOUT).build().map_err(|error| {
             Error::new(
                 ErrorCode::ProviderUnavailable,
                 format!("cannot set up a connection to {self}: {}", root_cause(error)),
@@ -141,11 +125,6 @@ impl Target {
     pub(super) fn redact_answer(&self, text: &str) -> String {
         let is_real = self.key.as_ref().is_some_and(|key| key.expose_secret().len() >= SHORTEST_REAL_KEY);
         if is_real { self.redact(text) } else { text.to_owned() }
-    }
-
-    fn is_loopback(&self) -> bool {
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
     }
 }
 

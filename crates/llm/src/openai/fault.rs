@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, ErrorCode};
+use researchx_http::root_cause;
 
 use super::dialect::Field;
 use super::endpoint::{Target, key_hint};
@@ -149,11 +150,4 @@ impl Fault {
         };
         (code, happened.to_owned(), hint.to_owned())
     }
-}
-
-/// The innermost cause, such as "Connection refused". The outer ones add only the URL, whose query may be secret.
-pub(super) fn root_cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| cause.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
 }

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use regex::Regex;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
@@ -65,7 +65,7 @@ pub(super) fn of_response(status: u16, headers: &HeaderMap, body: &[u8]) -> Faul
         Err(_) => Complaint::of(&String::from_utf8_lossy(body).into()),
     };
     let wait = header("retry-after-ms").and_then(|ms| Some(seconds(ms)? / 1000));
-    let mut fault = complaint.into_fault(status, wait.or_else(|| retry_after(header("retry-after")?)));
+    let mut fault = complaint.into_fault(status, wait.or_else(|| researchx_http::retry_after(headers)));
     fault.detail = format!("HTTP {status} {}", fault.detail);
     fault
 }
@@ -142,14 +142,6 @@ impl Complaint {
     }
 }
 
-/// `Retry-After` is a number of seconds or a date.
-fn retry_after(value: &str) -> Option<Duration> {
-    seconds(value).or_else(|| {
-        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
-        Some(Timestamp::now().duration_until(date).try_into().unwrap_or_default())
-    })
-}
-
 fn seconds(value: &str) -> Option<Duration> {
     Duration::try_from_secs_f64(value.trim().parse().ok()?).ok()
 }
@@ -205,10 +197,6 @@ mod tests {
 
     #[test]
     fn reads_the_time_to_wait_in_each_form() {
-        assert_eq!(retry_after("1.5"), Some(Duration::from_millis(1500)));
-        assert_eq!(retry_after("Sun, 06 Nov 1994 08:49:37 GMT"), Some(Duration::ZERO));
-        assert!(retry_after("Fri, 01 Jan 2100 00:00:00 GMT") > Some(Duration::from_secs(3600)));
-        assert_eq!(["-1", "NaN", "1e400", "soon"].map(retry_after), [None; 4]);
         assert_eq!(fault(429, "Please try again in 1m2.5s.").retry_after, Some(Duration::from_millis(62_500)));
     }
 }

@@ -101,13 +101,9 @@ impl Client {
     }
 
     pub(crate) fn send_bytes(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> Answer {
-        static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
-            #[expect(deprecated, reason = "no TLS is used on loopback")]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            tokio::runtime::Runtime::new().unwrap()
-        });
+        static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| tokio::runtime::Runtime::new().unwrap());
         static HTTP: LazyLock<reqwest::Client> =
-            LazyLock::new(|| reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap());
+            LazyLock::new(|| researchx_http::builder().no_proxy().pool_max_idle_per_host(0).build().unwrap());
         RUNTIME.block_on(async {
             let request = HTTP.request(method.to_uppercase().parse().unwrap(), format!("{}{path}", self.url));
             let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));

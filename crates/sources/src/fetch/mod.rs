@@ -17,13 +17,13 @@ use std::time::Duration;
 use ipnet::IpNet;
 use reqwest::StatusCode;
 use reqwest::header::{HeaderMap, IF_MODIFIED_SINCE, IF_NONE_MATCH};
+use researchx_http as http;
 use serde::{Deserialize, Deserializer, Serialize, de};
 use tokio::time::Instant;
 use url::Url;
 
 use self::sites::{Site, Sites};
 use self::transport::Transport;
-use crate::http;
 use crate::pace::{NoTurn, Rate, SHORT_REST};
 
 const MAX_REDIRECTS: usize = 10;

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use reqwest::Response;
 use reqwest::header::{AGE, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, HeaderMap, LAST_MODIFIED, LOCATION};
+use researchx_http::{self as http, header};
 use url::Url;
 
 use super::{FetchError, FetchFailure, Page, Validators};
-use crate::http::{self, header};
 
 /// The titles of pages that stand in for the real one, under status 200, until a browser has proved itself.
 const BOT_CHECK_TITLES: &[&str] = &[

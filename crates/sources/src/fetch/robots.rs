@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
+use researchx_http::{self as http, Body};
 use texting_robots::Robot;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
@@ -13,7 +14,7 @@ use url::Url;
 
 use super::transport::Transport;
 use super::{FetchError, FetchFailure, reply};
-use crate::http::{self, Body, PRODUCT};
+use crate::client::PRODUCT;
 
 /// The least that the RFC lets a reader parse, and the least number of redirects that it must follow.
 const MAX_BYTES: u64 = 500 << 10;

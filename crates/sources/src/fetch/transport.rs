@@ -6,13 +6,13 @@ use hyper_util::client::proxy::matcher::{Intercept, Matcher};
 use reqwest::header::{ACCEPT, HeaderMap};
 use reqwest::redirect::Policy;
 use reqwest::{Client, Proxy, Response};
+use researchx_http as http;
 use tokio::sync::OnceCell;
 use url::Url;
 
 use super::{FetchError, FetchFailure, FetchSettings};
 use crate::canonical::{MAX_URL_BYTES, web_url};
 use crate::guard::{Guard, Unreachable, looks_local};
-use crate::http;
 
 const ACCEPTED: &str = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5";
 
@@ -63,12 +63,12 @@ impl Transport {
         let proxy = self.proxy(url);
         let client = if proxy.is_some() { &self.proxied[usize::from(url.scheme() == "https")] } else { &self.direct };
         let build = async || {
-            let builder = Client::builder().redirect(Policy::none()).no_proxy();
+            let builder = http::builder().redirect(Policy::none()).no_proxy();
             let builder = match &proxy {
                 Some(proxy) => builder.proxy(through(proxy)?),
                 None => builder.dns_resolver(self.guard.clone()),
             };
-            http::build(builder, self.contact.as_deref()).await
+            crate::client::build(builder, self.contact.as_deref()).await
         };
         client.get_or_try_init(build).await.map_err(|why| FetchError::new(FetchFailure::Failed, why))
     }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::{LivenessSettings, finding, manners};
-use crate::http::PRODUCT;
+use crate::client::PRODUCT;
 use crate::service::{Failure, Reply, Service};
 
 pub(super) fn service(settings: &LivenessSettings) -> Service {

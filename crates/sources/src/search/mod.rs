@@ -107,8 +107,8 @@ impl Search {
                 format!("Set search.{class} = true in config.toml, or choose other sources with --dial sources=.");
             (format!("search.{class} is false"), hint)
         } else if class != SourceClass::Library && self.tiers(class).is_empty() {
-            let hint = "Remove search.providers from config.toml to use those that need no key, list the providers \
-                        that you want there, or research your own files with --docs.";
+            let hint = "Research your own files (--docs), list some providers in search.providers, or remove that \
+                        setting to use those that need no key.";
             ("search.providers is empty".to_owned(), hint.to_owned())
         } else {
             return Ok(());

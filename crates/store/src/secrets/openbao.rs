@@ -1,14 +1,14 @@
 //! Secrets that are the fields of one entry in a KV version 2 engine of OpenBao or Vault. It is only ever read.
 
 use std::collections::HashMap;
-use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
+use reqwest::Url;
 use reqwest::header::HeaderValue;
-use reqwest::{Client, Url, redirect};
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, ErrorCode, Result};
+use researchx_http::{Body, builder_for, read_body};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,7 +18,7 @@ use super::{Layered, Secrets, filled};
 
 const TOKEN_NAMES: [&str; 2] = ["BAO_TOKEN", "VAULT_TOKEN"];
 const DEADLINE: Duration = Duration::from_secs(10);
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// One request serves all the keys that a command needs.
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -86,11 +86,11 @@ impl OpenBao {
                 "Check `secrets.openbao.url`, and that the system trusts the server's certificate.",
             )
         })?;
-        if body.len() > MAX_BYTES {
+        if body.is_cut {
             let problem = format!("sent more than the limit of {} MiB", MAX_BYTES >> 20);
             return Err(self.failure(ErrorCode::LimitExceeded, &problem, "Give ResearchX an entry of its own."));
         }
-        let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let body: Value = serde_json::from_slice(&body.bytes).unwrap_or_default();
         if let (200, Some(fields)) = (status, body["data"]["data"].as_object()) {
             return Ok(fields
                 .iter()
@@ -126,32 +126,15 @@ impl OpenBao {
         Err(self.failure(ErrorCode::MissingCredentials, "needs a token", hint))
     }
 
-    async fn exchange(&self, token: &SecretString) -> reqwest::Result<(u16, Vec<u8>)> {
-        let mut request = self.client()?.get(self.url.clone()).bearer_auth(token.expose_secret());
+    async fn exchange(&self, token: &SecretString) -> reqwest::Result<(u16, Body)> {
+        let client = builder_for(&self.url).timeout(DEADLINE).build()?;
+        let mut request = client.get(self.url.clone()).bearer_auth(token.expose_secret());
         if let Some(namespace) = &self.namespace {
             request = request.header("X-Vault-Namespace", namespace);
         }
         let mut response = request.header("X-Vault-Request", "true").send().await?;
-        let mut body = Vec::new();
-        while body.len() <= MAX_BYTES
-            && let Some(chunk) = response.chunk().await?
-        {
-            body.extend_from_slice(&chunk);
-        }
+        let body = read_body(&mut response, MAX_BYTES).await?;
         Ok((response.status().as_u16(), body))
-    }
-
-    /// The token goes to the configured address and nowhere else, through the environment's proxy unless it is local.
-    fn client(&self) -> reqwest::Result<Client> {
-        crate::tls::prepare();
-        let builder = Client::builder().redirect(redirect::Policy::none()).timeout(DEADLINE);
-        let host = self.url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_loopback = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
-        match (is_loopback, self.url.scheme()) {
-            (true, "http") => builder.no_proxy().tls_certs_only([]).build(),
-            (true, _) => builder.no_proxy().build(),
-            (false, _) => builder.build(),
-        }
     }
 
     fn failure(&self, code: ErrorCode, problem: &str, hint: &str) -> Error {

@@ -16,7 +16,7 @@ use tokio::sync::OnceCell;
 use url::Url;
 
 use super::{Blob, Storage, unset};
-use crate::{Layered, tls};
+use crate::Layered;
 
 const REQUESTS_AT_ONCE: usize = 16;
 /// For one request, with the largest blob.
@@ -87,7 +87,7 @@ impl S3Storage {
             key.map(|key| key.expose_secret().to_owned())
         };
         let connect = async || {
-            tls::prepare();
+            researchx_http::prepare_tls();
             let url = self.settings.url();
             let is_plain = url.starts_with("http:");
             let options = ClientOptions::new().with_allow_http(is_plain).with_no_system_certificates(is_plain);

@@ -8,7 +8,7 @@ use researchx_core::{ErrorCode, Result, SourceClass};
 use serde::Deserialize;
 
 use super::{Offer, manners};
-use crate::http::PRODUCT;
+use crate::client::PRODUCT;
 use crate::key::{Carrier, Key, Keys};
 use crate::search::xml::{self, Element};
 use crate::search::{Batch, Paper, Query, SearchProvider, SearchSettings, dates, words};
