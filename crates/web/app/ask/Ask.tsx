@@ -8,11 +8,14 @@ import { ForEditors } from "../ui/Editing";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { Capabilities, Unavailable } from "./Capabilities";
+import { useDraft } from "./draft";
 import { QuestionBox } from "./QuestionBox";
 
 export function Ask() {
   useTitle("Ask");
   const recent = useQuery(runsQuery({ limit: 5 }));
+  const [{ files, collections }] = useDraft();
+  const hasOwnSources = files.length + collections.length > 0;
   return (
     <div className="page ask">
       <header>
@@ -22,7 +25,7 @@ export function Ask() {
       <ForEditors to="start research">
         <QuestionBox />
       </ForEditors>
-      <Unavailable />
+      {!hasOwnSources && <Unavailable />}
       <Loaded query={recent}>
         {({ runs }) =>
           runs.length === 0 ? (

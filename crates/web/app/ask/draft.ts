@@ -2,7 +2,7 @@ import type { Upload } from "../api/upload";
 import { useStored } from "../lib/stored";
 
 /** A question on its way to becoming a run. */
-export interface Draft {
+interface Draft {
   question: string;
   files: Upload[];
   collections: string[];

@@ -21,7 +21,7 @@ export interface Import {
   error?: Error;
 }
 
-export type Settlement = "replace" | "keep both";
+type Settlement = "replace" | "keep both";
 
 export const imports = createStore<Import[]>([]);
 

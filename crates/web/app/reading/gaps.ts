@@ -1,7 +1,7 @@
 import type { ManuscriptLine, Run, Unread } from "../api/types";
 
 /** What an audited sentence cites and the audit did not read. */
-export interface Gap {
+interface Gap {
   pages: Unread[];
   /** Nothing that it cites was read. */
   isTotal: boolean;

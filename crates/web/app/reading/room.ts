@@ -9,7 +9,7 @@ import { citedSources } from "./citations";
 import { gapsOf } from "./gaps";
 import { filterOf, matches, neighbour } from "./ledger/filter";
 
-export type PanelName = "source" | "ledger";
+type PanelName = "source" | "ledger";
 
 export const RoomContext = createContext<ReturnType<typeof useRoomState> | null>(null);
 

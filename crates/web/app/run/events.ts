@@ -29,7 +29,7 @@ const CHANGES_RUN: Record<RunEvent["type"], boolean> = {
 const BATCH_MS = 120;
 const RETRY_MS = 2_000;
 
-export type Connection = "streaming" | "polling" | "lost";
+type Connection = "streaming" | "polling" | "lost";
 
 /** A run's events from the first, each once. When the stream breaks, polling goes on from the last one seen. */
 export function useEvents(id: string) {

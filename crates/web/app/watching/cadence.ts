@@ -21,7 +21,7 @@ export const REPEATS: Record<string, string> = {
 
 const HOURLY = "0 * * * *";
 
-export interface Cadence {
+interface Cadence {
   /** A key of `REPEATS`. */
   repeat: string;
   /** `HH:MM`. */
