@@ -8,7 +8,7 @@ use std::time::Instant;
 use researchx_core::{Error, ErrorCode, Result};
 use researchx_extract::Worker;
 use researchx_neural::Download;
-use researchx_store::{AuditRecord, Call, Database, Workspace, new_id, now};
+use researchx_store::{AuditRecord, Call, Database, Filed, Record, Workspace, new_id, now};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::broadcast;
@@ -215,7 +215,24 @@ impl<'a> Context<'a> {
 
     /// Says what would undo this action.
     pub(crate) fn undone_by<A: Action>(self, inverse: &A) -> Result<()> {
-        let call = Call { action: A::NAME.into(), input: as_json(inverse)? };
+        self.note_inverse(inverse, None)
+    }
+
+    /// Says what would make the record `id` again. It must store it through [`Self::file`].
+    pub(crate) fn restored_by<A: Action>(self, id: &str, inverse: &A) -> Result<()> {
+        self.note_inverse(inverse, Some(id.into()))
+    }
+
+    /// Stores a record. One that comes back through an undo has its old id, by which others know it.
+    pub(crate) async fn file<T: Record>(self, body: &T) -> Result<Filed<T>> {
+        match &self.actor.restores {
+            Some(id) => self.workspace().put_back(id, self.actor.user(), body).await,
+            None => self.workspace().add(self.actor.user(), None, body).await,
+        }
+    }
+
+    fn note_inverse<A: Action>(self, inverse: &A, restores: Option<String>) -> Result<()> {
+        let call = Call { action: A::NAME.into(), input: as_json(inverse)?, restores };
         self.remarks.lock().unwrap_or_else(PoisonError::into_inner).inverse = Some(call);
         Ok(())
     }
@@ -239,7 +256,7 @@ pub(crate) fn record(
         user: remarks.user.unwrap_or_else(|| actor.user().into()),
         actor: String::new(),
         via: actor.way(),
-        call: Call { action: action.into(), input },
+        call: Call { action: action.into(), input, restores: None },
         inverse: remarks.inverse.filter(|_| error.is_none()),
         error,
         is_undone: false,

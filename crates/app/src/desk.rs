@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use researchx_core::{Error, Result};
 use researchx_engine::{Engine, Services, Terms};
@@ -19,6 +19,9 @@ use crate::Options;
 use crate::agents::Agents;
 use crate::providers::Providers;
 use crate::settings::{Folders, Overrides, Settings};
+
+/// How soon a change of settings is tried again, if a store of secrets could not be reached for it.
+const RETRY_AFTER: Duration = Duration::from_secs(30);
 
 type Keys = BTreeMap<String, SecretString>;
 
@@ -163,6 +166,8 @@ pub(crate) struct Desks {
 struct State {
     main: Arc<Desk>,
     stamps: [Stamp; 2],
+    /// When the configuration was last read.
+    tried: Instant,
     /// Why the configuration as it now stands is not the one in force.
     problem: Option<Error>,
     /// By workspace.
@@ -194,7 +199,12 @@ impl Desks {
         let desk = Desk::assemble(Arc::new(options), folders, workspace, settings, Keys::new(), None)?;
         let main = Arc::new(if wants_keys { desk.with_keys().await? } else { desk });
         let (problem, shared, own) = Default::default();
-        Ok(Self { wants_keys, database, started_with, state: Mutex::new(State { main, stamps, problem, shared, own }) })
+        Ok(Self {
+            wants_keys,
+            database,
+            started_with,
+            state: Mutex::new(State { main, stamps, tried: Instant::now(), problem, shared, own }),
+        })
     }
 
     /// That of the personal workspace, with the installation's keys.
@@ -249,14 +259,17 @@ impl Desks {
     async fn current(&self) -> tokio::sync::MutexGuard<'_, State> {
         let mut state = self.state.lock().await;
         let now = stamps(&state.main.folders, &state.main.settings);
-        if now != state.stamps {
-            state.stamps = now;
+        let is_worth_retrying = state.problem.as_ref().is_some_and(|problem| problem.code.is_transient())
+            && state.tried.elapsed() >= RETRY_AFTER;
+        if now != state.stamps || is_worth_retrying {
             match self.reload(&state.main).await {
                 Ok(main) => {
                     (state.main, (state.problem, state.shared, state.own)) = (Arc::new(main), Default::default());
                 }
                 Err(problem) => state.problem = Some(problem),
             }
+            // Only now, since a caller that gives up drops this at the `await`.
+            (state.stamps, state.tried) = (now, Instant::now());
         }
         state
     }

@@ -32,6 +32,10 @@ impl FileRef {
         self.upload().map_or_else(|| self.0.to_string_lossy(), |(_, name)| name.into())
     }
 
+    pub(crate) fn is_upload(&self) -> bool {
+        self.upload().is_some()
+    }
+
     fn upload(&self) -> Option<(&str, &str)> {
         self.0.to_str()?.strip_prefix(UPLOAD)?.split_once('/')
     }
@@ -112,6 +116,14 @@ pub(crate) async fn store(path: PathBuf, Content(bytes): Content) -> Result<()> 
         written.map(drop).map_err(|cause| Error::io("write", &path, &cause))
     };
     tokio::task::spawn_blocking(write).await.map_err(Error::internal)?
+}
+
+/// One that is not there is as good as removed.
+pub(crate) async fn remove_folder(folder: &Path) -> Result<()> {
+    match tokio::fs::remove_dir_all(folder).await {
+        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Error::io("remove", folder, &cause)),
+        _ => Ok(()),
+    }
 }
 
 /// The last part of `name`, without anything that a file system could take amiss. Its end says what kind of file it

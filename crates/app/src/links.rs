@@ -1,6 +1,6 @@
 //! Pointing at documents and runs without copying or moving them.
 //!
-//! A link into another workspace is an alias. It is the only way by which text crosses from one to another, and it
+//! A link into another workspace is an alias. It is the only way by which one reads what another holds, and it
 //! holds only while its maker has the role at its home that it took to make it.
 
 use std::sync::Arc;
@@ -104,12 +104,10 @@ impl Context<'_> {
 
     pub(crate) async fn desk_of(self, home: Option<&Home>, target: &Target) -> Result<Arc<Desk>> {
         let Some(Home { workspace, by }) = home else { return Ok(Arc::new(self.desk.clone())) };
-        let is_active = self.app.database.user(by).await?.is_some_and(|user| !user.is_disabled);
-        let memberships = self.app.database.memberships(by).await?;
         // A collection may gain documents that its alias's maker never saw.
         let least =
             if matches!(target, Target::Library {} | Target::Collection { .. }) { Role::Owner } else { Role::Editor };
-        if !is_active || !memberships.iter().any(|one| one.id == *workspace && one.role >= least) {
+        if !self.app.database.holds_role(by, workspace, least).await? {
             let message =
                 format!("this alias needs its maker to have the role {least} in the workspace that it points into");
             return Err(Error::new(ErrorCode::Forbidden, message, "Have someone who has that role add it."));

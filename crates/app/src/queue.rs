@@ -151,9 +151,7 @@ fn no_cluster() -> Error {
 
 /// A run has its owner's keys, and goes on only while its owner could have started it.
 async fn execute(app: &App, run: &RunId, workspace: &str, user: &str) -> Result<()> {
-    let is_active = app.database.user(user).await?.is_some_and(|user| !user.is_disabled);
-    let memberships = app.database.memberships(user).await?;
-    if !is_active || !memberships.iter().any(|one| one.id == workspace && one.role >= Role::Editor) {
+    if !app.database.holds_role(user, workspace, Role::Editor).await? {
         let hint = "Cancel it to get what it has found, then rerun it.";
         return Err(Error::new(ErrorCode::Forbidden, format!("the owner of run {run} may no longer start runs"), hint));
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use researchx_core::{Error, Result};
+use researchx_core::Result;
 use researchx_store::Contents;
 use serde_json::json;
 
@@ -24,9 +24,7 @@ impl App {
         for workspace in self.database.workspace_ids().await? {
             for collection in self.database.workspace(&workspace).collections().await? {
                 let index = desk.folders.home.join(&desk.settings.library.index_folder).join(&collection.id);
-                if index.exists() {
-                    std::fs::remove_dir_all(&index).map_err(|cause| Error::io("remove", &index, &cause))?;
-                }
+                crate::files::remove_folder(&index).await?;
             }
         }
         self.log("backups.restore", path).await.map(|()| contents)

@@ -5,9 +5,9 @@ use researchx_store::Intake;
 
 use crate::Engine;
 use crate::journal::{Entry, Journal};
+use crate::output::Amendments;
 use crate::recorder::Recorder;
 use crate::spec::Spec;
-use crate::step::Amendments;
 
 const MOST_AMENDMENTS: usize = 100;
 

@@ -17,7 +17,8 @@ use tokio::sync::watch;
 use crate::executor::Executor;
 use crate::journal::{Entry, Journal};
 use crate::machine::{self, Next};
-use crate::step::{Excerpt, Output, Page, Step, Task};
+use crate::output::{Excerpt, Output, Page};
+use crate::step::{Step, Task};
 use crate::{Cast, Engine, Job, Methodology, Research, Spec};
 
 /// A source with its snapshot, ready to be quoted.

@@ -16,9 +16,10 @@ use crate::earlier::Earlier;
 use crate::executor::{Executor, RECENT, Services};
 use crate::journal::Entry;
 use crate::machine::{self, Next};
+use crate::output::{Done, Halt};
 use crate::recorder::Recorder;
 use crate::spec::Spec;
-use crate::step::{Done, Halt, Step};
+use crate::step::Step;
 
 /// How often a run looks for a request to pause or cancel, and at its clock.
 pub(crate) const POLL: Duration = Duration::from_millis(100);

@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 use researchx_core::{Digest, Error, Plan, Result, SubQuestion, Usage};
 use serde::{Deserialize, Serialize};
 
-use crate::step::{Amendments, Done, Halt, Output, fingerprint};
+use crate::output::{Amendments, Done, Halt, Output};
+use crate::step::fingerprint;
 
 /// The format of an entry. It is raised when an older engine could misread a newer entry.
 const FORMAT: u32 = 1;

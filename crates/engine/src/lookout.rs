@@ -4,7 +4,8 @@ use researchx_core::{AttachedQuote, Document, Result, SourceClass, Unread};
 use researchx_retrieve::Query;
 
 use crate::executor::Cache;
-use crate::step::{Excerpt, Lookup, Output, Place, Target};
+use crate::output::{Excerpt, Output};
+use crate::step::{Lookup, Place, Target};
 use crate::twins::subjects::is_about;
 use crate::{Cast, Engine, Reading};
 

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Engine;
 use crate::executor::{Executor, compute, cores};
+use crate::output::Output;
 use crate::ruling::Ruling;
 use crate::spec::Spec;
-use crate::step::{Consultation, Output};
+use crate::step::Consultation;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Pair {

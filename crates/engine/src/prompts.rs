@@ -10,12 +10,13 @@ use researchx_core::text::{one_line, shortened};
 use researchx_llm::{estimate_tokens, overhead_tokens, schema_for};
 use serde_json::{Value, json};
 
+use crate::output::Excerpt;
 use crate::replies::{
     JudgeReply, PlanReply, PlayersReply, ReflectReply, RewriteReply, ScreenReply, SplitReply, TabulateReply,
     ViewpointsReply, WriteReply,
 };
 use crate::spec::Spec;
-use crate::step::{Consultation, Excerpt};
+use crate::step::Consultation;
 use crate::{Agent, Cast};
 
 const PLAN: Template = Template { name: "plan", text: include_str!("../prompts/plan.txt") };
@@ -244,7 +245,7 @@ mod tests {
     use researchx_store::Snapshot;
 
     use super::*;
-    use crate::step::Origin;
+    use crate::output::Origin;
     use crate::{Job, Methodology, Research};
 
     fn spec() -> Spec {

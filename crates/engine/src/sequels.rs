@@ -6,8 +6,8 @@ use researchx_store::Intake;
 use crate::earlier::Earlier;
 use crate::engine::refusal;
 use crate::journal::{Entry, Journal};
+use crate::output::{Amendments, Output};
 use crate::spec::{Job, Overrule, Research, Spec};
-use crate::step::{Amendments, Output};
 use crate::{Cast, Engine, machine};
 
 /// Who makes the new run, and under which id.

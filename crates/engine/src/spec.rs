@@ -10,7 +10,8 @@ use researchx_sources::{Filters, Paper, canonical};
 use serde::{Deserialize, Serialize};
 
 use crate::earlier::Earlier;
-use crate::step::{Lead, Target, Via};
+use crate::output::Lead;
+use crate::step::{Target, Via};
 use crate::twins::language;
 use crate::{Cast, Methodology};
 

@@ -3,7 +3,8 @@
 use researchx_core::{EventKind, Run, SubQuestion};
 use researchx_sources::Direction;
 
-use crate::step::{Amendments, Consultation, Done, Lookup, Output, Task};
+use crate::output::{Amendments, Done, Output};
+use crate::step::{Consultation, Lookup, Task};
 
 /// What happened in one step. A decision has no task.
 pub(crate) fn of_step(task: Option<&Task>, done: &Done) -> Vec<EventKind> {

@@ -32,7 +32,7 @@ use crate::manuscript::Manuscript;
 use crate::package::{docx, epub, xlsx};
 use crate::records::Entries;
 pub use crate::records::{Record, Reference, references};
-pub use crate::sniff::{is_readable, is_source_code};
+pub use crate::sniff::is_readable;
 use crate::table::delimited;
 use crate::worker::{Purpose, Request};
 pub use crate::worker::{Worker, serve_worker};

@@ -38,11 +38,6 @@ pub fn is_readable(path: &Path) -> bool {
     by_extension(path).is_some() && !is_lock
 }
 
-/// Whether `path` has the extension of a programming language, or of its configuration.
-pub fn is_source_code(path: &Path) -> bool {
-    by_extension(path) == Some(Format::Code)
-}
-
 pub(crate) fn format(bytes: &[u8], hints: &Hints) -> Result<Format> {
     check_size(bytes)?;
     if bytes.is_empty() {

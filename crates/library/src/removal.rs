@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use researchx_core::Result;
-use researchx_store::{By, FileChange, Rule};
+use researchx_store::{By, Collection, FileChange, Rule};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -26,6 +26,14 @@ impl Library {
         collection.clone().delete().await?;
         self.indexes.discard(&collection).await?;
         Ok(Removed { collection: collection.name, removed })
+    }
+
+    /// Deletes the indexes of collections that went with their workspace.
+    pub async fn discard_indexes(&self, collections: &[Collection]) -> Result<()> {
+        for collection in collections {
+            self.indexes.discard(collection).await?;
+        }
+        Ok(())
     }
 
     /// Takes folders, files or single documents out of a collection. They stay out until they are added again. A

@@ -11,8 +11,12 @@ use crate::escape;
 pub fn checklist(run: &Run) -> String {
     let mut list = format!("# Checklist: {}\n", escape::text(&shortened(&run.question, 300)));
     let _ = writeln!(list, "\nTick a claim once you agree that its quote says the same. Run `{}`.", run.id);
-    for finding in run.findings.iter().filter(|finding| !finding.claims.is_empty()) {
+    for finding in run.findings.iter().filter(|finding| !finding.claims.is_empty() || finding.ruling.is_some()) {
         let _ = writeln!(list, "\n## {}", escape::text(&finding.heading));
+        if let Some(ruling) = finding.ruling {
+            let _ =
+                writeln!(list, "\n- [ ] **Ruling: {ruling}.** The quotes below, up to the next ruling, justify it.");
+        }
         for claim in finding.claims.iter().filter_map(|id| run.claim(id)) {
             let _ = writeln!(list, "\n- [ ] **{}** {}", claim.id, escape::text(&claim.text));
             let (verdict, sure) = (claim.verdict, claim.confidence * 100.0);

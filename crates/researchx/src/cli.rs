@@ -56,6 +56,9 @@ pub(crate) enum Command {
         /// A run's id, or the path of a bundle
         #[arg(value_name = "RUN|BUNDLE")]
         target: PathBuf,
+        /// Exit with 3 if a source of the run has gone, has lost a quote or is retracted
+        #[arg(long)]
+        strict: bool,
     },
     /// Check the cited sentences of anyone's report against their sources
     Audit(Audit),
@@ -190,7 +193,7 @@ pub(crate) struct Id {
 pub(crate) struct Export {
     #[command(flatten)]
     pub(crate) run: Id,
-    /// What to write [default: markdown, or json with --json]
+    /// What to write [default: by the ending of --output; else markdown, or json with --json]
     #[arg(long, value_parser = named(ExportFormat::ALL, ExportFormat::as_str))]
     pub(crate) format: Option<ExportFormat>,
     /// The CSL style of the references in HTML, PDF and DOCX, such as apa or ieee

@@ -1,5 +1,6 @@
 //! The `researchx` command: parse the arguments, call an action, render its output.
 
+mod advice;
 mod approval;
 mod cli;
 mod commands;
@@ -23,7 +24,7 @@ use crate::session::Session;
 fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) => return misuse(&error),
+        Err(error) => return misuse(&advice::advised(error)),
     };
     if matches!(cli.command, Command::ReadPdf) {
         return researchx_extract::serve_worker();

@@ -28,22 +28,28 @@ pub(crate) struct Quantity {
     thing: Term,
     /// A bound is asked for, which is one fact, with no sides to it.
     pub(crate) is_limit: bool,
+    /// The value that holds unless it is changed is asked for.
+    is_default: bool,
 }
 
 impl Quantity {
     /// `None` unless `question` is one question, and says what it measures.
     pub(crate) fn of(question: &str) -> Option<Self> {
-        if !Intent::of(question).wants_figure || clauses(question).len() > 1 {
+        if clauses(question).len() > 1 {
             return None;
         }
         let words: Vec<_> = words(question).into_iter().map(fold).collect();
+        if !Intent::of(question).wants_figure {
+            let thing = Term::of(defaulted(&words)?);
+            return Some(Self { measure: Term::of("default"), thing, is_limit: false, is_default: true });
+        }
         if let Some((thing, is_limit)) = counted(&words) {
-            return Some(Self { measure: Term::of("number"), thing: Term::of(thing), is_limit });
+            return Some(Self { measure: Term::of("number"), thing: Term::of(thing), is_limit, is_default: false });
         }
         let of = words.iter().position(|word| word == "of")?;
         let thing = words[of + 1..].iter().take(2).find(|word| !is_stop_word(word))?;
         let is_limit = words[..of].iter().any(|word| word == "maximum" || word == "minimum");
-        Some(Self { measure: Term::of(words[..of].last()?), thing: Term::of(thing), is_limit })
+        Some(Self { measure: Term::of(words[..of].last()?), thing: Term::of(thing), is_limit, is_default: false })
     }
 
     /// Whether `text` has the measure beside its thing, as "the length of a hose" and "hose length" do.
@@ -52,8 +58,13 @@ impl Quantity {
         places(self.measure).any(|measure| places(self.thing).any(|thing| measure.abs_diff(thing) <= REACH))
     }
 
-    /// How `sentence`, which stands under `heading`, bears on a limit. Other quantities are told in too many ways to judge.
+    /// How `sentence`, which stands under `heading`, bears on a limit or a default. Other quantities are told in too many
+    /// ways to judge.
     pub(crate) fn bearing(&self, sentence: &str, heading: &str) -> Bearing {
+        if self.is_default {
+            let is_on_thing = [sentence, heading].iter().any(|text| terms(text).contains(&self.thing));
+            return if is_on_thing && gives_a_default(sentence) { Bearing::States } else { Bearing::None };
+        }
         if !self.is_limit {
             return Bearing::None;
         }
@@ -80,15 +91,35 @@ fn has_bound(text: &str) -> bool {
     BOUNDS.split(',').any(|bound| wording.has_run(&terms(bound)))
 }
 
-/// Whether an amount comes soon after a word of limit. A version, a date and the "4" of "4-byte" are no amounts.
+/// Whether an amount comes soon after a word of limit.
 fn gives_a_bound(sentence: &str) -> bool {
-    let tokens: Vec<_> = sentence.split(' ').map(|token| token.trim_matches(|c: char| !c.is_alphanumeric())).collect();
-    let is_amount = |token: &str| {
-        let is_compound = token.split('-').skip(1).any(|part| part.starts_with(char::is_alphabetic));
-        token.starts_with(|c: char| c.is_ascii_digit()) && token.matches(['.', '-']).count() < 2 && !is_compound
-    };
+    let tokens = tokens(sentence);
     let follows_bound = |place: usize| has_bound(&tokens[place.saturating_sub(BOUND_REACH)..place].join(" "));
     (0..tokens.len()).any(|place| is_amount(tokens[place]) && follows_bound(place))
+}
+
+/// Whether an amount stands by the word, as in "4 by default" and "the default size is 4".
+fn gives_a_default(sentence: &str) -> bool {
+    let tokens = tokens(sentence);
+    let around = |place: usize| &tokens[place.saturating_sub(3)..tokens.len().min(place + BOUND_REACH)];
+    let is_word = |place: &usize| Term::of(tokens[*place]) == Term::of("default");
+    (0..tokens.len()).filter(is_word).any(|place| around(place).iter().any(|token| is_amount(token)))
+}
+
+fn tokens(sentence: &str) -> Vec<&str> {
+    sentence.split(' ').map(|token| token.trim_matches(|c: char| !c.is_alphanumeric())).collect()
+}
+
+/// A version, a date and the "4" of "4-byte" are no amounts.
+fn is_amount(token: &str) -> bool {
+    let is_compound = token.split('-').skip(1).any(|part| part.starts_with(char::is_alphabetic));
+    token.starts_with(|c: char| c.is_ascii_digit()) && token.matches(['.', '-']).count() < 2 && !is_compound
+}
+
+/// The last word of the phrase in "What is the default page size?".
+fn defaulted(words: &[String]) -> Option<&String> {
+    let rest = &words[words.iter().take(6).position(|word| word == "default").filter(|_| words[0] == "what")? + 1..];
+    rest.iter().take_while(|word| !is_stop_word(word)).last()
 }
 
 /// The thing after "how many", and whether the question is how many there can be.
@@ -126,6 +157,18 @@ mod tests {
             ("The maximum number of hoses is set on the panel.", Bearing::Explains),
             ("The default is a 2-inch hose, since version 3.1.4.", Bearing::None),
             ("The farm has 12 hoses.", Bearing::None),
+        ] {
+            assert_eq!(quantity.bearing(sentence, ""), bearing, "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_default_is_an_amount_beside_that_word() {
+        let quantity = Quantity::of("What is the default hose pressure of a K7?").unwrap();
+        for (sentence, bearing) in [
+            ("The pressure at the outlet; 4 bar by default.", Bearing::States),
+            ("The default pressure can be changed on the panel.", Bearing::None),
+            ("The default speed is 900 rpm.", Bearing::None),
         ] {
             assert_eq!(quantity.bearing(sentence, ""), bearing, "{sentence}");
         }

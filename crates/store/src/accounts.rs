@@ -92,6 +92,12 @@ impl Database {
         let query = sqlx::query_scalar("SELECT workspace_id FROM runs WHERE id = $1").bind(run.as_str());
         query.fetch_optional(&self.pool).await.map_err(failure)
     }
+
+    /// Whether `user` is not disabled, and has at least the role `least` in `workspace`.
+    pub async fn holds_role(&self, user: &str, workspace: &str, least: Role) -> Result<bool> {
+        let is_active = self.user(user).await?.is_some_and(|user| !user.is_disabled);
+        Ok(is_active && self.memberships(user).await?.iter().any(|one| one.id == workspace && one.role >= least))
+    }
 }
 
 impl Workspace {

@@ -33,6 +33,9 @@ pub struct AuditRecord {
 pub struct Call {
     pub action: String,
     pub input: serde_json::Value,
+    /// The id of the deleted thing that it makes again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub restores: Option<String>,
 }
 
 type Row = (String, i64, Option<String>);

@@ -82,9 +82,14 @@ impl Workspace {
         self.add_if_new(user, parent, body).await?.ok_or_else(taken::<T>)
     }
 
+    /// Adds a record under the id that it had before it was removed.
+    pub async fn put_back<T: Record>(&self, id: &str, user: &str, body: &T) -> Result<Filed<T>> {
+        self.record(&self.insert(id.into(), user, None, body.key(), body).await?.ok_or_else(taken::<T>)?).await
+    }
+
     /// Gives none, and stores nothing, if its key is taken.
     pub async fn add_if_new<T: Record>(&self, user: &str, parent: Option<&str>, body: &T) -> Result<Option<Filed<T>>> {
-        match self.insert(user, parent, body.key(), body).await? {
+        match self.insert(new_id(), user, parent, body.key(), body).await? {
             Some(id) => self.record(&id).await.map(Some),
             None => Ok(None),
         }
@@ -92,12 +97,13 @@ impl Workspace {
 
     async fn insert<T: Record>(
         &self,
+        id: String,
         user: &str,
         parent: Option<&str>,
         key: Option<String>,
         body: &T,
     ) -> Result<Option<String>> {
-        let (id, mut transaction) = (new_id(), self.pool.begin().await.map_err(failure)?);
+        let mut transaction = self.pool.begin().await.map_err(failure)?;
         let revision = match parent {
             Some(parent) => self.advance(&mut transaction, parent).await?,
             None => 0,
@@ -178,6 +184,16 @@ impl Workspace {
         id: &str,
         change: impl FnOnce(&mut T) -> Result<R>,
     ) -> Result<(Filed<T>, R)> {
+        self.merge(id, &[], |body, _| change(body)).await
+    }
+
+    /// As [`Self::change`], and also removes `others`, which `change` is given.
+    pub async fn merge<T: Record, R>(
+        &self,
+        id: &str,
+        others: &[String],
+        change: impl FnOnce(&mut T, Vec<T>) -> Result<R>,
+    ) -> Result<(Filed<T>, R)> {
         let mut transaction = self.pool.begin().await.map_err(failure)?;
         let lock = sqlx::query("UPDATE records SET updated_at = $4 WHERE workspace_id = $1 AND kind = $2 AND id = $3");
         let lock = lock.bind(&self.id).bind(T::KIND).bind(id).bind(now().as_microsecond());
@@ -185,7 +201,14 @@ impl Workspace {
         let query = select_records!("AND records.id = $3").bind(&self.id).bind(T::KIND).bind(id);
         let row = query.fetch_optional(&mut *transaction).await.map_err(failure)?;
         let mut record: Filed<T> = filed(row.ok_or_else(|| missing(T::KIND, id))?)?;
-        let result = change(&mut record.body)?;
+        let mut removed = Vec::new();
+        for other in others {
+            let sql = "DELETE FROM records WHERE workspace_id = $1 AND kind = $2 AND id = $3 RETURNING body";
+            let query = sqlx::query_scalar(sql).bind(&self.id).bind(T::KIND).bind(other);
+            let bodies: Vec<String> = query.fetch_all(&mut *transaction).await.map_err(failure)?;
+            removed.push(decode(bodies.first().ok_or_else(|| missing(T::KIND, other))?)?);
+        }
+        let result = change(&mut record.body, removed)?;
         if let Some(parent) = &record.parent {
             record.revision = self.advance(&mut transaction, parent).await?.unsigned_abs();
         }
@@ -208,7 +231,7 @@ impl Workspace {
         user: &str,
         change: impl FnOnce(&mut T) -> Result<R>,
     ) -> Result<(T, R)> {
-        self.insert(user, None, Some(SOLE.into()), &T::default()).await?;
+        self.insert(new_id(), user, None, Some(SOLE.into()), &T::default()).await?;
         let id = self.keyed::<T>(SOLE).await?.ok_or_else(|| missing(T::KIND, SOLE))?.id;
         self.change(&id, change).await.map(|(record, result)| (record.body, result))
     }

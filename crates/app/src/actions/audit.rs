@@ -55,7 +55,7 @@ impl Action for CreateAudit {
         let hints = Hints { content_type: None, name: Some(name.clone()) };
         let report = context.desk.services.extractor.manuscript(bytes.into(), hints).await?;
 
-        let path = context.existing(&[file])?.remove(0);
+        let path = context.existing(std::slice::from_ref(&file))?.remove(0);
         let mut folders = context.existing(&self.documents)?;
         folders.extend(path.parent().map(Path::to_owned));
         let (mut sentences, mut uncited, mut manuscript) = (Vec::new(), Vec::new(), Vec::new());
@@ -67,6 +67,10 @@ impl Action for CreateAudit {
             let mut urls = Vec::new();
             for link in &sentence.links {
                 match resolve(link, &path, &folders) {
+                    Ok(url) if file.is_upload() && is_missing_file(&url) => {
+                        out_of_reach
+                            .push(format!("{} is a file that was not sent with the report", shortened(link, 200)));
+                    }
                     Ok(url) if !urls.contains(&url) => urls.push(url),
                     Ok(_) => {}
                     Err(NOT_ALLOWED) => out_of_reach.push(format!("{} {NOT_ALLOWED}", shortened(link, 200))),
@@ -148,6 +152,11 @@ fn checking_dials(changes: &DialChanges) -> Result<Dials> {
         )),
         None => changes.applied_to(Dials::default()),
     }
+}
+
+fn is_missing_file(url: &str) -> bool {
+    let path = Url::parse(url).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
+    path.is_some_and(|path| !path.exists())
 }
 
 /// The URL to read for `link`. A stranger wrote it, so it may name only files within `folders`.

@@ -91,7 +91,8 @@ impl Action for Undo {
         if !database.mark_undone(&record.id, true).await? {
             return Err(refusal("has been undone already"));
         }
-        let actor = context.actor.within(workspace);
+        let mut actor = context.actor.within(workspace);
+        actor.restores = inverse.restores;
         if let Err(error) = context.app.call_json(&actor, &inverse.action, inverse.input).await {
             database.mark_undone(&record.id, false).await?;
             return Err(error);

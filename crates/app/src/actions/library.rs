@@ -1,6 +1,5 @@
 //! Filling, searching and tidying the library.
 
-use std::io::ErrorKind;
 use std::sync::Arc;
 
 use researchx_core::text::shortened;
@@ -15,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::files::{safe_name, store};
+use crate::files::{remove_folder, safe_name, store};
 use crate::registry::describe;
 use crate::{Access, Action, Content, Context, Descriptor, Effects, FileRef, Route, Shape};
 
@@ -187,11 +186,7 @@ impl Action for DeleteCollection {
 
     async fn run(self, context: Context<'_>) -> Result<Removed> {
         let removed = context.desk.services.library.remove_collection(&self.collection).await?;
-        let folder = context.uploads_to(&self.collection);
-        match tokio::fs::remove_dir_all(&folder).await {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::io("remove", &folder, &cause)),
-            _ => Ok(removed),
-        }
+        remove_folder(&context.uploads_to(&self.collection)).await.map(|()| removed)
     }
 }
 

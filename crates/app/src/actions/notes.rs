@@ -74,7 +74,7 @@ impl Action for CreateNote {
     async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
         let mut note = Note { title: self.title, text: self.text, models: self.models };
         note.tidy(context)?;
-        let note = context.workspace().add(context.actor.user(), None, &note).await?;
+        let note = context.file(&note).await?;
         context.undone_by(&DeleteNote { note: note.id.clone() })?;
         Ok(note)
     }
@@ -188,7 +188,7 @@ impl Action for DeleteNote {
     async fn run(self, context: Context<'_>) -> Result<Gone> {
         let note = context.workspace().remove::<Note>(&self.note).await?;
         let Note { title, text, models } = note.body.clone();
-        context.undone_by(&CreateNote { title, text, models })?;
+        context.restored_by(&note.id, &CreateNote { title, text, models })?;
         Ok(note.into())
     }
 }
@@ -209,22 +209,14 @@ impl Action for MergeNotes {
 
     async fn run(self, context: Context<'_>) -> Result<Filed<Note>> {
         let (first, rest) = to_merge(&self.notes)?;
-        let mut others = Vec::new();
-        for id in rest {
-            others.push(context.workspace().record::<Note>(id).await?.body);
-        }
-        let append = |note: &mut Note| {
+        let append = |note: &mut Note, others: Vec<Note>| {
             for Note { title, text, models } in others {
                 note.text = format!("{}\n\n## {title}\n\n{}", note.text.trim_end(), text.trim()).trim().into();
                 note.models.extend(models);
             }
             note.tidy(context)
         };
-        let (merged, ()) = context.workspace().change(first, append).await?;
-        for id in rest {
-            context.workspace().remove::<Note>(id).await?;
-        }
-        Ok(merged)
+        context.workspace().merge(first, rest, append).await.map(|(merged, ())| merged)
     }
 }
 

@@ -104,7 +104,7 @@ impl Action for CreatePlanPart {
     async fn run(mut self, context: Context<'_>) -> Result<Filed<PlanPart>> {
         self.part.tidy()?;
         check_run(context, &self.part.run).await?;
-        let part = context.workspace().add(context.actor.user(), None, &self.part).await?;
+        let part = context.file(&self.part).await?;
         context.undone_by(&DeletePlanPart { part: part.id.clone() })?;
         Ok(part)
     }
@@ -185,7 +185,7 @@ impl Action for DeletePlanPart {
 
     async fn run(self, context: Context<'_>) -> Result<Gone> {
         let part = context.workspace().remove::<PlanPart>(&self.part).await?;
-        context.undone_by(&CreatePlanPart { part: part.body.clone() })?;
+        context.restored_by(&part.id, &CreatePlanPart { part: part.body.clone() })?;
         Ok(part.into())
     }
 }

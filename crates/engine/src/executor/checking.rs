@@ -13,9 +13,10 @@ use researchx_verify::{Assessment, Evidence, Verifier, near_duplicates};
 use tokio::sync::watch;
 
 use super::{Executor, compute};
+use crate::output::{Checked, Done, Excerpt, Origin, Output, Statement};
 use crate::ruling::Ruling;
 use crate::spec::Job;
-use crate::step::{Checked, Done, Excerpt, Origin, Output, Statement, fingerprint};
+use crate::step::fingerprint;
 
 pub(crate) const NO_ENTAILMENT: &str = "Paraphrases were not checked for meaning";
 

@@ -7,12 +7,13 @@ use serde::de::DeserializeOwned;
 use tokio::sync::watch;
 
 use super::Executor;
+use crate::output::{Done, Draft, Output, Statement};
 use crate::prompts::Prompt;
 use crate::replies::{
     JudgeReply, PlanReply, PlayersReply, ReflectReply, RewriteReply, ScreenReply, Sentence, SplitReply, TabulateReply,
     ViewpointsReply, WriteReply,
 };
-use crate::step::{Consultation, Done, Draft, Output, Statement};
+use crate::step::Consultation;
 
 /// How many times a prompt that overflows the server's real context is cut down and sent again.
 const SHRINKS: usize = 3;

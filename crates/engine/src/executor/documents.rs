@@ -11,8 +11,8 @@ use researchx_retrieve::Indexed;
 use url::Url;
 
 use super::{Executor, compute, cores};
+use crate::output::{Done, Output};
 use crate::spec::Job;
-use crate::step::{Done, Output};
 
 const MOST_FILES: usize = 20_000;
 const MOST_BYTES: u64 = 2 << 30;
@@ -119,9 +119,10 @@ impl Executor {
         }
         if corpus.urls.is_empty() {
             let why = corpus.unread.first().map(|file| format!(" ({}: {})", file.url, file.reason)).unwrap_or_default();
-            let hint =
-                "Give --docs PDF, DOCX, EPUB, HTML, Markdown, text, CSV or XLSX files, or folders that hold some.";
-            return Err(Error::invalid(format!("none of the documents could be read{why}"), hint));
+            let hint = "Give PDF, DOCX, EPUB, HTML, Markdown, text, CSV or XLSX files, or folders that hold some.";
+            let what =
+                if why.is_empty() { "there are no documents to read" } else { "none of the documents could be read" };
+            return Err(Error::invalid(format!("{what}{why}"), hint));
         }
         Ok(Arc::new(corpus))
     }

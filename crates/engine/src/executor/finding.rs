@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 use super::{Executor, compute, cores};
 use crate::Reading;
 use crate::machine::by_rank;
-use crate::step::{Done, Evidence, Excerpt, Origin, Output};
+use crate::output::{Done, Evidence, Excerpt, Origin, Output};
 use crate::twins::rivals;
 use crate::twins::sift::Sieve;
 

@@ -34,8 +34,9 @@ pub use self::documents::read_file;
 pub(crate) use self::reading::{Cache, RECENT};
 pub(crate) use self::standing::NO_ARCHIVE;
 use crate::ChatModels;
+use crate::output::{Done, Origin, Output};
 use crate::spec::{Job, Spec};
-use crate::step::{Done, Origin, Output, Step, Task};
+use crate::step::{Step, Task};
 
 /// How long a branch that has its key pages waits for the rest.
 const LINGER: Duration = Duration::from_secs(3);

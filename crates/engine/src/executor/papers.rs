@@ -6,7 +6,7 @@ use researchx_sources::Paper;
 
 use super::Executor;
 use super::reading::{Attempt, Cache};
-use crate::step::{Page, is_local};
+use crate::output::{Page, is_local};
 
 const COPIES_TRIED: usize = 2;
 /// A paper opens with its title. A login or error page at its address does not.

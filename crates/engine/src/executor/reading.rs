@@ -11,8 +11,9 @@ use researchx_sources::{FetchFailure, Fetched, Validators, canonical};
 use serde::{Deserialize, Serialize};
 
 use super::Executor;
+use crate::output::{Done, Origin, Output, Page, is_local};
 use crate::spec::Job;
-use crate::step::{Done, Origin, Output, Page, Target, Via, is_local};
+use crate::step::{Target, Via};
 
 /// A page read this recently counts as live, and is used again without asking if its server allows that.
 pub(crate) const RECENT: SignedDuration = SignedDuration::from_mins(15);

@@ -9,7 +9,8 @@ use researchx_screen::Record;
 
 use super::papers::record;
 use super::{Executor, compute};
-use crate::step::{Done, Lead, Origin, Output, Screened, Via};
+use crate::output::{Done, Lead, Origin, Output, Screened};
+use crate::step::Via;
 use crate::twins::screening::Criteria;
 use crate::twins::subjects::is_about;
 

@@ -7,7 +7,8 @@ use researchx_sources::Searched;
 
 use super::{Executor, compute};
 use crate::earlier::Earlier;
-use crate::step::{Done, Found, Lead, Lookup, Output, Place, Target, Via};
+use crate::output::{Done, Found, Lead, Output};
+use crate::step::{Lookup, Place, Target, Via};
 
 impl Executor {
     pub(crate) async fn search(&self, lookup: &Lookup) -> Done {

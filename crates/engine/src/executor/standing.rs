@@ -7,7 +7,7 @@ use researchx_verify::find_quote;
 
 use super::reading::{Cache, RECENT};
 use super::{Executor, compute};
-use crate::step::{Done, Output, Page, is_local};
+use crate::output::{Done, Output, Page, is_local};
 
 pub(crate) const NO_ARCHIVE: &str =
     "The Wayback Machine could not be asked, so some sources have no link to an archived copy.";
@@ -46,6 +46,7 @@ impl Executor {
         let (text, quotes) = (self.services.workspace.text(&page.origin.snapshot.text).await?, quotes.to_vec());
         compute(move || match quotes.iter().filter(|quote| find_quote(quote, &text).is_none()).count() {
             0 => (Liveness::Live, None),
+            _ if quotes.len() == 1 => (Liveness::Stale, Some("it has changed, and no longer has the quote".into())),
             gone => (
                 Liveness::Stale,
                 Some(format!(

@@ -10,9 +10,11 @@ use super::planning::{self, Assignment, Study};
 use super::replay::{Consulted, Replay};
 use super::sections::{sift, within};
 use crate::methodology::Aspect;
-use crate::step::{Consultation, Excerpt, Origin, Output};
+use crate::output::{Excerpt, Origin, Output};
+use crate::step::Consultation;
 use crate::twins::cues::{AGAINST, IN_FAVOUR, NO_RESULT, count};
 use crate::twins::holders::holders;
+use crate::twins::plan::aspect;
 use crate::twins::sift::Sieve;
 
 pub(super) struct Angle {
@@ -33,7 +35,7 @@ pub(super) struct Case {
 
 impl Angle {
     fn by_cues(topic: &str, heading: &str, words: &str, cues: &str, against: &'static str) -> Self {
-        let sub = SubQuestion { question: format!("{heading}: {topic}"), ..planning::aspect(topic, heading, words) };
+        let sub = SubQuestion { question: format!("{heading}: {topic}"), ..aspect(topic, heading, words) };
         Self { assignment: Assignment { sub, by_model: false }, aspect: Aspect::new(heading, cues), against }
     }
 

@@ -12,8 +12,9 @@ use super::layout::{Layout, claim_id};
 use super::replay::{Replay, all};
 use super::sections::Section;
 use super::{Awaited, estimate, scrutiny};
+use crate::output::{Excerpt, Halt, Origin, Output, Page};
 use crate::spec::Job;
-use crate::step::{Excerpt, Halt, Origin, Output, Page, Target, Task};
+use crate::step::{Target, Task};
 
 pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Option<Run> {
     let mut layout = Layout::default();

@@ -6,9 +6,10 @@ use super::claims::{Kept, examine};
 use super::gather::note_read;
 use super::replay::{Replay, all};
 use super::sections::{Body, Section};
+use crate::output::{Checked, Output};
 use crate::ruling::Ruling;
 use crate::spec::CitedSentence;
-use crate::step::{Checked, Output, Target, Task};
+use crate::step::{Target, Task};
 
 pub(super) fn check(replay: &mut Replay, sentences: &[CitedSentence]) -> Option<Vec<Section>> {
     let mut numbers = 1..;

@@ -7,9 +7,10 @@ use researchx_llm::MAX_ATTEMPTS;
 
 use crate::Agent;
 use crate::journal::Journal;
+use crate::output::{Output, Refusal};
 use crate::prompts::Prompt;
 use crate::spec::Spec;
-use crate::step::{Consultation, Output, Refusal};
+use crate::step::Consultation;
 
 /// After this many failures to reach a model, the run stops waiting for it.
 const OUTAGES_BORNE: usize = 2;

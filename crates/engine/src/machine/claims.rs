@@ -5,8 +5,9 @@ use researchx_core::{Rejected, RunId, Verdict, Verification};
 use researchx_retrieve::readable;
 
 use super::replay::{Consulted, Replay, all};
+use crate::output::{Checked, Draft, Excerpt, Output, Statement};
 use crate::ruling::Ruling;
-use crate::step::{Checked, Consultation, Draft, Excerpt, Output, Statement, Task};
+use crate::step::{Consultation, Task};
 use crate::twins::cues::count;
 
 /// A claim that may stand in the report.
@@ -125,7 +126,10 @@ pub(super) fn sentence_of(
 /// The verifier's ruling on `claim`, after the judge's opinion if the dial and the ruling call for one.
 pub(super) fn examine(replay: &mut Replay, id: &str, claim: &str, task: impl Fn() -> Task) -> Option<Checked> {
     let Output::Checked(checked) = replay.need(id, task)? else { return None };
-    let mut checked = Checked::clone(checked);
+    judged(replay, id, claim, Checked::clone(checked))
+}
+
+pub(super) fn judged(replay: &mut Replay, id: &str, claim: &str, mut checked: Checked) -> Option<Checked> {
     if checked.ruling.wants_judge(replay.spec.dials.verification) && !checked.quotes.is_empty() {
         let quotes = checked.quotes.iter().map(|quote| format!("({}) {}", quote.origin.title, quote.text)).collect();
         let call = Consultation::Judge { claim: claim.into(), quotes };

@@ -7,7 +7,9 @@ use super::Awaited;
 use super::gather::{gather, lookups, merged, note_page, public};
 use super::planning::{self, Assignment, Study};
 use super::replay::{Consulted, Replay};
-use crate::step::{Consultation, Evidence, Origin, Output, Target, Task};
+use crate::output::{Evidence, Origin, Output};
+use crate::step::{Consultation, Target, Task};
+use crate::twins::plan;
 
 /// Depth and breadth multiply, so the later rounds of a large run are narrowed to keep within this.
 const MOST_BRANCHES: usize = 100;
@@ -163,7 +165,7 @@ impl Explorer<'_> {
             Consulted::Replied(Output::Proposed(proposed)) => {
                 (planning::tidied(proposed, &topic, breadth, self.study.methodology), true)
             }
-            Consulted::Twin => (planning::follow_ups(&query, &evidence.leads), false),
+            Consulted::Twin => (plan::follow_ups(&query, &evidence.leads), false),
             _ => return Some(Vec::new()),
         };
         let is_new =

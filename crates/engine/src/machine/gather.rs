@@ -5,8 +5,9 @@ use researchx_core::{QualityFloor, QualityLevel, SourceClass, SourceKind, Unread
 use super::budget;
 use super::replay::{Replay, all};
 use crate::journal::Entry;
+use crate::output::{Found, Origin, Output, Page};
 use crate::spec::Spec;
-use crate::step::{Found, Lookup, Origin, Output, Page, Place, Target, Task, fingerprint};
+use crate::step::{Lookup, Place, Target, Task, fingerprint};
 
 /// A branch always waits for this many of its best pages, however slow.
 const KEY_PAGES: usize = 3;

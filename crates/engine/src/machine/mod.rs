@@ -35,8 +35,9 @@ pub(crate) use self::gather::by_rank;
 use self::replay::Replay;
 pub(crate) use self::response::respond;
 use crate::journal::{Entry, Journal};
+use crate::output::Page;
 use crate::spec::{Job, Spec};
-use crate::step::{Page, Step};
+use crate::step::Step;
 
 #[derive(Debug)]
 pub(crate) enum Next {

@@ -1,8 +1,8 @@
 //! From a question to an approved plan, by a model or by its model-free twin.
 
 use researchx_core::text::{counted, one_line, shortened};
-use researchx_core::{CounterEvidence, Oversight, Plan, ReportFormat, SubQuestion};
-use researchx_retrieve::{Comparison, Query, Side, as_limit, clauses, keywords};
+use researchx_core::{Oversight, Plan, ReportFormat, SubQuestion};
+use researchx_retrieve::{Comparison, Query, keywords};
 
 use super::Awaited;
 use super::claims::{passes, reject};
@@ -10,12 +10,11 @@ use super::replay::{Consulted, Replay};
 use crate::Methodology;
 use crate::journal::Entry;
 use crate::methodology::Aspect;
+use crate::output::Output;
 use crate::spec::Research;
-use crate::step::{Consultation, Output};
+use crate::step::Consultation;
+use crate::twins::plan::{QUERY_WORDS, check_of, side_by_side, sub_questions};
 use crate::twins::{players, rivals, statements, vagueness};
-
-/// Search engines do best with about this many words at most.
-pub(super) const QUERY_WORDS: usize = 10;
 
 /// A run's research once its plan is approved.
 pub(super) struct Study<'a> {
@@ -187,7 +186,7 @@ fn drafted(replay: &Replay, methodology: &Methodology, proposed: Vec<SubQuestion
         plan.sub_questions = side_by_side(topic, &comparison, dials.breadth.into(), methodology);
     } else if plan.sub_questions.is_empty() {
         let breadth = if dials.format == ReportFormat::Answer { 1 } else { dials.breadth.into() };
-        plan.sub_questions = twin(topic, breadth, methodology);
+        plan.sub_questions = sub_questions(topic, breadth, methodology);
     }
     if matches!(dials.format, ReportFormat::Memo | ReportFormat::Executive) {
         seek_rivals(topic, &mut plan.sub_questions);
@@ -218,80 +217,6 @@ pub(super) fn unchecked_parts(replay: &Replay, study: &Study) -> Vec<String> {
         notes.push(format!("The text has about {all}, and the plan has {checked}. Check the rest in another run."));
     }
     notes
-}
-
-/// The searches for a statement and, as far as the dial asks, against it.
-fn check_of(statement: &str, more: &[String], against: CounterEvidence) -> SubQuestion {
-    let subject = statements::subject(statement, QUERY_WORDS - 2);
-    let mut queries = vec![keywords(statement, QUERY_WORDS)];
-    queries.extend(more.first().cloned());
-    queries.extend((against >= CounterEvidence::Seek).then(|| format!("{subject} false")));
-    queries.extend((against >= CounterEvidence::Adversarial).then(|| format!("{subject} debunked correction")));
-    queries.dedup();
-    SubQuestion { heading: statement.into(), question: statement.into(), queries }
-}
-
-/// The question's own parts if it has several, then the methodology's facets of it.
-fn twin(question: &str, breadth: usize, methodology: &Methodology) -> Vec<SubQuestion> {
-    let mut subs = parts(question);
-    if !(2..=breadth).contains(&subs.len()) {
-        let heading = methodology.outline.findings.heading.clone();
-        let queries = [keywords(question, QUERY_WORDS)].into_iter().chain(as_limit(question, QUERY_WORDS)).collect();
-        subs = vec![SubQuestion { heading, question: question.into(), queries }];
-    }
-    let asked = question.to_lowercase();
-    let unasked =
-        methodology.outline.facets.iter().filter(|facet| !facet.words.split(' ').any(|word| asked.contains(word)));
-    subs.extend(unasked.map(|facet| aspect(question, &facet.heading, &facet.words)));
-    subs.truncate(breadth);
-    subs
-}
-
-/// A sub-question for each side, or one that searches for each where there is room for only one.
-fn side_by_side(
-    question: &str,
-    comparison: &Comparison,
-    breadth: usize,
-    methodology: &Methodology,
-) -> Vec<SubQuestion> {
-    let (mut subs, mut sides) = (twin(question, breadth, methodology), sides(comparison));
-    if breadth < sides.len() {
-        subs[0].queries.extend(sides.into_iter().flat_map(|side| side.queries));
-        return subs;
-    }
-    sides[0].queries.append(&mut subs[0].queries);
-    sides.into_iter().chain(subs.into_iter().skip(1)).take(breadth).collect()
-}
-
-pub(super) fn sides(comparison: &Comparison) -> Vec<SubQuestion> {
-    let sub = |side: &Side| SubQuestion {
-        heading: shortened(&side.name, 120),
-        question: side.question.clone(),
-        queries: vec![side.query.clone()],
-    };
-    comparison.sides.iter().map(sub).collect()
-}
-
-/// What to ask next without a model. The leads of one side of a comparison go into its workings, away from the question.
-pub(super) fn follow_ups(query: &Query, leads: &[String]) -> Vec<SubQuestion> {
-    let is_one_side = query.narrowed().topic != query.topic;
-    leads.iter().filter(|_| !is_one_side).map(|lead| aspect(&query.topic, lead, lead)).collect()
-}
-
-/// Each question that `question` holds, to be searched together with the subject of the whole.
-pub(super) fn parts(question: &str) -> Vec<SubQuestion> {
-    let part = |clause: String| {
-        let query = keywords(&format!("{} {clause}", keywords(question, 5)), QUERY_WORDS);
-        SubQuestion { heading: shortened(&clause, 120), question: clause, queries: vec![query] }
-    };
-    clauses(question).into_iter().take(Plan::MAX_SUB_QUESTIONS).map(part).collect()
-}
-
-/// The sub-question of what `words` have to do with `question`.
-pub(super) fn aspect(question: &str, heading: &str, words: &str) -> SubQuestion {
-    let subject = keywords(question, 4);
-    let query = keywords(&format!("{subject} {words}"), QUERY_WORDS);
-    SubQuestion { heading: heading.into(), question: format!("{subject}: {words}"), queries: vec![query] }
 }
 
 /// A model's proposals, bounded, and without blanks or any address that the user did not give.

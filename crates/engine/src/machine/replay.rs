@@ -9,8 +9,9 @@ use super::budget::{self, Purse};
 use super::{Awaited, Next};
 use crate::earlier::Earlier;
 use crate::journal::{Entry, Journal};
+use crate::output::{Excerpt, Output, Page, Refusal};
 use crate::spec::Spec;
-use crate::step::{Consultation, Excerpt, Output, Page, Refusal, Step, Target, Task};
+use crate::step::{Consultation, Step, Target, Task};
 
 pub(super) struct Replay<'a> {
     pub(super) spec: &'a Spec,

@@ -8,7 +8,8 @@ use super::explore::select;
 use super::layout::claim_id;
 use super::replay::{Consulted, Replay};
 use crate::journal::Journal;
-use crate::step::{Consultation, Output};
+use crate::output::Output;
+use crate::step::Consultation;
 use crate::{Inquiry, Response, Spec};
 
 /// How many whole passages stand in when no sentence can stand alone.

@@ -10,7 +10,8 @@ use super::planning::Study;
 use super::replay::{Consulted, Replay, all};
 use super::sections::{Body, sift, sources_of, throughout};
 use crate::methodology::Aspect;
-use crate::step::{Consultation, Excerpt, Origin, Output, Page};
+use crate::output::{Excerpt, Origin, Output, Page};
+use crate::step::Consultation;
 use crate::twins::cues::{NO_RESULT, RESULT};
 use crate::twins::sift::{Sieve, names};
 

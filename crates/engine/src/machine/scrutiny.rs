@@ -7,11 +7,12 @@ use super::assemble::pages;
 use super::claims::Kept;
 use super::gather::{gather, lookups, merged, public};
 use super::layout::Layout;
-use super::planning::QUERY_WORDS;
 use super::replay::{Replay, all};
 use super::sections::sources_of;
 use super::weigh::{independent, weigh};
-use crate::step::{Origin, Target};
+use crate::output::Origin;
+use crate::step::Target;
+use crate::twins::plan::QUERY_WORDS;
 use crate::twins::statements::subject;
 
 const KEY_CLAIMS: usize = 4;

@@ -8,11 +8,13 @@ use researchx_retrieve::{Comparison, Query};
 use super::claims::{self, Kept};
 use super::explore::{Branch, select};
 use super::gather::by_rank;
-use super::planning::{self, Study};
+use super::planning::Study;
 use super::replay::{Consulted, Replay, all};
 use crate::methodology::{Aspect, Part};
-use crate::step::{Consultation, Evidence, Excerpt, Origin, Output, Task};
+use crate::output::{Evidence, Excerpt, Origin, Output};
+use crate::step::{Consultation, Task};
 use crate::twins::cues::NO_RESULT;
+use crate::twins::plan;
 use crate::twins::sift::Sieve;
 
 /// A section before the repeats between sections are taken out. It is left out if it is empty and has no remark.
@@ -104,7 +106,7 @@ impl Study<'_> {
         if let Some(comparison) = Comparison::of(&topic) {
             return self.compared(replay, &comparison, pool, overall);
         }
-        let asked = planning::parts(&topic);
+        let asked = plan::parts(&topic);
         let parts = if asked.len() > 1 && !overall.sentences.is_empty() {
             extracts(replay, asked, pool)?
         } else {
@@ -124,7 +126,7 @@ impl Study<'_> {
         overall: &Evidence,
     ) -> Option<(Section, Vec<Extract>)> {
         let outline = &self.methodology.outline;
-        let mut parts = extracts(replay, planning::sides(comparison), pool)?;
+        let mut parts = extracts(replay, plan::sides(comparison), pool)?;
         let direct: Vec<_> = overall.sentences.iter().filter(|one| comparison.is_made_by(&one.text)).cloned().collect();
         let each = by_rank(&parts.iter().map(|(_, sentences)| sentences.clone()).collect::<Vec<_>>());
         for (side, _) in

@@ -17,7 +17,8 @@ use researchx_testkit::web::{FakeWeb, Fault};
 use super::{Next, next};
 use crate::executor::Executor;
 use crate::journal::{Entry, Journal};
-use crate::step::{Done, Halt, Lookup, Output, Step, Task, fingerprint};
+use crate::output::{Done, Halt, Output};
+use crate::step::{Lookup, Step, Task, fingerprint};
 use crate::{Agent, Cast, ChatModels, Job, Methodology, Prices, Research, Services, Spec};
 
 const LIE: &str = "The Tessel filter removed 61.5% of lead in the Zorn study.";

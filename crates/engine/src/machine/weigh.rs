@@ -4,12 +4,13 @@ use researchx_core::Verdict;
 use researchx_core::text::sentences;
 use researchx_retrieve::Query;
 
-use super::claims::examine;
+use super::claims::judged;
 use super::explore::select;
 use super::replay::{Replay, all};
 use super::sections::sources_of;
-use crate::step::{Checked, Excerpt, Origin, Output, Task};
-use crate::twins::statements::{bears_on, denies};
+use crate::output::{Checked, Excerpt, Origin, Output};
+use crate::step::Task;
+use crate::twins::statements::{bears_on, denies, is_pieced_together};
 
 const MOST_PASSAGES: usize = 8;
 const PASSAGES_OF_A_SOURCE: usize = 2;
@@ -34,18 +35,28 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
     passages.truncate(MOST_PASSAGES);
     let checks = all(passages.iter().zip(1..).map(|(&passage, number)| {
         let task = || Task::Check { claim: statement.into(), shown: vec![passage.clone()], cited: vec![0] };
-        examine(replay, &format!("weigh/{id}/{number}"), statement, task)
+        let id = format!("weigh/{id}/{number}");
+        let Output::Checked(checked) = replay.need(&id, task)? else { return None };
+        let mut checked = Checked::clone(checked);
+        checked.ruling.is_doubtful |= is_pieced_together(statement, checked.quotes.iter().map(|quote| &*quote.text));
+        judged(replay, &id, statement, checked)
     }))?;
 
     // Words cannot be compared across languages. Only the judge can have ruled there.
     let is_foreign = replay.spec.language().is_some_and(|language| language.code() != "en");
-    let mut weighed = Weighed { nearest: evidence.sentences.clone(), ..Weighed::default() };
+    let mut weighed = Weighed::default();
     for (mut checked, passage) in checks.into_iter().zip(passages) {
         let said: Vec<_> = checked.quotes.iter().map(|quote| quote.text.as_str()).collect();
         let Some(last) = checked.quotes.last().filter(|_| is_foreign || bears_on(statement, &said.join(" "))) else {
             continue;
         };
         let side = match (checked.ruling.verdict, denial(passage, last)) {
+            // The verifier is fitted to sources that a writer cited. These were only found by the statement's words,
+            // which they share whether or not it is true.
+            (Verdict::Supported, None) if checked.ruling.is_doubtful => {
+                weighed.nearest.extend(checked.quotes.into_iter().take(1));
+                continue;
+            }
             (Verdict::Supported, None) => &mut weighed.backing,
             (Verdict::Supported, Some(denied)) => {
                 checked.quotes = vec![denied];
@@ -59,6 +70,9 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
             side.push(checked);
         }
     }
+    let is_new = |sentence: &&Excerpt| weighed.nearest.iter().all(|quote| !quote.overlaps(sentence));
+    let others: Vec<_> = evidence.sentences.iter().filter(is_new).cloned().collect();
+    weighed.nearest.extend(others);
     Some(weighed)
 }
 

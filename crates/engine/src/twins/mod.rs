@@ -4,6 +4,7 @@
 pub(crate) mod cues;
 pub(crate) mod holders;
 pub(crate) mod language;
+pub(crate) mod plan;
 pub(crate) mod players;
 pub(crate) mod rivals;
 pub(crate) mod screening;

@@ -17,6 +17,8 @@ const DENIALS: &str =
     "false, untrue, not true, myth, hoax, debunked, is wrong, incorrect, misconception, never happened";
 /// The share of a statement's words that a quote on the same matter has.
 const SAME_MATTER: f32 = 0.6;
+/// A statement may need one more sentence of a source for every so many words.
+const WORDS_A_SENTENCE: usize = 14;
 
 /// The statements that can be true or false, and the sentences that are opinion, ask something open, or
 /// do not say what they are about.
@@ -80,6 +82,13 @@ pub(crate) fn bears_on(statement: &str, quote: &str) -> bool {
         && years.iter().all(|year| !their_years.contains(year));
     let is_aim = count(NO_RESULT, &quote.to_lowercase()) > count(NO_RESULT, &statement.to_lowercase());
     Gist::of(statement).share_in(&Gist::of(quote)) >= SAME_MATTER && !is_of_another_year && !is_aim
+}
+
+/// Whether `quotes` are more sentences than `statement` should need. The entailment model joins the subject of one to
+/// the predicate of another: "There are oaks and firs. Oaks shed their leaves" passes for "Firs shed their leaves".
+pub(crate) fn is_pieced_together<'a>(statement: &str, quotes: impl Iterator<Item = &'a str>) -> bool {
+    let needed = sentences(statement).len().max(statement.split(' ').count().div_ceil(WORDS_A_SENTENCE));
+    quotes.map(|quote| sentences(quote).len()).sum::<usize>() > needed
 }
 
 /// Whether a sentence calls the one before it false.

@@ -122,10 +122,11 @@ pub(super) fn is_textless(element: &Element) -> bool {
     TEXTLESS_TAGS.contains(&element.name())
 }
 
-/// Whether an inline element is unseen, a control such as a heading's permalink, or the number of a line or page.
+/// Whether an inline element is unseen, a pop-up, a control such as a heading's permalink, or a line's or page's number.
 pub(super) fn is_inline_noise(element: &Element) -> bool {
     let is_page_number = attribute(element, "epub:type") == Some("pagebreak");
-    is_hidden(element) || has_class(element, CONTROL_CLASSES) || is_page_number
+    let pops_up = attribute(element, "role") == Some("tooltip");
+    is_hidden(element) || pops_up || has_class(element, CONTROL_CLASSES) || is_page_number
 }
 
 fn is_hidden(element: &Element) -> bool {

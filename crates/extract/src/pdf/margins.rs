@@ -30,7 +30,17 @@ pub(super) fn strip(pages: &mut [Page]) {
             let is_minor = line.size < if ends_sentence(&line.text) { 0.95 } else { 1.2 } * largest;
             repeats(line) && (is_clear || line.size < 0.85 * largest) && (is_minor || key(line).is_empty())
         };
-        page.lines.retain(|line| !is_running(line));
+        // A number with words close after it is that of an item in a list, however like a page's it looks.
+        let numbers = |line: &Line, next: &Line| {
+            let is_close = (0.0..3.0 * line.size).contains(&(next.left - line.right));
+            key(line).is_empty() && is_close && (next.baseline - line.baseline).abs() < 1.0 && !repeats(next)
+        };
+        let mut lines = std::mem::take(&mut page.lines).into_iter().peekable();
+        while let Some(line) = lines.next() {
+            if !is_running(&line) || lines.peek().is_some_and(|next| numbers(&line, next)) {
+                page.lines.push(line);
+            }
+        }
         strip_line_numbers(&mut page.lines);
     }
 }

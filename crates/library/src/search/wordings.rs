@@ -13,6 +13,8 @@ use crate::index::Keywords;
 use crate::terms::{Analyser, query_words};
 
 const PROMPT: &str = include_str!("../../prompts/reword.txt");
+/// In tokens. Thinking counts against the same cap as the reply.
+const ROOM_TO_REASON: u32 = 700;
 const LONGEST_WORDING: usize = 600;
 /// How many of its words a passage lends to a variant.
 const BORROWED_WORDS: usize = 6;
@@ -34,7 +36,7 @@ pub(super) async fn from_model(
         name: "reword",
         system: &PROMPT.replace("{expand}", &expand.to_string()).replace("{hyde}", &hyde.to_string()),
         user: query,
-        max_tokens: 64 + 48 * u32::from(expand) + 160 * u32::from(hyde),
+        max_tokens: ROOM_TO_REASON + 48 * u32::from(expand) + 160 * u32::from(hyde),
         attempts: 2,
         schema: schema_for::<Wordings>(),
     };

@@ -83,7 +83,13 @@ fn nothing_found<'a>(run: &Run) -> Line<'a> {
         (None, _) if run.review.is_some() => "No record met the review's criteria.".into(),
         (None, read) => format!("Nothing in the {} read bears on the question.", counted(read, "source")),
     };
-    vec![Inline::Strong(vec![Inline::own("No evidence.")]), Inline::Own(format!(" {why}"))]
+    let is_filtered = !run.options.allow_domains.is_empty() || !run.options.deny_domains.is_empty();
+    let advice = match (&run.review, is_filtered) {
+        (Some(_), _) => "",
+        (None, true) => " Try it without the domain filter, or in other words.",
+        (None, false) => " Sources are found by their words, so other or fewer words may find more.",
+    };
+    vec![Inline::Strong(vec![Inline::own("No evidence.")]), Inline::Own(format!(" {why}{advice}"))]
 }
 
 fn disagreements<'a>(run: &'a Run, references: &References<'a>) -> Option<Section<'a>> {

@@ -5,20 +5,39 @@ use std::path::PathBuf;
 
 use researchx_app::actions::{CheckClaims, CreateAudit, PairVerdict, VerifyBundle, VerifyRun};
 use researchx_core::text::{counted, one_line, shortened};
-use researchx_core::{Error, Result, Run, RunId, Status};
+use researchx_core::{Error, Liveness, Result, RetractionStatus, Run, RunId, Standing, Status};
 
 use super::execute;
 use crate::cli::{Audit, Check};
 use crate::output::{Exit, markdown, note, table};
 use crate::session::Session;
 
-pub(super) async fn verify(session: &Session, target: PathBuf) -> Result<Exit> {
+pub(super) async fn verify(session: &Session, target: PathBuf, is_strict: bool) -> Result<Exit> {
     let id = RunId::try_from(target.to_string_lossy().into_owned()).ok().filter(|_| !target.is_file());
     let Some(id) = id else { return verify_bundle(session, target).await };
     let spinner = session.screen.spinner("Fetching the sources again");
     let run = session.call(VerifyRun { id }).await?;
     drop(spinner);
-    session.output.show(&run, || standings(&run))
+    let Some(lapses) = lapses(&run) else { return session.output.show(&run, || standings(&run)) };
+    if !is_strict {
+        return session.output.show(&run, || format!("{}Not everything still stands: {lapses}.\n", standings(&run)));
+    }
+    let error = Error::invalid(lapses, format!("`researchx runs rerun {}` researches the question afresh.", run.id));
+    session.output.show_with(&run, || standings(&run), &error).map(|()| Exit::Rejected)
+}
+
+/// What has befallen the cited sources since they were read, if anything has.
+fn lapses(run: &Run) -> Option<String> {
+    let sources = run.cited_sources();
+    let count = |test: fn(&Standing) -> bool| sources.iter().filter(|source| test(&source.standing)).count();
+    let counts = [
+        (count(|standing| standing.liveness == Liveness::Stale), "stale"),
+        (count(|standing| standing.liveness == Liveness::Dead), "dead"),
+        (count(|standing| standing.retraction.status == RetractionStatus::Retracted), "retracted"),
+    ];
+    let found: Vec<_> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+    (!found.is_empty()).then(|| format!("{} of {}", found.join(", "), counted(sources.len(), "cited source")))
 }
 
 fn standings(run: &Run) -> String {

@@ -171,7 +171,7 @@ pub(super) fn footer(run: &Run) {
     if !run.claims.is_empty() {
         facts.push(format!("see each quote with `researchx export {} --format checklist`", run.id));
     }
-    note(style(facts.join(" · ")).for_stderr().dim());
+    note(format!("\n{}", style(facts.join(" · ")).for_stderr().dim()));
 }
 
 fn paused(id: &RunId) -> Error {

@@ -18,7 +18,12 @@ pub(super) async fn export(
     session: &Session,
     Export { run, format, style, no_images, output }: Export,
 ) -> Result<Exit> {
-    let format = format.unwrap_or(if session.output.json { ExportFormat::Json } else { ExportFormat::Markdown });
+    let by_name = || ExportFormat::of_file(&output.as_deref().filter(|path| !path.is_dir())?.to_string_lossy());
+    let format = format.or_else(by_name).unwrap_or(if session.output.json {
+        ExportFormat::Json
+    } else {
+        ExportFormat::Markdown
+    });
     let record = session.call(ExportRun { id: run.id.clone(), format, style, no_images }).await?;
     record.body.warnings.iter().for_each(|warning| note(format!("warning: {}", one_line(warning))));
     let export = session.call(GetExport { id: run.id, export: record.id }).await?;

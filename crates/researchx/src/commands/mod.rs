@@ -37,7 +37,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Runs(command) => runs::dispatch(session, command).await,
         Command::Diff { before, after } => diff::diff(session, before, after).await,
         Command::Export(arguments) => files::export(session, arguments).await,
-        Command::Verify { target } => checks::verify(session, target).await,
+        Command::Verify { target, strict } => checks::verify(session, target, strict).await,
         Command::Audit(arguments) => checks::audit(session, arguments).await,
         Command::Check(arguments) => checks::check(session, arguments).await,
         Command::Screen(arguments) => screen::screen(session, arguments).await,

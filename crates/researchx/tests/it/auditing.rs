@@ -134,3 +134,11 @@ fn the_whole_of_an_audited_report_is_kept_with_each_claim_in_its_place() {
     assert_eq!(field("is_uncited"), [false, false, true]);
     assert_eq!(lines[1]["text"], run.claim(lines[1]["claim"].as_str().unwrap()).unwrap().text);
 }
+
+#[test]
+fn a_file_that_did_not_come_with_the_report_says_nothing_against_it() {
+    let product = Product::on(&scene::web());
+    let audit = product.call("audits.create", json!({"text": "The pump is serviced monthly ([manual](manual.md))."}));
+    let claim = &product.run(&["runs", "resume", audit["id"].as_str().unwrap()]).claims[0];
+    assert!(claim.verdict == Verdict::Unchecked && claim.reason.contains("not sent with the report"), "{claim:?}");
+}

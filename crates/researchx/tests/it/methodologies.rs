@@ -211,6 +211,20 @@ fn a_fact_check_rules_on_each_statement_with_quotes_from_both_sides() {
 }
 
 #[test]
+fn a_statement_is_not_borne_out_by_its_words_in_different_sentences() {
+    let web = FakeWeb::start();
+    let text = "There are two models of Orr pump, the standard and the compact. The standard pump is submersible.";
+    web.page("/pumps", "Orr pumps", &[text]);
+    let statements = "The compact Orr pump is submersible. The standard pump is submersible.";
+    let product = Product::on(&web).with_embedded_models();
+    let run = product.ask(statements, &["--method", "fact-check"]);
+    let rulings: Vec<_> = run.findings.iter().filter_map(|finding| finding.ruling).collect();
+    assert_eq!(rulings, [FactRuling::Unverifiable, FactRuling::Supported], "{}", run.report);
+    let checklist = product.text(&["export", run.id.as_str(), "--format", "checklist"]);
+    assert!(checklist.contains("## The compact Orr pump is submersible.\n\n- [ ] **Ruling: unverifiable."));
+}
+
+#[test]
 fn a_fact_check_never_rules_on_a_statement_that_a_model_made_up() {
     let model =
         model_for("split", |_| json!({"statements": [{"statement": "The Zorn filter costs $5.", "query": "Zorn"}]}));

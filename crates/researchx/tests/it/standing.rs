@@ -17,6 +17,7 @@ fn checking_again_tells_live_from_stale_dead_and_unknown() {
     let product = Product::on(&web);
     let run = product.ask("How many otters live on the river?", &[]);
     assert!(urls.iter().all(|url| web.hits(url.trim_start_matches(&web.url(""))) == 1), "a page was requested twice");
+    product.json(&["verify", run.id.as_str(), "--strict"]);
 
     web.page("/1", "Otters", &["This page is now about gardening, and says that roses are pruned in March."]);
     ["/2", "/3"].iter().for_each(|path| web.fault(path, Fault::Status(404)));
@@ -32,6 +33,8 @@ fn checking_again_tells_live_from_stale_dead_and_unknown() {
             && now.report.contains("**Link dead**")
     );
     assert_eq!(product.run(&["runs", "show", run.id.as_str()]), now);
+    assert!(product.text(&["verify", run.id.as_str()]).contains("2 stale, 1 dead of 5 cited sources"));
+    assert_eq!(product.failure(&["verify", run.id.as_str(), "--strict"]).0, 3);
 }
 
 #[test]

@@ -62,6 +62,20 @@ fn config_show_lists_what_may_be_contacted_and_no_credentials() {
 }
 
 #[test]
+fn a_common_slip_gets_a_tip() {
+    let product = Product::on(&FakeWeb::start());
+    for (arguments, tip) in [
+        (&["ask", "How", "so?"][..], "in quotes"),
+        (&["ask", "How?", "--docs", "a", "b"], "repeat it for each file"),
+        (&["show", "abcd1234"], "researchx runs show"),
+        (&["ask", "How?", "--methd", "x"], "--method"),
+    ] {
+        let said = String::from_utf8(product.output(arguments).stderr).unwrap();
+        assert!(said.lines().any(|line| line.contains("tip:") && line.contains(tip)), "{said}");
+    }
+}
+
+#[test]
 fn a_model_that_cannot_be_downloaded_is_an_error_only_for_pull() {
     let web = FakeWeb::start();
     let product = Product::on(&web).set("embedded.download", true).env("HF_ENDPOINT", web.url("/hub"));

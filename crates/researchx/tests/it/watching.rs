@@ -115,3 +115,16 @@ fn nothing_of_the_library_goes_out_unasked_and_a_server_checks_what_is_due() {
     });
     assert!(web.queries().iter().all(|query| query == "water filters") && !web.queries().is_empty());
 }
+
+#[test]
+fn a_watch_tells_when_its_subject_is_deleted_and_has_it_again_after_an_undo() {
+    let product = Product::on(&FakeWeb::start());
+    let entity = product.call("entities.create", json!({"name": "Tessel"}))["id"].clone();
+    let watch = product.json(&["watches", "add", "--entity", text(&entity)]);
+    let warnings = || product.json(&["watches", "check", text(&watch["id"])])["warnings"].to_string();
+    product.call("entities.delete", json!({"entity": entity}));
+    let deletion = product.json(&["log", "list"])["records"][0]["id"].clone();
+    assert!(warnings().contains("has been deleted"));
+    product.json(&["log", "undo", text(&deletion)]);
+    assert_eq!(warnings(), "[]");
+}

@@ -183,3 +183,23 @@ fn a_comparison_leaves_two_runs_and_their_difference_or_nothing() {
         "{compared:#}"
     );
 }
+
+#[test]
+fn a_workspace_that_cannot_be_deleted_now_keeps_its_library() {
+    let product = Product::on_sqlite(&FakeWeb::start());
+    product.json(&["workspaces", "add", "Lab"]);
+    let product = product.env("RESEARCHX_WORKSPACE", "Lab").with_library();
+    let library = product.json(&["library", "list"]);
+    let upkeep = std::fs::File::create(product.path("locks/upkeep.lock")).unwrap();
+    upkeep.lock().unwrap();
+    assert_eq!(product.failure(&["workspaces", "delete", "Lab"]).1["error"]["code"], "INVALID_TRANSITION");
+    assert_eq!(product.json(&["library", "list"]), library);
+}
+
+#[test]
+fn a_merge_that_is_refused_removes_nothing() {
+    let product = Product::on(&FakeWeb::start());
+    let [kept, other] = ["a", "b"].map(|title| product.call("notes.create", json!({"title": title}))["id"].clone());
+    product.failure(&["call", "notes.merge", &json!({"notes": [kept, other, "missing"]}).to_string()]);
+    assert_eq!(product.call("notes.merge", json!({"notes": [kept, other]}))["text"], "## b");
+}

@@ -217,7 +217,7 @@ async fn tasks_and_the_audit_log_are_paged(site: Site) {
         };
         workspace.create_task(&task, LOCAL_USER).await.unwrap();
         let (call, (actor, via, error, inverse, is_undone)) =
-            (Call { action: title.into(), input: json!({}) }, Default::default());
+            (Call { action: title.into(), input: json!({}), restores: None }, Default::default());
         let record = AuditRecord { id, at, user: LOCAL_USER.into(), actor, via, call, error, inverse, is_undone };
         database.record(Some(PERSONAL), &record).await.unwrap();
     }

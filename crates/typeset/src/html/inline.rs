@@ -69,7 +69,7 @@ impl Page<'_> {
             citations.iter().map(quote).collect::<String>(),
         );
         format!(
-            r##"<span class="cite" tabindex="-1"><a href="#{place}" dir="ltr">{label}</a><span class="card" role="note">{card}</span></span>"##
+            r##"<span class="cite" tabindex="-1"><a href="#{place}" dir="ltr">{label}</a><span class="card" role="tooltip">{card}</span></span>"##
         )
     }
 }

@@ -9,6 +9,7 @@ use super::label;
 use crate::actions::Gone;
 use crate::agents::check_effort;
 use crate::bounds::line;
+use crate::files::remove_folder;
 use crate::settings::Overrides;
 use crate::{Access, Action, Context, Effects, Route};
 
@@ -232,14 +233,9 @@ impl Action for DeleteWorkspace {
         if workspace.run_counts().await?.into_iter().any(|(status, count)| count > 0 && status.is_under_way()) {
             return refuse("the workspace has runs under way", "Cancel them, or wait for them to end.");
         }
-        for collection in workspace.collections().await? {
-            context.desk.services.library.remove_collection(&collection.name).await?;
-        }
+        let collections = workspace.collections().await?;
         workspace.delete().await?;
-        let uploads = context.uploads();
-        match tokio::fs::remove_dir_all(&uploads).await {
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Error::io("remove", &uploads, &cause)),
-            _ => Ok(Gone { deleted: workspace.id().into() }),
-        }
+        context.desk.services.library.discard_indexes(&collections).await?;
+        remove_folder(&context.uploads()).await.map(|()| Gone { deleted: workspace.id().into() })
     }
 }

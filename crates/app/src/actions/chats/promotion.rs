@@ -44,7 +44,11 @@ impl Action for PromoteChat {
         let new = context.app.database.workspace(&place.id);
         let pins = match furnish(context, &chat, &turns, &new, self.with_library).await {
             Ok(pins) => pins,
-            Err(error) => return new.delete().await.and(Err(error)),
+            Err(error) => {
+                // Should this fail too, what is left is an empty workspace, and the first error is the one to act on.
+                let _ = new.delete().await;
+                return Err(error);
+            }
         };
         new.change(&chat.id, |chat: &mut Chat| Ok(std::mem::replace(&mut chat.pins, pins))).await?;
         // The records that would undo them stay in the old workspace's log.
@@ -78,7 +82,10 @@ async fn furnish(
     for run in cards.iter().filter_map(|card| card.run()).collect::<Vec<_>>() {
         links.extend(context.link(Target::Run { run }, None).await.ok());
     }
-    links.extend(with_library.then(Link::library));
+    if with_library {
+        context.desk_of(Some(&Home { workspace: old.id().into(), by: user.into() }), &Target::Library {}).await?;
+        links.push(Link::library());
+    }
     // An alias of someone else's is not the promoter's to pass on: it holds only if they may open its home themselves.
     let aliased = |link: Link| {
         let workspace = link.home.map_or(old.id().into(), |home| home.workspace);

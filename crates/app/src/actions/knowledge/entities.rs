@@ -44,7 +44,7 @@ impl Action for CreateEntity {
         if let Some(id) = Names::of(&workspace.all().await?).exactly(&entity.name) {
             return workspace.record(id).await;
         }
-        let entity = workspace.add(context.actor.user(), None, &entity).await?;
+        let entity = context.file(&entity).await?;
         context.undone_by(&DeleteEntity { entity: entity.id.clone() })?;
         Ok(entity)
     }
@@ -106,11 +106,7 @@ impl Action for MergeEntities {
 
     async fn run(self, context: Context<'_>) -> Result<Filed<Entity>> {
         let ((first, rest), workspace) = (to_merge(&self.entities)?, context.workspace());
-        let mut others = Vec::new();
-        for id in rest {
-            others.push(workspace.record::<Entity>(id).await?.body);
-        }
-        let absorb = |entity: &mut Entity| {
+        let absorb = |entity: &mut Entity, others: Vec<Entity>| {
             for other in others {
                 entity.aliases.extend(other.names().cloned());
                 entity.note = format!("{}\n\n{}", entity.note, other.note).trim().into();
@@ -118,11 +114,8 @@ impl Action for MergeEntities {
             }
             tidy(entity)
         };
-        let (merged, ()) = workspace.change(first, absorb).await?;
+        let (merged, ()) = workspace.merge(first, rest, absorb).await?;
         follow_merge(workspace, rest, first).await?;
-        for id in rest {
-            workspace.remove::<Entity>(id).await?;
-        }
         Ok(merged)
     }
 }
@@ -144,7 +137,7 @@ impl Action for DeleteEntity {
     async fn run(self, context: Context<'_>) -> Result<Gone> {
         let entity = context.workspace().remove::<Entity>(&self.entity).await?;
         let Entity { name, kind, aliases, note } = entity.body.clone();
-        context.undone_by(&CreateEntity { name, kind, aliases, note })?;
+        context.restored_by(&entity.id, &CreateEntity { name, kind, aliases, note })?;
         Ok(entity.into())
     }
 }

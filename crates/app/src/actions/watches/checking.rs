@@ -124,9 +124,20 @@ impl Check<'_> {
     }
 
     async fn everything(&mut self, seen: &mut Seen) -> Result<()> {
+        self.note_lost_subject().await?;
         self.known_sources(seen).await?;
         self.library(seen).await?;
         self.results(seen).await
+    }
+
+    async fn note_lost_subject(&mut self) -> Result<()> {
+        let (Subject::Entity { entity: id } | Subject::Claim { claim: id }) = &self.watch.subject else {
+            return Ok(());
+        };
+        if self.context.app.database.workspace_of_record(id).await?.as_deref() != Some(self.context.workspace().id()) {
+            self.warnings.push("Its subject has been deleted, so the sources of that are no longer followed.".into());
+        }
+        Ok(())
     }
 
     async fn library(&mut self, seen: &mut Seen) -> Result<()> {

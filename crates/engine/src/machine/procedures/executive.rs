@@ -5,7 +5,8 @@ use crate::machine::explore::{Branch, PASSAGES_TO_REFLECT_ON, explore, pooled, s
 use crate::machine::planning::{Study, tidied};
 use crate::machine::replay::{Consulted, Replay};
 use crate::machine::sections::Section;
-use crate::step::{Consultation, Origin, Output};
+use crate::output::{Origin, Output};
+use crate::step::Consultation;
 
 const MOST_OPEN: usize = 3;
 

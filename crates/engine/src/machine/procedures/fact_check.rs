@@ -9,9 +9,9 @@ use crate::machine::planning::{Study, unchecked_parts};
 use crate::machine::replay::{Replay, all};
 use crate::machine::sections::{Body, Section, Slot, titled};
 use crate::machine::weigh::{independent, weigh};
-use crate::step::{Checked, Page};
+use crate::output::{Checked, Page};
 
-const NEAREST_SHOWN: usize = 2;
+const NEAREST_SHOWN: usize = 3;
 
 struct Judged {
     statement: String,
@@ -50,7 +50,7 @@ fn judge(replay: &mut Replay, study: &Study, branch: &Branch) -> Option<Judged> 
 
     let wanted = usize::from(replay.spec.dials.corroboration);
     let (ruling, why) = match counts {
-        [0, 0] => (FactRuling::Unverifiable, "No source that was read says this or the opposite.".to_owned()),
+        [0, 0] => (FactRuling::Unverifiable, "No source that was read plainly says this or the opposite.".to_owned()),
         [found, 0] | [0, found] if found < wanted => (
             FactRuling::Unverifiable,
             format!("Only {found} of the {wanted} independent sources that were asked for was found."),

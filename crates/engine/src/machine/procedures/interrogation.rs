@@ -10,7 +10,8 @@ use crate::machine::planning::{Assignment, Study, tidied};
 use crate::machine::replay::{Consulted, Replay, all};
 use crate::machine::rows::label;
 use crate::machine::sections::{Body, Section, Slot, titled};
-use crate::step::{Consultation, Evidence, Lookup, Origin, Output, Place, Task};
+use crate::output::{Evidence, Origin, Output};
+use crate::step::{Consultation, Lookup, Place, Task};
 
 /// Without a page budget, no more documents than this are asked one by one.
 const MOST_DOCUMENTS: usize = 2_000;

@@ -6,11 +6,13 @@ use researchx_retrieve::keywords;
 use crate::machine::claims::{Kept, is_fit_heading, reject, wording};
 use crate::machine::explore::{explore, pooled, select_public};
 use crate::machine::gather::{gather, lookups, merged};
-use crate::machine::planning::{QUERY_WORDS, Study};
+use crate::machine::planning::Study;
 use crate::machine::replay::{Consulted, Replay, all};
 use crate::machine::sections::{Body, Section, Slot, titled};
 use crate::methodology::Aspect;
-use crate::step::{Consultation, Origin, Output, Page};
+use crate::output::{Origin, Output, Page};
+use crate::step::Consultation;
+use crate::twins::plan::QUERY_WORDS;
 use crate::twins::players;
 use crate::twins::sift::{Sieve, names};
 

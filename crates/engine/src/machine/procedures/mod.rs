@@ -19,7 +19,8 @@ use super::gather::places;
 use super::planning::Study;
 use super::replay::{Replay, all};
 use super::sections::{Body, Section};
-use crate::step::{Origin, Output, Place, Task};
+use crate::output::{Origin, Output};
+use crate::step::{Place, Task};
 
 pub(super) fn conduct<'a>(replay: &mut Replay<'a>, study: &Study<'a>) -> Option<Vec<Section>> {
     recall(replay, study)?;

@@ -10,7 +10,7 @@ use crate::machine::planning::Study;
 use crate::machine::replay::{Replay, all};
 use crate::machine::sections::{Body, Section, Slot, titled, within};
 use crate::machine::weigh::independent;
-use crate::step::Excerpt;
+use crate::output::Excerpt;
 use crate::twins::cues::{AGAINST, CRUX, count};
 
 pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {

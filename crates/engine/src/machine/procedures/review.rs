@@ -11,7 +11,8 @@ use crate::machine::rows::label;
 use crate::machine::sections::{Body, Section, Slot, titled};
 use crate::machine::weigh::copies;
 use crate::methodology::Aspect;
-use crate::step::{Consultation, Lead, Lookup, Origin, Output, Page, Place, Screened, Task};
+use crate::output::{Lead, Origin, Output, Page, Screened};
+use crate::step::{Consultation, Lookup, Place, Task};
 use crate::twins::screening::Criteria;
 use crate::twins::sift::Sieve;
 
