@@ -70,8 +70,20 @@ def pdf(pages: int, lines: int) -> bytes:
 
 def docx(body: str, others: Sequence[str] = ()) -> bytes:
     """It has one part, and an empty one for each of `others`."""
-    document = f'<w:document xmlns:w="{WORD_XML}"><w:body>{body}</w:body></w:document>'
-    return archive({"word/document.xml": document} | dict.fromkeys(others, ""))
+    return archive({"word/document.xml": word_document(body)} | dict.fromkeys(others, ""))
+
+
+def word_document(body: str) -> str:
+    return f'<w:document xmlns:w="{WORD_XML}"><w:body>{body}</w:body></w:document>'
+
+
+def epub(chapters: Sequence[str]) -> bytes:
+    parts = {f"{number}.xhtml": text for number, text in enumerate(chapters)}
+    items = "".join(f'<item id="{name}" href="{name}"/>' for name in parts)
+    spine = "".join(f'<itemref idref="{name}"/>' for name in parts)
+    container = '<container><rootfiles><rootfile full-path="book.opf"/></rootfiles></container>'
+    contents = f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>"
+    return archive({"META-INF/container.xml": container, "book.opf": contents} | parts)
 
 
 def archive(parts: Mapping[str, str]) -> bytes:

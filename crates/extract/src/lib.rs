@@ -45,6 +45,8 @@ pub const MAX_BYTES: u64 = 64 << 20;
 
 /// Each line of Markdown or text may be a block, which takes far more memory than its bytes.
 const MAX_LINES: usize = 2_000_000;
+/// An entry of a bibliography takes many lines. No ordinary one has this many within [`MAX_BYTES`].
+const MAX_LINES_OF_ENTRIES: usize = 10_000_000;
 
 /// How many scanned pages of a PDF are read by OCR, at seconds a page. One from the web must not hold up a run.
 const MAX_OCR_PAGES: usize = 100;
@@ -98,7 +100,7 @@ impl Extractor {
         }
         self.blocking(move || match sniff::format(&bytes, &hints)? {
             format @ (Format::JsonLines | Format::Ris | Format::Bibtex) => {
-                Entries::of(&lines(&bytes, &hints, format)?, format)?.into_records()
+                Entries::of(&lines(&bytes, &hints, format, MAX_LINES_OF_ENTRIES)?, format)?.into_records()
             }
             format => Ok(vec![draft(&bytes, &hints, format)?.finish(format, hints.name.as_deref())?.into()]),
         })
@@ -135,7 +137,8 @@ impl Extractor {
 
 /// Reads any format but PDF.
 fn draft(bytes: &[u8], hints: &Hints, format: Format) -> Result<Draft> {
-    let lines = || lines(bytes, hints, format);
+    let entries = || lines(bytes, hints, format, MAX_LINES_OF_ENTRIES);
+    let lines = || lines(bytes, hints, format, MAX_LINES);
     match format {
         Format::Html => html::read(&decode::decode(bytes, hints, format)?),
         Format::Markdown => markdown::read(&lines()?),
@@ -144,16 +147,16 @@ fn draft(bytes: &[u8], hints: &Hints, format: Format) -> Result<Draft> {
         Format::Xlsx => xlsx::read(bytes)?.into_draft(),
         Format::Csv => delimited::read(&lines()?)?.into_draft(),
         Format::Code => Ok(code::read(&lines()?)),
-        Format::JsonLines | Format::Ris | Format::Bibtex => Entries::of(&lines()?, format)?.into_draft(),
+        Format::JsonLines | Format::Ris | Format::Bibtex => Entries::of(&entries()?, format)?.into_draft(),
         _ => Ok(plain::read(&lines()?)),
     }
 }
 
 /// The text of a format that is read line by line.
-fn lines(bytes: &[u8], hints: &Hints, format: Format) -> Result<String> {
+fn lines(bytes: &[u8], hints: &Hints, format: Format, most: usize) -> Result<String> {
     let text = decode::decode(bytes, hints, format)?;
-    if text.matches(plain::LINE_ENDS).nth(MAX_LINES).is_some() {
-        let message = format!("the source has more lines than the limit of {MAX_LINES}");
+    if text.matches(plain::LINE_ENDS).nth(most).is_some() {
+        let message = format!("the source has more lines than the limit of {most}");
         return Err(Error::limit(message, "Split it into smaller files."));
     }
     Ok(text)

@@ -8,6 +8,7 @@ mod spans;
 
 use std::time::{Duration, Instant};
 
+use ego_tree::iter::Edge;
 use html5ever::driver::{ParseOpts, parse_document};
 use html5ever::tendril::TendrilSink;
 use researchx_core::{BlockKind, Error, Result};
@@ -20,7 +21,7 @@ const MAX_DEPTH: usize = 1024;
 const MAX_NODES: usize = 2_000_000;
 /// The last resort against other quadratic corners, such as one tag with a million attributes.
 const MAX_PARSE_TIME: Duration = Duration::from_secs(10);
-/// The limits are checked after each chunk of this many bytes.
+/// The limits are checked after each chunk of this many bytes, and depth again in the finished tree.
 const CHUNK_BYTES: usize = 4096;
 
 pub(crate) fn read(text: &str) -> Result<Draft> {
@@ -79,16 +80,34 @@ fn parse(text: &str) -> Result<Html> {
         parser.process(chunk.into());
         rest = after;
         let html = parser.tokenizer.sink.sink.0.borrow();
-        let excess = if html.tree.nodes().next_back().is_some_and(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
-            format!("nests elements deeper than the limit of {MAX_DEPTH}")
+        if html.tree.nodes().next_back().is_some_and(|node| node.ancestors().nth(MAX_DEPTH).is_some()) {
+            return Err(too_deep());
         } else if html.tree.nodes().len() > MAX_NODES {
-            format!("has more elements and texts than the limit of {MAX_NODES}")
+            return Err(too_large(&format!("has more elements and texts than the limit of {MAX_NODES}")));
         } else if started.elapsed() > MAX_PARSE_TIME {
-            format!("takes longer to parse than the limit of {} s", MAX_PARSE_TIME.as_secs())
-        } else {
-            continue;
-        };
-        return Err(Error::limit(format!("the page {excess}"), "Save it from a browser as text or PDF."));
+            return Err(too_large(&format!("takes longer to parse than the limit of {} s", MAX_PARSE_TIME.as_secs())));
+        }
     }
-    Ok(parser.finish())
+    let html = parser.finish();
+    if depth(&html) > MAX_DEPTH { Err(too_deep()) } else { Ok(html) }
+}
+
+/// The most ancestors that any node has.
+fn depth(html: &Html) -> usize {
+    let (mut open, mut deepest) = (0, 0_usize);
+    for edge in html.tree.root().traverse() {
+        match edge {
+            Edge::Open(_) => (open, deepest) = (open + 1, deepest.max(open)),
+            Edge::Close(_) => open -= 1,
+        }
+    }
+    deepest
+}
+
+fn too_deep() -> Error {
+    too_large(&format!("nests elements deeper than the limit of {MAX_DEPTH}"))
+}
+
+fn too_large(excess: &str) -> Error {
+    Error::limit(format!("the page {excess}"), "Save it from a browser as text or PDF.")
 }

@@ -82,7 +82,7 @@ pub(crate) fn of(draft: Draft, definitions: Vec<(String, String)>) -> Result<Man
     for piece in body.into_iter().filter(|piece| piece.kind != BlockKind::Code) {
         let (text, markers) = markers::strip(piece, &references);
         if references.is_exhausted() {
-            return Err(too_long(&format!("{MAX_LOOK_UPS} citations")));
+            return Err(too_long(&format!("{MAX_LOOK_UPS} look-ups in its references")));
         } else if piece.is_heading() {
             heading = metadata::field(&text).unwrap_or_default();
             if !markers.is_empty() && factual::is_factual(&text, false) {
@@ -144,7 +144,7 @@ fn add_sentences(
 }
 
 fn check_length(bytes: usize) -> Result<()> {
-    if bytes > MAX_BYTES { Err(too_long(&format!("{} MiB of text", MAX_BYTES >> 20))) } else { Ok(()) }
+    if bytes > MAX_BYTES { Err(too_long(&format!("{} MiB of text and markup", MAX_BYTES >> 20))) } else { Ok(()) }
 }
 
 fn too_long(limit: &str) -> Error {

@@ -19,6 +19,10 @@ static SELF_CLOSING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"<([A-Za-z][A-Za-z0-9]*)(\s[^<>]*)?/>").expect("the pattern is valid"));
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Draft> {
+    read_within(bytes, MAX_TIME)
+}
+
+fn read_within(bytes: &[u8], time: Duration) -> Result<Draft> {
     let (mut package, started) = (Package::open(bytes)?, Instant::now());
     let container = package.required("META-INF/container.xml")?;
     let root = xml::parse(&container)?.at("rootfiles/rootfile").and_then(|root| root.attribute("full-path"));
@@ -43,8 +47,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Draft> {
         draft.pieces.extend(html::read_whole(&closed)?.pieces);
         if draft.pieces.len() > MAX_LINES {
             return Err(too_large(&format!("has more paragraphs than the limit of {MAX_LINES}")));
-        } else if started.elapsed() > MAX_TIME {
-            return Err(too_large(&format!("takes longer to read than the limit of {} s", MAX_TIME.as_secs())));
+        } else if started.elapsed() > time {
+            return Err(too_large(&format!("takes longer to read than the limit of {} s", time.as_secs())));
         }
     }
     let all = chapters.len();
@@ -77,4 +81,21 @@ fn check_unlocked(package: &mut Package<'_>, chapters: &[String]) -> Result<()> 
         return Err(Error::invalid("the book is encrypted by its publisher (DRM)", "Use a copy that has no DRM."));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use researchx_testkit::office::archive;
+
+    use super::*;
+
+    #[test]
+    fn a_book_that_outlasts_its_time_is_refused_by_name() {
+        let container = r#"<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>"#;
+        let contents = r#"<a><manifest><item id="a" href="a.html"/></manifest><spine><itemref idref="a"/></spine></a>"#;
+        let book = archive(&[("META-INF/container.xml", container), ("a.opf", contents), ("a.html", "<p>It rose.")]);
+        assert!(read(&book).is_ok());
+        let refusal = read_within(&book, Duration::ZERO).err().map(|error| error.message);
+        assert_eq!(refusal.as_deref(), Some("the file takes longer to read than the limit of 0 s"));
+    }
 }

@@ -7,7 +7,7 @@ use super::{Entries, Entry, check_count, medline};
 use crate::flow::is_invisible;
 use crate::package::xlsx;
 use crate::table::{MAX_NOTES, Workbook, delimited};
-use crate::{Hints, lines, metadata, sniff};
+use crate::{Hints, MAX_LINES, MAX_LINES_OF_ENTRIES, lines, metadata, sniff};
 
 /// What databases and reference managers call each column, in lower case without spaces, the most exact first.
 const COLUMNS: &[(&str, &str)] = &[
@@ -43,7 +43,8 @@ pub fn references(bytes: &[u8], hints: &Hints) -> Result<Vec<Reference>> {
             let message = format!("the file is {}, not a list of records", format.as_str().to_uppercase());
             return Err(Error::invalid(message, "Export the records as RIS, BibTeX, CSV or JSON Lines."));
         }
-        _ => lines(bytes, hints, format)?,
+        Format::Csv => lines(bytes, hints, format, MAX_LINES)?,
+        _ => lines(bytes, hints, format, MAX_LINES_OF_ENTRIES)?,
     };
     // Databases call nearly every export `.txt`, and PubMed's own format is often saved as `.ris`.
     let has_line = |start: &str| text.lines().take(50).any(|line| line.starts_with(start));

@@ -143,7 +143,12 @@ fn an_empty_shell_is_refused() {
 
 #[test]
 fn deep_nesting_is_read_up_to_a_limit() {
-    check("a.html", format!("{}Deep.", "<div>".repeat(1000)), &["Deep."]);
+    // `html`, `body`, the section and the text are levels too.
+    let nested = |levels: usize| format!("<section>{}Deep.</section>", "<div>".repeat(levels - 4));
+    check("a.html", nested(1024), &["Deep."]);
+    for after in ["", "<p>After it all."] {
+        check_refusal(extract("a.html", nested(1025) + after), "deeper than the limit of 1024");
+    }
     for tag in ["<div>", "<b>", "<table><tr><td>", "<ul><li>", "<template>", "<svg>"] {
         check_refusal(extract("a.html", tag.repeat(200_000)), "deeper than the limit of 1024");
     }

@@ -4,6 +4,7 @@ mod formats;
 mod fuzzing;
 mod html;
 mod invariants;
+mod limits;
 mod manuscript;
 mod packages;
 mod pdf;

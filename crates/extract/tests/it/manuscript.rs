@@ -125,13 +125,3 @@ fn sentences_know_their_heading_and_whether_they_state_a_fact() {
         [("Review", false), ("Review", false), ("Findings", true), ("Findings", false), ("Findings", true)]
     );
 }
-
-#[test]
-fn a_report_over_a_limit_is_refused_by_name() {
-    for (source, limit) in
-        [("It is. ".repeat(20_001), "20000 sentences"), ("A [1-30] ".repeat(2000), "50000 citations")]
-    {
-        let error = read(source.as_bytes(), &hints("a.txt", None)).unwrap_err();
-        assert!(error.message.contains(limit), "{error}");
-    }
-}

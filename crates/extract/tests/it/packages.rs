@@ -154,6 +154,13 @@ fn a_book_is_read_in_the_order_of_its_spine() {
     assert_eq!(document.warnings, ["1 of 3 chapters not read: missing from the file"]);
 }
 
+#[test]
+fn a_chapter_may_nest_as_deep_as_a_page() {
+    let nested = |levels: usize| book(("b/lost.xhtml", &("<div>".repeat(levels - 3) + "Deep.")));
+    check("a.epub", nested(1024), &["# Ebb", "It fell.", "It rose.", "Deep."]);
+    check_refusal(extract("a.epub", nested(1025)), "deeper than the limit of 1024");
+}
+
 /// `file` with a field overwritten in the header and the directory entry of each of its parts.
 fn patched(mut file: Vec<u8>, offset_in_header: usize, value: &[u8]) -> Vec<u8> {
     for start in 0..file.len() - 4 {
