@@ -135,7 +135,7 @@ pub(crate) fn query_words(query: &str) -> Vec<String> {
         let telling = if sentence.contains(is_paired) {
             sentence.to_owned()
         } else {
-            researchx_retrieve::keywords(sentence, MOST_QUERY_WORDS)
+            researchx_retrieve::telling_words(sentence, MOST_QUERY_WORDS)
         };
         for word in words(&telling) {
             if found.len() < MOST_QUERY_WORDS && !found.iter().any(|known| known.eq_ignore_ascii_case(word)) {
@@ -169,6 +169,14 @@ mod tests {
             let mut analyser = Analyser::new(Some(language));
             let terms = analyser.terms(written);
             assert!(terms.split(' ').any(|term| term == analyser.term(asked)), "{asked} is not in {terms}");
+        }
+    }
+
+    #[test]
+    fn a_query_counts_up_to_128_distinct_words_in_one_sentence_or_many() {
+        let made_up = |count: usize| (0..count).map(|number| format!("Heron{number}")).collect::<Vec<_>>();
+        for (count, joint) in [(128, " "), (129, " "), (128, "? "), (129, "? ")] {
+            assert_eq!(query_words(&made_up(count).join(joint)), made_up(128), "{count} joined by {joint:?}");
         }
     }
 

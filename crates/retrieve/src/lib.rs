@@ -33,7 +33,7 @@ pub use names::proper_names;
 pub use prose::{readable, standalone};
 pub use quantity::as_limit;
 pub use query::Query;
-pub use question::{clauses, keywords};
+pub use question::{clauses, keywords, telling_words};
 pub use ranking::rank;
 pub use select::{Aids, Selection, Span, select};
 pub use terms::Gist;

@@ -39,8 +39,13 @@ pub(crate) fn capitalised(text: &str) -> String {
     }
 }
 
-/// A search query of the `most` telling words of `text`, in their order and as they are written.
+/// The [`telling_words`] of `text`, cut to the length of a plan's query.
 pub fn keywords(text: &str, most: usize) -> String {
+    telling_words(text, most).chars().take(researchx_core::Plan::MAX_QUERY_CHARS).collect()
+}
+
+/// The `most` telling words of `text`, in their order and as they are written.
+pub fn telling_words(text: &str, most: usize) -> String {
     let mut seen = HashSet::new();
     let mut kept: Vec<(usize, Rarity, String)> = Vec::new();
     for token in text.split(|c: char| c.is_whitespace() || "?!,;/()\"“”，。？！、".contains(c)) {
@@ -55,12 +60,11 @@ pub fn keywords(text: &str, most: usize) -> String {
     kept.sort_by_key(|&(place, rarity, _)| (std::cmp::Reverse(rarity), place));
     kept.truncate(most);
     kept.sort();
-    let query = if kept.is_empty() {
+    if kept.is_empty() {
         one_line(text)
     } else {
         kept.into_iter().map(|(.., token)| token).collect::<Vec<_>>().join(" ")
-    };
-    query.chars().take(researchx_core::Plan::MAX_QUERY_CHARS).collect()
+    }
 }
 
 const ASKS_FOR_A_FIGURE: &[&str] = &[
