@@ -202,6 +202,17 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn a_rest_of_up_to_five_seconds_only_delays_a_turn() {
+        let refusal = async |seconds| {
+            let pacer = Pacer::new(1);
+            pacer.rest(Duration::from_secs(seconds), "busy");
+            pacer.turn(FREE, BRIEF).await.map(drop).unwrap_err()
+        };
+        assert_eq!(refusal(5).await, NoTurn::Crowded);
+        assert!(matches!(refusal(6).await, NoTurn::Resting { .. }));
+    }
+
+    #[tokio::test]
     async fn a_long_rest_refuses_with_its_reason_and_is_capped() {
         let pacer = Pacer::new(1);
         pacer.rest(Duration::MAX, "blocked");

@@ -138,11 +138,12 @@ mod tests {
 
     #[test]
     fn too_many_anchored_rules_are_read_on_the_strict_side() {
-        let file =
-            |count| format!("User-agent: *\nDisallow: /d\nAllow: /d/open$\n{}", "Disallow: /*.pdf$\n".repeat(count));
+        let file = |anchored: usize| {
+            format!("User-agent: *\nDisallow: /d\nAllow: /d/open$\n{}", "Disallow: /*.pdf$\n".repeat(anchored - 1))
+        };
         let verdicts = |rules: Rules| ["/a.pdf", "/a.pdf.html", "/d/open", "/news"].map(|path| allows(&rules, path));
-        assert_eq!(verdicts(rules(&file(1), false)), [false, true, true, true]);
-        assert_eq!(verdicts(rules(&file(MAX_ANCHORED_RULES), false)), [false, false, false, true]);
+        assert_eq!(verdicts(rules(&file(500), false)), [false, true, true, true]);
+        assert_eq!(verdicts(rules(&file(501), false)), [false, false, false, true]);
     }
 
     #[test]

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use researchx_sources::FetchFailure::{Blocked, Failed, Gone, TimedOut, TooLarge};
+use researchx_sources::FetchFailure::{Blocked, Failed, Gone, Refused, TimedOut, TooLarge};
 use researchx_sources::{FetchSettings, Fetched, Fetcher, Validators};
 use researchx_testkit::web::{FakeWeb, Fault};
 
-use crate::{assert_says, config, fetcher, hanging_up, read};
+use crate::{assert_says, config, fetcher, hanging_up, read, redirect};
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
@@ -69,9 +69,24 @@ async fn redirects_are_followed_up_to_a_limit() {
     web.fault("/docs/middle", Fault::reply(308, &[("location", "end#top")], ""));
     assert_eq!(read(&fetcher(&web), &web.url("/start")).await.unwrap().url.as_str(), end);
 
+    redirect(&web, "/far", 10, &end);
+    assert_eq!(read(&fetcher(&web), &web.url("/far")).await.unwrap().url.as_str(), end);
+    redirect(&web, "/far", 11, &end);
+    assert_says(&read(&fetcher(&web), &web.url("/far")).await.unwrap_err().reason, "limit of 10 redirects");
+
     web.fault("/loop", Fault::Redirect("/loop".to_owned()));
     assert_says(&read(&fetcher(&web), &web.url("/loop")).await.unwrap_err().reason, "limit of 10 redirects");
     assert_eq!(web.hits("/loop"), 11);
+}
+
+#[tokio::test]
+async fn an_address_is_fetched_up_to_its_length() {
+    let web = FakeWeb::start();
+    let page = |bytes: usize| web.page(&format!("/{}", "a".repeat(bytes - web.url("/").len())), "A", &[]);
+    let error = read(&fetcher(&web), &page(8193)).await.unwrap_err();
+    assert_eq!((error.kind, web.requests().len()), (Refused, 0));
+    assert_says(&error.reason, "limit of 8192 bytes");
+    read(&fetcher(&web), &page(8192)).await.unwrap();
 }
 
 #[tokio::test]

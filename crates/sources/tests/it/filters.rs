@@ -68,6 +68,18 @@ async fn domains_are_sent_as_lists_or_as_operators() {
 }
 
 #[tokio::test]
+async fn up_to_five_domains_are_sent_as_operators() {
+    let five = "heron site:a.example OR site:b.example OR site:c.example OR site:d.example OR site:e.example";
+    for (count, sent) in [(5, five), (6, "heron")] {
+        let allow = ('a'..='z').take(count).map(|letter| format!("{letter}.example")).collect();
+        let filters = Filters { allow, ..Filters::default() };
+        for name in ["searxng", "duckduckgo", "brave", "google"] {
+            check(name, &filters, json!({ "q": sent })).await;
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_mistaken_filter_is_refused_before_any_request() {
     let (web, mut query) = (FakeWeb::start(), on_web("heron"));
     query.filters.deny.push("a.example, b.example".into());

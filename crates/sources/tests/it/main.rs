@@ -17,7 +17,7 @@ use researchx_sources::{
     FetchError, FetchSettings, Fetched, Fetcher, LivenessSettings, Page, Query, Search, SearchSettings, Searched,
     Validators,
 };
-use researchx_testkit::web::{FakeWeb, KEY};
+use researchx_testkit::web::{FakeWeb, Fault, KEY};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -62,6 +62,15 @@ async fn read(fetcher: &Fetcher, url: &str) -> Result<Page, FetchError> {
         Fetched::Page(page) => Ok(page),
         Fetched::NotModified => unreachable!("no validators were sent"),
     }
+}
+
+/// Has `start` lead to `end` by so many redirects.
+fn redirect(web: &FakeWeb, start: &str, redirects: usize, end: &str) {
+    let first = (1..redirects).fold(end.to_owned(), |next, left| {
+        web.fault(&format!("/hop{left}"), Fault::Redirect(next));
+        format!("/hop{left}")
+    });
+    web.fault(start, Fault::Redirect(first));
 }
 
 #[track_caller]

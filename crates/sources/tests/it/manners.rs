@@ -8,7 +8,7 @@ use researchx_sources::FetchFailure::{Blocked, TimedOut};
 use researchx_sources::{FetchSettings, Fetcher};
 use researchx_testkit::web::{FakeWeb, Fault};
 
-use crate::{assert_says, config, fetcher, read};
+use crate::{assert_says, config, fetcher, read, redirect};
 
 #[tokio::test]
 async fn robots_txt_is_obeyed_on_every_hop() {
@@ -55,6 +55,26 @@ async fn a_missing_robots_txt_allows_all_and_a_failing_one_nothing() {
 }
 
 #[tokio::test]
+async fn robots_txt_is_read_up_to_its_size() {
+    let (web, start, end) = (FakeWeb::start(), "User-agent: *\n#", "\nDisallow: /a");
+    let url = web.page("/a", "A", &[]);
+    for (bytes, expected) in [(500 << 10, Err(Blocked)), ((500 << 10) + 1, Ok(()))] {
+        web.fault("/robots.txt", Fault::Body([start, &"-".repeat(bytes - start.len() - end.len()), end].concat()));
+        assert_eq!(read(&fetcher(&web), &url).await.map(drop).map_err(|error| error.kind), expected, "{bytes}");
+    }
+}
+
+#[tokio::test]
+async fn robots_txt_is_followed_through_five_redirects() {
+    let web = FakeWeb::start();
+    let (url, rules) = (web.page("/a", "A", &[]), web.raw("/rules", "text/plain", "User-agent: *\nDisallow: /", ""));
+    for (redirects, expected) in [(5, Err(Blocked)), (6, Ok(()))] {
+        redirect(&web, "/robots.txt", redirects, &rules);
+        assert_eq!(read(&fetcher(&web), &url).await.map(drop).map_err(|error| error.kind), expected, "{redirects}");
+    }
+}
+
+#[tokio::test]
 async fn a_hung_robots_txt_costs_half_a_deadline_once() {
     let web = FakeWeb::start();
     web.fault("/robots.txt", Fault::Hang);
@@ -76,6 +96,22 @@ async fn waiting_for_a_turn_is_not_charged_to_the_deadline() {
     for outcome in join_all((0..9).map(|_| read(&fetcher, &url))).await {
         outcome.unwrap();
     }
+}
+
+#[tokio::test]
+async fn a_turn_is_waited_for_only_if_it_comes_within_thirty_seconds() {
+    let web = FakeWeb::start();
+    let url = web.page("/a", "A", &[]);
+    let after_one_page = async |interval_ms| {
+        let fetcher = Fetcher::new(FetchSettings { per_host: NonZeroU8::MIN, interval_ms, ..config(&web).fetch });
+        read(&fetcher, &url).await.unwrap();
+        fetcher
+    };
+    let near = after_one_page(30_000).await;
+    assert!(tokio::time::timeout(Duration::from_millis(200), read(&near, &url)).await.is_err());
+    let error = read(&after_one_page(40_000).await, &url).await.unwrap_err();
+    assert_eq!(error.kind, TimedOut);
+    assert_says(&error.reason, "no turn at this site within the 30 s limit");
 }
 
 #[tokio::test]

@@ -2,14 +2,14 @@
 
 use jiff::{SignedDuration, Timestamp};
 use researchx_core::ErrorCode;
-use researchx_sources::{Paper, Search, SearchSettings};
+use researchx_sources::{Paper, Query, Search, SearchSettings};
 use researchx_testkit::web::{
-    ARXIV, CROSSREF, FakePaper, Fault, GITHUB, GOOGLE, KEY, OPENALEX, PUBMED, SEARXNG, WIKIPEDIA,
+    ARXIV, CROSSREF, FakePaper, FakeWeb, Fault, GITHUB, GOOGLE, KEY, OPENALEX, PUBMED, SEARXNG, WIKIPEDIA,
 };
 use serde_json::json;
 
 use crate::search::herons;
-use crate::{assert_says, config, listing, on_web, urls};
+use crate::{assert_says, config, keyed, listing, on_web, urls};
 
 #[tokio::test]
 async fn searxng_without_json_names_the_setting_at_once() {
@@ -65,6 +65,54 @@ async fn wikipedia_allows_more_to_those_who_give_a_contact() {
     settings.contact = Some("me@example.org".to_owned());
     assert!(eleventh(&settings).await.is_ok());
     assert_says(web.requests().last().unwrap().header("user-agent").unwrap(), "(me@example.org)");
+}
+
+#[tokio::test]
+async fn github_allows_ten_requests_a_minute_without_a_token() {
+    let web = herons();
+    let search = keyed(&SearchSettings { providers: Some(vec!["github".to_owned()]), ..config(&web).search }, "");
+    while web.requests().len() < 10 {
+        search.find(&on_web("heron")).await.unwrap();
+    }
+    let error = search.find(&on_web("heron")).await.unwrap_err();
+    assert_says(&error.message, "takes 10 requests in 60 s, and had no turn free within the 15 s limit");
+    assert_eq!(web.requests().len(), 10);
+}
+
+#[tokio::test]
+async fn some_providers_are_sent_only_the_first_words() {
+    let words = |count: usize| (0..count).map(|number| format!("w{number}")).collect::<Vec<_>>();
+    for (name, most) in [("brave", 40), ("github", 8), ("arxiv", 8), ("pubmed", 8)] {
+        for count in [most, most + 1] {
+            let web = FakeWeb::start();
+            listing(&web, &[name]).find(&on_web(&words(count).join(" "))).await.unwrap();
+            let sent = web.queries().remove(0);
+            assert_eq!(
+                Vec::from_iter(sent.split([' ', ':']).filter(|word| word.starts_with('w'))),
+                words(most),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[tokio::test]
+async fn no_provider_is_asked_for_more_than_its_page() {
+    for (name, field, most) in [
+        ("wikipedia", "srlimit", 100),
+        ("brave", "count", 20),
+        ("github", "per_page", 50),
+        ("openalex", "per_page", 50),
+        ("arxiv", "max_results", 100),
+        ("pubmed", "retmax", 50),
+        ("crossref", "rows", 50),
+    ] {
+        for limit in [most, most + 1] {
+            let web = FakeWeb::start();
+            listing(&web, &[name]).find(&Query { limit, ..on_web("heron") }).await.unwrap();
+            assert_eq!(web.requests()[0].params[field], most.to_string(), "{name}");
+        }
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! Archived copies and retractions.
 
+use std::time::{Duration, Instant};
+
 use researchx_core::Metadata;
 use researchx_core::RetractionStatus::{Clear, Concern, Corrected, Retracted, Unchecked};
 use researchx_sources::{LivenessSettings, Registries};
@@ -93,6 +95,25 @@ async fn a_silent_registry_is_waited_for_once() {
         assert_says(&found.detail.unwrap(), "OpenAlex lists no retraction");
     }
     assert_eq!(web.hits(&format!("{CROSSREF}/works/{DOI}")), 1);
+}
+
+#[tokio::test]
+async fn a_look_up_past_the_rate_waits_for_the_next_second() {
+    for (name, contact, a_second) in
+        [("wayback", None, 4), ("crossref", None, 5), ("crossref", Some("me@example.org"), 10), ("pubmed", None, 3)]
+    {
+        let (web, contact) = (FakeWeb::start(), contact.map(str::to_owned));
+        let (registries, start) =
+            (Registries::new(LivenessSettings { contact, ..config(&web).liveness }), Instant::now());
+        for _ in 0..=a_second {
+            match name {
+                "wayback" => assert_eq!(registries.archived("https://a.example").await, Ok(None)),
+                "crossref" => assert_eq!(registries.retraction(&paper(Some(DOI), None)).await.status, Clear),
+                _ => assert_eq!(registries.retraction(&paper(None, Some("7"))).await.status, Clear),
+            }
+        }
+        assert!(start.elapsed() >= Duration::from_secs(1), "{name}");
+    }
 }
 
 #[tokio::test]

@@ -179,6 +179,18 @@ async fn an_ordinary_search_reads_a_second_page_only_if_the_filters_empty_the_fi
 }
 
 #[tokio::test]
+async fn a_search_for_up_to_thirty_hits_is_content_with_five_or_three_pages() {
+    for (limit, denied, hits, pages) in
+        [(30, 0, 10, 1), (31, 0, 31, 4), (30, 5, 5, 1), (30, 6, 14, 2), (30, 29, 1, 3), (30, 30, 0, 3)]
+    {
+        let (web, mut query) = (egrets(40), Query { limit, ..on_web("egret") });
+        query.filters.deny = (0..denied).map(|number| web.url(&format!("/{}/{number}", number / 10))).collect();
+        let searched = listing(&web, &["searxng"]).find(&query).await.unwrap();
+        assert_eq!((searched.hits.len(), web.hits(SEARXNG)), (hits, pages), "{limit} wanted, {denied} denied");
+    }
+}
+
+#[tokio::test]
 async fn a_page_that_repeats_or_fails_ends_a_deep_search_with_what_it_has() {
     let (web, query) = (egrets(0), Query { limit: 100, ..on_web("egret") });
     let results: Vec<_> = (0..10).map(|number| format!(r#"{{"url": "https://a.example/{number}"}}"#)).collect();
@@ -201,6 +213,18 @@ async fn a_limit_is_kept_and_one_past_the_most_is_refused() {
     assert_eq!((find(0).await, find(3).await), (Ok(0), Ok(3)));
     assert_says(&find(501).await.unwrap_err().message, "limit of 500");
     assert_eq!(web.hits(SEARXNG), 1);
+    assert_eq!(find(500).await, Ok(10));
+}
+
+#[tokio::test]
+async fn a_reply_is_read_up_to_its_size() {
+    let (web, reply) = (FakeWeb::start(), r#"{"results": [{"url": "https://a.example"}]}"#);
+    let find = async |bytes: usize| {
+        web.fault(SEARXNG, Fault::Body(" ".repeat(bytes - reply.len()) + reply));
+        listing(&web, &["searxng"]).find(&on_web("egret")).await
+    };
+    assert_eq!(urls(&find(8 << 20).await.unwrap()), ["https://a.example/"]);
+    assert_says(&find((8 << 20) + 1).await.unwrap_err().message, "8 MiB limit");
 }
 
 #[test]

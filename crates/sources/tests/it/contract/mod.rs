@@ -1,7 +1,7 @@
 //! The contract of `SearchProvider`. A provider joins it with a row in `subjects.rs`.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use researchx_core::{Error, ErrorCode};
@@ -152,6 +152,18 @@ async fn a_query_is_sent_as_text_within_the_limit() {
 }
 
 #[tokio::test]
+async fn a_query_is_cut_only_past_its_most_characters() {
+    for_each(async |trial| {
+        let Subject { name, max_query_chars: most, .. } = *trial.subject;
+        for length in [most, most + 1] {
+            trial.provider.search(&"é".repeat(length)).await.unwrap();
+            assert_eq!(trial.web.queries().pop().unwrap().matches('é').count(), most, "{name}");
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn credentials_are_sent_but_never_shown() {
     for_each(async |trial| {
         trial.provider.search("heron").await.unwrap();
@@ -223,7 +235,7 @@ async fn a_spent_quota_is_named_and_not_asked_again() {
 async fn an_outage_is_an_error_after_a_few_attempts() {
     for_each(async |trial| {
         assert_eq!(trial.failure(Fault::Status(500)).await.code, ErrorCode::ProviderUnavailable);
-        assert!((2..=3).contains(&trial.requests()));
+        assert_eq!(trial.requests(), trial.subject.attempts, "{}", trial.subject.name);
         let error = keyed(&settings(trial.subject, &hanging_up()), KEY).find(&on_web("heron")).await.unwrap_err();
         assert_eq!(error.code, ErrorCode::ProviderUnavailable);
         assert!(error.message.starts_with(trial.subject.name) && !error.message.contains(PASSWORD), "{error}");
@@ -251,6 +263,41 @@ async fn a_long_retry_after_is_honoured_without_waiting() {
         let another_run = keyed(&settings(trial.subject, &trial.web.url("")), KEY);
         assert_says(&another_run.find(&on_web("heron")).await.unwrap_err().message, "left alone");
         assert_eq!(trial.requests(), 1);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn only_so_many_requests_are_open_at_once() {
+    for_each(async |trial| {
+        let Subject { name, path, at_once, .. } = *trial.subject;
+        trial.web.fault(path, Fault::Hang);
+        let arrivals = async {
+            while trial.requests() < at_once {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+            }
+            // By then no rate would hold back one more.
+            tokio::time::sleep(Duration::from_millis(3500)).await;
+        };
+        tokio::select! {
+            _ = join_all((0..=at_once).map(|_| trial.provider.search("heron"))) => panic!("{name} opened too few"),
+            () = arrivals => assert_eq!(trial.requests(), at_once, "{name}"),
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn a_request_past_the_rate_is_put_off_or_refused() {
+    for_each(async |trial| {
+        let (Subject { name, rate: (requests, seconds), .. }, start) = (trial.subject, Instant::now());
+        while trial.requests() < *requests {
+            trial.provider.search("zebra").await.unwrap();
+        }
+        match trial.provider.search("zebra").await {
+            Ok(_) => assert!(start.elapsed() >= Duration::from_secs(*seconds), "{name}"),
+            Err(error) => assert_says(&error.message, &format!("takes {requests} requests in {seconds} s")),
+        }
     })
     .await;
 }
@@ -296,5 +343,10 @@ async fn a_redirect_to_another_site_is_not_followed() {
 
 #[tokio::test]
 async fn silence_ends_at_a_deadline() {
-    for_each(async |trial| assert_eq!(trial.failure(Fault::Hang).await.code, ErrorCode::ProviderTimeout)).await;
+    for_each(async |trial| {
+        let error = trial.failure(Fault::Hang).await;
+        assert_eq!(error.code, ErrorCode::ProviderTimeout);
+        assert_says(&error.message, &format!("within the {} s limit", trial.subject.deadline_seconds));
+    })
+    .await;
 }
