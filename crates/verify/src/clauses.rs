@@ -76,3 +76,15 @@ fn without_connective(clause: &str) -> &str {
     };
     if is_connective { rest } else { clause }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fifth_clause_stays_joined_to_the_fourth() {
+        let four = ["Lead fell.", "Costs rose.", "Pipes burst.", "Staff left."];
+        assert_eq!(clauses(&four.join(" ")), four);
+        assert_eq!(clauses(&(four.join(" ") + " Sales held."))[3..], ["Staff left. Sales held."]);
+    }
+}

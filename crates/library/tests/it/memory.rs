@@ -6,6 +6,7 @@ use researchx_core::{ErrorCode, RunId};
 use researchx_library::MemoryScope::{Global, Off, Workspace};
 use researchx_library::{Memory, MemoryScope, MemorySettings, memory};
 use serde_json::json;
+use sqlx::{AnyConnection, Connection, Executor};
 
 use crate::desk::{Desk, MODELS, no_models};
 
@@ -50,6 +51,23 @@ async fn at_most_three_close_memories_are_recalled_closest_first() {
         assert_eq!(recalled(&*memory, UNRELATED).await, [2]);
         assert!(recalled(&*memory, "How do bees navigate?").await.is_empty());
     }
+}
+
+#[tokio::test]
+async fn only_the_newest_ten_thousand_memories_are_compared() {
+    let desk = Desk::new().await;
+    let memory = BY_WORDS(&desk, scoped(Workspace));
+    remember(&*memory, &desk, 1, QUESTION).await;
+    // Storing a run for each of 9,999 later memories would take too long.
+    let later = "PRAGMA foreign_keys = OFF;
+        WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 9999)
+        INSERT INTO memories (run_id, workspace_id, is_global, remembered_at, question, vector, content)
+        SELECT printf('%08d', n), workspace_id, 0, remembered_at + 1, 'Bees?', vector, content FROM numbers, memories";
+    let address = format!("sqlite:{}", desk.path("home/researchx.db").display());
+    AnyConnection::connect(&address).await.unwrap().execute(later).await.unwrap();
+    assert_eq!(recalled(&*memory, QUESTION).await, [1]);
+    remember(&*memory, &desk, 2, UNRELATED).await;
+    assert!(recalled(&*memory, QUESTION).await.is_empty());
 }
 
 #[tokio::test]

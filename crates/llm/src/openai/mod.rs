@@ -199,3 +199,14 @@ async fn body_of(response: &mut Response, most_bytes: usize) -> Vec<u8> {
     }
     body
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rate_limit_is_waited_out_for_up_to_a_minute() {
+        let waited = |wait| pause(&Fault { retry_after: Some(wait), ..Fault::new(Cause::RateLimit, "") }, 0);
+        assert_eq!([60_000, 60_001].map(Duration::from_millis).map(waited), [Some(Duration::from_secs(60)), None]);
+    }
+}

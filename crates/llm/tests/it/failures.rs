@@ -29,7 +29,7 @@ async fn names_the_endpoint_the_cause_and_the_remedy_and_asks_no_more_than_can_h
         (status(500, "requires more system memory (40 GiB)"), Permanent, "40 GiB", "model.context_tokens", 1),
         (status(502, "<html>Bad gateway</html>"), ProviderUnavailable, "HTTP 502", "log", 3),
         (rate_limit("0"), RateLimited, "Slow down", "later", 5),
-        (rate_limit("3600"), RateLimited, "3600 s", "later", 1),
+        (rate_limit("61"), RateLimited, "61 s", "later", 1),
         (status(200, r#"{"error": {"code": 402, "message": "No funds"}}"#), Permanent, "No funds", "credit", 1),
         (status(200, "<!doctype html>\n<title>Chat</title>"), Permanent, "web page", "model.base_url", 1),
         (status(200, r#"{"status": "ok"}"#), Permanent, "choices", "model.base_url", 1),

@@ -1,6 +1,7 @@
 //! The contract suite of the secrets slot, which every back end passes, and what is peculiar to each.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use researchx_core::ErrorCode;
 use researchx_store::{EnvFile, EnvSecrets, Layered, OpenBao, OpenBaoSettings, Secrets};
@@ -99,6 +100,25 @@ async fn each_failure_of_openbao_is_told_apart() {
         assert!(!error.message.contains(TOKEN) && !error.message.contains("s3cret"), "{error}");
     }
     assert_eq!(web.hits("/elsewhere"), 0);
+}
+
+#[tokio::test]
+async fn a_reply_of_openbao_is_read_up_to_its_size() {
+    let (web, entry) = (FakeWeb::start(), json!({"data": {"data": {"KEY": "s3cret"}}}).to_string());
+    let sending = |bytes: usize| {
+        web.fault(ENTRY, Fault::reply(200, &[], " ".repeat(bytes - entry.len()) + &entry));
+        openbao(&web, &[("BAO_TOKEN", TOKEN)])
+    };
+    assert_eq!(read(&sending(1 << 20), "KEY").await.unwrap(), "s3cret");
+    let error = sending((1 << 20) + 1).get("KEY").await.unwrap_err();
+    assert!(error.code == ErrorCode::LimitExceeded && error.message.contains("limit of 1 MiB"), "{error}");
+}
+
+#[tokio::test]
+async fn openbao_is_not_waited_for_past_ten_seconds() {
+    let web = FakeWeb::start();
+    web.fault(ENTRY, Fault::Delay(Duration::from_secs(11)));
+    assert_eq!(openbao(&web, &[("BAO_TOKEN", TOKEN)]).get("KEY").await.unwrap_err().code, ErrorCode::ProviderTimeout);
 }
 
 #[tokio::test]

@@ -118,6 +118,20 @@ fn only_a_bounded_raster_is_a_picture() {
     }
 }
 
+#[test]
+fn a_picture_is_taken_up_to_its_bytes_and_pixels() {
+    let is_taken = |(bytes, width, height): (usize, u32, u32)| {
+        let mut png = sample::png();
+        png[16..24].copy_from_slice(&[width.to_be_bytes(), height.to_be_bytes()].concat());
+        png.resize(bytes, 0);
+        Picture::sniff(png).is_some()
+    };
+    assert_eq!(
+        [(2 << 20, 3000, 3000), ((2 << 20) + 1, 1, 1), (1000, 9_000_001, 1)].map(is_taken),
+        [true, false, false]
+    );
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

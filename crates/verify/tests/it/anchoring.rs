@@ -27,6 +27,16 @@ fn each_part_of_a_compound_claim_has_its_quote() {
 }
 
 #[test]
+fn a_clause_is_tied_to_at_most_four_sentences() {
+    let animals = ["herons", "otters", "badgers", "foxes", "moles"];
+    let source = animals.map(|animal| format!("The survey counted {animal}. It rained all day. ")).concat();
+    let quotes = |count: usize| {
+        without_model(&format!("The survey counted {}.", animals[..count].join(" and ")), &source).quotes.len()
+    };
+    assert_eq!([3, 4, 5].map(quotes), [3, 4, 4]);
+}
+
+#[test]
 fn one_false_part_sinks_a_compound_claim_and_is_named() {
     let found = with_model("The trial enrolled 2400 adults, and the tablets were paid for by a charity.", HARBOUR);
     assert!(found.verdict != Verdict::Supported && found.reason.contains("the tablets were paid"), "{found:?}");

@@ -144,6 +144,11 @@ fn nothing_is_supported_by_nothing() {
 fn an_overlong_claim_is_refused_by_its_limit() {
     let found = with_model(&"The trial enrolled adults. ".repeat(100), HARBOUR);
     assert!(found.guard_failed && found.reason.contains("2000 characters"), "{found:?}");
+    let is_refused = |characters| {
+        let claim: String = "The café enrolled adults. ".chars().cycle().take(characters).collect();
+        without_model(&claim, HARBOUR).reason.contains("2000 characters")
+    };
+    assert_eq!([2000, 2001].map(is_refused), [false, true]);
 }
 
 #[test]
