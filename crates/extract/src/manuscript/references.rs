@@ -72,6 +72,8 @@ pub(super) struct References {
     entries: Vec<Vec<String>>,
     index: HashMap<Key, usize>,
     look_ups: Cell<usize>,
+    /// The last entry is only a number so far, set in a block of its own.
+    is_open: bool,
 }
 
 impl References {
@@ -144,6 +146,11 @@ impl References {
             [0].into_iter().chain(labels.map(|label| label.start())).chain([piece.text.len()]).collect();
         let addresses = addresses(piece);
         let mut addresses = addresses.iter().peekable();
+        let is_number = !piece.text.contains(char::is_alphabetic);
+        if std::mem::replace(&mut self.is_open, is_number) && !is_number && !has_label && piece.label.is_none() {
+            // Its keys then lead to the entry that takes its place.
+            self.entries.pop();
+        }
         for bounds in starts.windows(2) {
             let text = &piece.text[bounds[0]..bounds[1]];
             let own = std::iter::from_fn(|| addresses.next_if(|(range, _)| range.start < bounds[1]));

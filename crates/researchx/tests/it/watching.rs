@@ -118,7 +118,8 @@ fn nothing_of_the_library_goes_out_unasked_and_a_server_checks_what_is_due() {
 
 #[test]
 fn a_watch_tells_when_its_subject_is_deleted_and_has_it_again_after_an_undo() {
-    let product = Product::on(&FakeWeb::start());
+    let web = FakeWeb::start();
+    let product = Product::on(&web);
     let entity = product.call("entities.create", json!({"name": "Tessel"}))["id"].clone();
     let watch = product.json(&["watches", "add", "--entity", text(&entity)]);
     let warnings = || product.json(&["watches", "check", text(&watch["id"])])["warnings"].to_string();

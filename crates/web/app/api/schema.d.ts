@@ -2506,6 +2506,7 @@ export interface components {
             via: string;
             action: string;
             input: unknown;
+            restores?: string | null;
             error: components["schemas"]["ErrorCode"] | null;
             inverse: components["schemas"]["Call"] | null;
             is_undone: boolean;
@@ -2513,6 +2514,7 @@ export interface components {
         Call: {
             action: string;
             input: unknown;
+            restores?: string | null;
         };
         Undone: {
             undone: components["schemas"]["AuditRecord"];

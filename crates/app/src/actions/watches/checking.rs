@@ -95,6 +95,7 @@ impl Action for CheckWatch {
         let Check { watch, hits, mut warnings, .. } = check;
         // What was found before a failure is delivered too.
         warnings.extend(deliver(context, &watch).await?);
+        warnings.dedup();
         looked?;
         workspace.change(&id, |stored: &mut Seen| Ok(std::mem::replace(stored, seen))).await?;
         let conclude = |watch: &mut Watch| {
