@@ -42,7 +42,7 @@ impl Answering<'_> {
         if toolbox.offered().next().is_none() {
             return Ok(Outcome::Answer(None));
         }
-        for _ in 0..MOST_STEPS {
+        for used in 0..=MOST_STEPS {
             let Some(Step { tool, arguments }) = self.choose(&agent, &toolbox).await? else {
                 return Ok(self.wind_up());
             };
@@ -58,6 +58,7 @@ impl Answering<'_> {
                 _ if self.turn.cards.iter().any(|card| card.tool == tool && card.input == input) => {
                     return Ok(self.wind_up());
                 }
+                _ if used == MOST_STEPS => break,
                 _ => {}
             }
             let card = Card::new(self.turn.cards.len(), shortened(&tool, 200), input);
