@@ -148,7 +148,9 @@ impl Check<'_> {
             return Ok(());
         }
         let holdings = library.added_since(&mut seen.marks, MOST_DOCUMENTS).await?;
-        if holdings.len() == MOST_DOCUMENTS as usize {
+        if holdings.len() == MOST_DOCUMENTS as usize
+            && !library.added_since(&mut seen.marks.clone(), 1).await?.is_empty()
+        {
             self.warnings.push(format!("Only {MOST_DOCUMENTS} new documents are read in one check. The next goes on."));
         }
         for reading in holdings.into_iter().map(Reading::from) {
