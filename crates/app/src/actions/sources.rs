@@ -121,10 +121,8 @@ impl Context<'_> {
             Err(failure) => return Ok(Err(failure.reason)),
         };
         let Some(picture) = picture else {
-            return Ok(Err(format!(
-                "it is no PNG, JPEG, GIF or WebP within the limit of {} MiB",
-                Picture::MAX_BYTES >> 20
-            )));
+            let limits = format!("{} MiB and {} megapixels", Picture::MAX_BYTES >> 20, Picture::MAX_PIXELS / 1_000_000);
+            return Ok(Err(format!("it is no PNG, JPEG, GIF or WebP within the limits of {limits}")));
         };
         workspace.cache(&[(key, workspace.save_blob(picture.bytes().into()).await?)]).await?;
         Ok(Ok(picture))

@@ -13,7 +13,7 @@ use crate::machine::sections::{Body, Section, Slot, titled};
 use crate::output::{Evidence, Origin, Output};
 use crate::step::{Consultation, Lookup, Place, Task};
 
-/// Without a page budget, no more documents than this are asked one by one.
+/// Whatever the page budget, no more documents than this are asked one by one.
 const MOST_DOCUMENTS: usize = 2_000;
 const PAGES_FOR_A_HOP: usize = 2;
 
@@ -144,9 +144,11 @@ fn each(replay: &mut Replay, study: &Study) -> Option<Vec<Section>> {
         counted(total + unreadable, "document")
     );
     if total > limit {
-        replay
-            .notes
-            .falls_short(format!("Only the first {limit} documents were asked. Raise budget.pages to ask more."));
+        let remedy = match limit {
+            MOST_DOCUMENTS => "That is the limit for one run, so ask the rest in another.",
+            _ => "Raise budget.pages to ask more.",
+        };
+        replay.notes.falls_short(format!("Only the first {limit} documents were asked. {remedy}"));
     }
     replay.notes.summary = Some(coverage.clone());
     let table = Body::Table { columns: vec!["Document".into(), "What it says".into()], rows };
