@@ -115,6 +115,17 @@ mod tests {
     }
 
     #[test]
+    fn guessing_is_stopped_for_one_name_from_anywhere_and_for_any_name_from_one_address() {
+        for (most, names, addresses) in [(25, 1, u8::MAX), (50, u8::MAX, 1)] {
+            let (throttle, now) = (Throttle::default(), Instant::now());
+            let guess =
+                |n: u8| throttle.attempt(&format!("u{}", n % names), Some([192, 0, 2, n % addresses].into()), now);
+            assert!((0..most).all(|n| guess(n).is_ok()));
+            assert!(guess(most).unwrap_err().message.contains(&format!("limit of {most} wrong passwords")));
+        }
+    }
+
+    #[test]
     fn logging_in_often_is_no_guessing() {
         let throttle = Throttle::default();
         for _ in 0..100 {

@@ -254,10 +254,28 @@ mod tests {
 
     #[test]
     fn a_refusal_names_what_is_allowed() {
-        assert!(refusal("depth", "9").contains("from 1 to 5"));
         assert!(refusal("budget.money", "NaN").contains("from 0 to"));
         assert!(refusal("verification", "some").contains("anchor, entail, full"));
         assert!(refusal("recency", "2025-01-01..2024-01-01").contains("date window"));
         assert!(refusal("dept", "1").contains("depth, breadth"));
+    }
+
+    #[test]
+    fn a_number_is_taken_at_each_end_of_its_range_and_not_beyond() {
+        for (name, least, most) in [
+            ("depth", 1, 5),
+            ("breadth", 1, 8),
+            ("perspectives", 0, 6),
+            ("corroboration", 1, 3),
+            ("budget.seconds", 1, 604_800),
+            ("budget.tokens", 0, 1_000_000_000),
+            ("budget.pages", 1, 10_000),
+            ("budget.money", 0, 1_000_000),
+        ] {
+            for (end, beyond) in [(least, least - 1), (most, most + 1)] {
+                assert!(Dials::default().set(name, &end.to_string()).is_ok(), "{name} = {end}");
+                assert!(refusal(name, &beyond.to_string()).contains(&format!("from {least} to {most}.")), "{name}");
+            }
+        }
     }
 }

@@ -272,6 +272,18 @@ mod tests {
     }
 
     #[tokio::test]
+    async fn reading_is_taken_at_each_end_of_its_ranges_and_not_beyond() {
+        for (name, most) in [("queries", 4), ("pages", 100), ("passages", 16)] {
+            for (value, is_taken) in [(0, false), (1, true), (most, true), (most + 1, false)] {
+                let catalogue = with(&[("mine.toml", &format!("[reading]\n{name} = {value}"))]).await;
+                let range = format!("`{name}` is from 1 to {most}, not {value}");
+                let is_named = catalogue.named("mine").err().map(|error| error.message.contains(&range));
+                assert_eq!(is_named, (!is_taken).then_some(true), "{name} = {value}");
+            }
+        }
+    }
+
+    #[tokio::test]
     async fn a_question_gets_the_methodology_that_its_wording_asks_for() {
         let catalogue = with(&[]).await;
         let cases = [

@@ -276,3 +276,18 @@ fn share(text: &str) -> Result<f64, &'static str> {
     let number = number.ok_or("give a share from 0 to 1, or a percentage up to 100")?;
     Ok(if number > 1.0 || text.ends_with('%') { number / 100.0 } else { number })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_from_none_to_all() {
+        for (text, expected) in [("0", 0.0), ("0%", 0.0), ("1%", 0.01), ("1", 1.0), ("100", 1.0), ("100%", 1.0)] {
+            assert_eq!(share(text), Ok(expected), "{text}");
+        }
+        for text in ["-0.01", "100.01", "101%", "NaN"] {
+            assert!(share(text).unwrap_err().contains("up to 100"), "{text}");
+        }
+    }
+}

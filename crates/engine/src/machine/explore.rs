@@ -202,3 +202,21 @@ pub(super) fn steered(
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_are_narrowed_to_a_hundred_sub_questions_and_only_if_they_would_have_more() {
+        for (depth, breadth) in (1..=5).flat_map(|depth| (1..=8).map(move |breadth| (depth, breadth))) {
+            for planned in 1..=8 {
+                let total = |fan_out: &[usize]| planned * fan_out.iter().rfold(1, |below, each| 1 + each * below);
+                let asked = vec![usize::from(breadth); usize::from(depth) - 1];
+                let given = fan_out(&Dials { depth, breadth, ..Dials::default() }, planned);
+                assert!(total(&given) <= 100 && given.len() == asked.len(), "{planned}, then {given:?}");
+                assert_eq!(given == asked, total(&asked) <= 100, "{planned}, then {given:?} for {asked:?}");
+            }
+        }
+    }
+}

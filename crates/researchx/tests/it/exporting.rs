@@ -10,7 +10,7 @@ use crate::client::each;
 use crate::harness::Product;
 
 /// One transparent pixel.
-const GIF: &[u8] =
+pub(crate) const GIF: &[u8] =
     b"GIF89a\x01\0\x01\0\x80\0\0\0\0\0\xff\xff\xff!\xf9\x04\x01\0\0\0\0,\0\0\0\0\x01\0\x01\0\0\x02\x02D\x01\0;";
 
 fn page_with_image(web: &FakeWeb, path: &str, image: &str, sentence: &str) {

@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use crate::client::each;
 use crate::harness::{BINARY, Product};
 
-struct Agent(Child, BufReader<ChildStdout>);
+pub(crate) struct Agent(Child, BufReader<ChildStdout>);
 
 impl Agent {
-    fn of(product: &Product, options: &[&str]) -> Self {
+    pub(crate) fn of(product: &Product, options: &[&str]) -> Self {
         let mut process = product.program(BINARY).arg("mcp").args(options).stdin(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         Self(process, output)
@@ -33,13 +33,13 @@ impl Agent {
     }
 
     /// The text and the details.
-    fn call(&mut self, tool: &str, arguments: Value) -> (String, Value) {
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> (String, Value) {
         let reply = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         let text = reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{reply}"));
         (text.into(), reply["result"]["structuredContent"].clone())
     }
 
-    fn leave(mut self) {
+    pub(crate) fn leave(mut self) {
         drop(self.0.stdin.take());
         assert!(self.0.wait().unwrap().success());
     }

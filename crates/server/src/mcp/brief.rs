@@ -43,3 +43,21 @@ pub(super) fn of_run(run: &Run) -> String {
         run.error.as_ref().map(|error| format!("{}: {error}. {}\n", error.code, error.hint)).unwrap_or_default();
     format!("Run {id} is {status}{outcome}.\n{error}\n{rest}").trim_end().into()
 }
+
+#[cfg(test)]
+mod tests {
+    use researchx_core::Dials;
+
+    use super::*;
+
+    #[test]
+    fn a_report_is_given_whole_up_to_six_thousand_bytes() {
+        let (id, at) = ("7fvpc40y".to_owned().try_into().unwrap(), "2026-01-02T03:04:05Z".parse().unwrap());
+        let queued = Run::queued(id, "Why?".into(), "rapid-answer".into(), Dials::default(), at);
+        for (size, is_whole) in [(6_000, true), (6_001, false)] {
+            let run = Run { status: Status::Completed, report: "a".repeat(size), ..queued.clone() };
+            let text = of_run(&run);
+            assert_eq!((text.contains(&run.report), text.contains("is in the details")), (is_whole, !is_whole));
+        }
+    }
+}

@@ -1,32 +1,12 @@
-//! Limits that the manual states, each at its edge and one past it. Those on large files are in `benchmarks/edges.py`.
+//! What one request may hold, and how many things a workspace keeps.
 
 use researchx_testkit::scene::{self, QUESTION};
 use serde_json::{Value, json};
 
-use crate::client::{Answer, Client, path_of};
+use super::{assert_edge, assert_edge_of, words};
+use crate::client::path_of;
 use crate::harness::{Product, text};
-
-/// Of `length` characters, most of them wider than a byte.
-fn words(length: usize) -> String {
-    "été ".chars().cycle().take(length - 1).chain(['é']).collect()
-}
-
-fn assert_edge(client: &Client, route: &str, most: usize, body: impl Fn(usize) -> Value) {
-    let (method, path) = route.split_once(' ').unwrap();
-    assert_edge_of(route, most, |size| client.send(method, &path.replace("{}", &size.to_string()), body(size)));
-}
-
-/// A refusal must be the caller's fault, and name the limit.
-fn assert_edge_of(what: &str, most: usize, send: impl Fn(usize) -> Answer) {
-    let (at, past) = (send(most), send(most + 1));
-    assert_eq!(at.status, 200, "{what} at {most}: {}", at.text());
-    let told = past.json()["error"].to_string().replace(',', "");
-    assert!(
-        (400..500).contains(&past.status) && told.contains(&most.to_string()),
-        "{what} past {most}: {}",
-        past.text()
-    );
-}
+use crate::mcp::Agent;
 
 #[test]
 fn what_people_type_is_taken_up_to_its_limit() {
@@ -45,6 +25,7 @@ fn what_people_type_is_taken_up_to_its_limit() {
         ("post /api/tasks", "description", 20_000, json!({"title": "t"})),
         ("post /api/notes", "text", 200_000, json!({"title": "t"})),
         (&chat, "text", 4_000, json!({})),
+        ("post /api/claims", "text", 1_000, json!({})),
         ("post /api/users", "password", 256, json!({"name": "someone"})),
     ] {
         assert_edge(&client, route, most, |size| {
@@ -58,12 +39,9 @@ fn what_people_type_is_taken_up_to_its_limit() {
     assert_edge(&client, "get /api/runs?limit={}", 1_000, |_| Value::Null);
     assert_edge(&client, "post /api/search/library", 8_000, |size| json!({"query": "a".repeat(size)}));
     assert_edge(&client, "post /api/search/library", 1_000, |limit| json!({"query": "lead", "limit": limit}));
-    assert_edge(
-        &client,
-        "patch /api/config",
-        8,
-        |most| json!({"edits": [{"key": "library.max_hyde", "value": most.to_string()}]}),
-    );
+    assert_edge(&client, "put /api/secrets/OPENAI_API_KEY", 8_192, |size| json!({"value": "k".repeat(size)}));
+    let join = |size| client.send("post", "/api/users", json!({"name": format!("u{size}"), "password": words(size)}));
+    assert!(join(10).status == 200 && join(9).text().contains("10 to 256 characters"));
     let add = |size: usize| product.output(&["library", "add", "docs/cost.md", "--collection", &"c".repeat(size)]);
     assert!(add(64).status.success() && String::from_utf8_lossy(&add(65).stderr).contains("64"));
 }
@@ -86,6 +64,32 @@ fn things_are_kept_up_to_their_numbers() {
 }
 
 #[test]
+fn the_graph_draws_the_newest_hundred_claims() {
+    let product = Product::on(&scene::web());
+    let server = product.serve(&[]);
+    let client = server.client();
+    for (numbers, left_out) in [(0..100, 0), (100..101, 1)] {
+        numbers.for_each(|n| drop(client.post("/api/claims", json!({"text": format!("Well {n} is deep.")}))));
+        let graph = client.get("/api/graph");
+        assert_eq!(graph["left_out"], left_out);
+        assert_eq!(graph["nodes"].to_string().contains("Well 0 is deep."), left_out == 0);
+    }
+}
+
+#[test]
+fn an_agent_may_wait_for_up_to_an_hour() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let ended = product.ask(QUESTION, &[]).id;
+    let mut agent = Agent::of(&product, &[]);
+    for (wait, said) in [(0, "is completed"), (3_600_000, "is completed"), (3_600_001, "from 0 to 3600000")] {
+        let (text, _) = agent.call("research_get", json!({"id": ended, "max_wait_ms": wait}));
+        assert!(text.contains(said), "{wait}: {text}");
+    }
+    agent.leave();
+}
+
+#[test]
 fn a_plan_and_its_amendments_are_taken_up_to_their_limits() {
     let web = scene::web();
     let product = Product::on(&web);
@@ -94,11 +98,12 @@ fn a_plan_and_its_amendments_are_taken_up_to_their_limits() {
     let client = server.client();
     let sub = |queries: Vec<String>| json!({"heading": "Lead", "question": QUESTION, "queries": queries});
     let lead = |count: usize| (0..count).map(|n| format!("lead {n}")).collect::<Vec<_>>();
-    let plans: [(usize, &dyn Fn(usize) -> Value); 4] = [
+    let plans: [(usize, &dyn Fn(usize) -> Value); 5] = [
         (8, &|count| json!({"sub_questions": vec![sub(lead(1)); count]})),
         (4, &|count| json!({"sub_questions": [sub(lead(count))]})),
         (300, &|size| json!({"sub_questions": [sub(vec![words(size)])]})),
         (12, &|count| json!({"sub_questions": [sub(lead(1))], "columns": lead(count)})),
+        (300, &|size| json!({"sub_questions": [sub(lead(1))], "columns": [words(size)]})),
     ];
     for (most, plan) in plans {
         assert_edge_of("a plan", most, |size| {
