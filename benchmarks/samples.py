@@ -45,8 +45,9 @@ def page(count: int) -> bytes:
     return f"<!doctype html><title>Survey</title><article>{body}</article>".encode()
 
 
-def pdf(pages: int, lines: int) -> bytes:
-    prose = sentences(pages * lines)
+def pdf(typed: int, lines: int, scans: int = 0) -> bytes:
+    """Pages of text, and then pages that hold only a picture."""
+    prose, pages = sentences(typed * lines), typed + scans
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(pages))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
@@ -54,7 +55,8 @@ def pdf(pages: int, lines: int) -> bytes:
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>",
     ]
     for n in range(pages):
-        drawing = "BT /F 10 Tf 14 TL 60 600 Td " + "".join(f"({s})' " for s in prose[n * lines :][:lines]) + "ET"
+        text = "BT /F 10 Tf 14 TL 60 600 Td " + "".join(f"({s})' " for s in prose[n * lines :][:lines]) + "ET"
+        drawing = text if n < typed else "2 0 0 2 72 400 cm BI /W 2 /H 2 /CS /G /BPC 8 /F /AHx ID 00000000> EI"
         objects.append(f"<< /Type /Page /Parent 2 0 R /Contents {5 + 2 * n} 0 R >>")
         objects.append(f"<< /Length {len(drawing)} >>\nstream\n{drawing}\nendstream")
     file, table = io.StringIO(), []
