@@ -10,6 +10,7 @@ import footprint
 import growth
 import history
 import load
+import rulings
 import side_by_side
 from harness import Figure
 
@@ -22,6 +23,7 @@ JOBS: dict[str, Callable[[], Iterator[Figure]]] = {
     "growth": growth.measure,
     "edges": edges.measure,
     "capacity": capacity.measure,
+    "rulings": rulings.measure,
 }
 
 

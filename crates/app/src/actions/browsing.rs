@@ -58,7 +58,10 @@ impl Action for ListRuns {
     }
 
     fn brief(list: &RunList) -> Option<String> {
-        let line = |run: &RunSummary| format!("{} {}: {}\n", run.id, run.status, shortened(&run.question, 120));
+        let line = |run: &RunSummary| {
+            let outcome = run.outcome.map(|outcome| format!(" ({outcome})")).unwrap_or_default();
+            format!("{} {}{outcome}: {}\n", run.id, run.status, shortened(&run.question, 120))
+        };
         Some(if list.runs.is_empty() { "There are no such runs.".into() } else { list.runs.iter().map(line).collect() })
     }
 }

@@ -20,8 +20,29 @@ const PASSAGES_OF_A_SOURCE: usize = 2;
 pub(super) struct Weighed {
     pub(super) backing: Vec<Checked>,
     pub(super) opposing: Vec<Checked>,
+    /// Support that is not plain enough to count.
+    doubtful: Vec<Checked>,
     /// Sentences on the subject that settle nothing.
     pub(super) nearest: Vec<Excerpt>,
+}
+
+impl Weighed {
+    /// For a ruling. Doubtful support that is surer than all objections keeps them from carrying the day alone, and
+    /// any other is the nearest evidence.
+    pub(super) fn settled(mut self) -> Self {
+        let strongest = self.opposing.iter().map(|checked| checked.ruling.confidence).reduce(f32::max);
+        let mut nearest = Vec::new();
+        for checked in std::mem::take(&mut self.doubtful) {
+            if self.backing.is_empty() && strongest.is_some_and(|objection| checked.ruling.confidence > objection) {
+                self.backing.push(checked);
+            } else {
+                nearest.extend(checked.quotes.into_iter().take(1));
+            }
+        }
+        self.nearest.retain(|sentence| nearest.iter().all(|quote| !quote.overlaps(sentence)));
+        self.nearest.splice(..0, nearest);
+        self
+    }
 }
 
 pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Query, pool: &[Origin]) -> Option<Weighed> {
@@ -44,7 +65,7 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
 
     // Words cannot be compared across languages. Only the judge can have ruled there.
     let is_foreign = replay.spec.language().is_some_and(|language| language.code() != "en");
-    let mut weighed = Weighed::default();
+    let mut weighed = Weighed { nearest: evidence.sentences.clone(), ..Weighed::default() };
     for (mut checked, passage) in checks.into_iter().zip(passages) {
         let said: Vec<_> = checked.quotes.iter().map(|quote| quote.text.as_str()).collect();
         let Some(last) = checked.quotes.last().filter(|_| is_foreign || bears_on(statement, &said.join(" "))) else {
@@ -53,10 +74,7 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
         let side = match (checked.ruling.verdict, denial(passage, last)) {
             // The verifier is fitted to sources that a writer cited. These were only found by the statement's words,
             // which they share whether or not it is true.
-            (Verdict::Supported, None) if checked.ruling.is_doubtful => {
-                weighed.nearest.extend(checked.quotes.into_iter().take(1));
-                continue;
-            }
+            (Verdict::Supported, None) if checked.ruling.is_doubtful => &mut weighed.doubtful,
             (Verdict::Supported, None) => &mut weighed.backing,
             (Verdict::Supported, Some(denied)) => {
                 checked.quotes = vec![denied];
@@ -70,9 +88,6 @@ pub(super) fn weigh(replay: &mut Replay, id: &str, statement: &str, query: &Quer
             side.push(checked);
         }
     }
-    let is_new = |sentence: &&Excerpt| weighed.nearest.iter().all(|quote| !quote.overlaps(sentence));
-    let others: Vec<_> = evidence.sentences.iter().filter(is_new).cloned().collect();
-    weighed.nearest.extend(others);
     Some(weighed)
 }
 

@@ -88,7 +88,10 @@ pub(crate) fn bears_on(statement: &str, quote: &str) -> bool {
 /// the predicate of another: "There are oaks and firs. Oaks shed their leaves" passes for "Firs shed their leaves".
 pub(crate) fn is_pieced_together<'a>(statement: &str, quotes: impl Iterator<Item = &'a str>) -> bool {
     let needed = sentences(statement).len().max(statement.split(' ').count().div_ceil(WORDS_A_SENTENCE));
-    quotes.map(|quote| sentences(quote).len()).sum::<usize>() > needed
+    let all = quotes.flat_map(|quote| sentences(quote).into_iter().map(move |range| &quote[range]));
+    // A table's row says nothing without its header.
+    let (rows, prose): (Vec<_>, Vec<_>) = all.partition(|sentence| sentence.contains(" | "));
+    prose.len() + rows.len().min(1) > needed
 }
 
 /// Whether a sentence calls the one before it false.

@@ -42,7 +42,7 @@ pub(super) fn conduct(replay: &mut Replay, study: &Study) -> Option<Vec<Section>
 
 fn judge(replay: &mut Replay, study: &Study, branch: &Branch) -> Option<Judged> {
     let (id, statement) = (&branch.id, &branch.assignment.sub.question);
-    let weighed = weigh(replay, id, statement, &branch.assignment.query(statement), &branch.whole_pool()?)?;
+    let weighed = weigh(replay, id, statement, &branch.assignment.query(statement), &branch.whole_pool()?)?.settled();
     let sides = [("for", &weighed.backing), ("against", &weighed.opposing)];
     let counts = sides
         .map(|(side, checks)| independent(replay, &format!("{id}/{side}"), checks.iter().flat_map(|one| &one.quotes)));
