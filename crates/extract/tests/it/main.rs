@@ -1,4 +1,5 @@
 //! Tests of the public API. PDFs are read by a real child process: this test program, run as its own worker.
+#![allow(clippy::unwrap_used)]
 
 mod formats;
 mod fuzzing;
