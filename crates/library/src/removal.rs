@@ -30,10 +30,11 @@ impl Library {
 
     /// Deletes the indexes of collections that went with their workspace.
     pub async fn discard_indexes(&self, collections: &[Collection]) -> Result<()> {
+        let mut outcome = Ok(());
         for collection in collections {
-            self.indexes.discard(collection).await?;
+            outcome = outcome.and(self.indexes.discard(collection).await);
         }
-        Ok(())
+        outcome
     }
 
     /// Takes folders, files or single documents out of a collection. They stay out until they are added again. A

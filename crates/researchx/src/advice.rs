@@ -17,8 +17,11 @@ fn tip(error: &clap::Error) -> Option<String> {
     let said = |kind| error.get(kind).map(ToString::to_string);
     let usage = said(ContextKind::Usage)?;
     // The usage is "Usage: researchx ask [OPTIONS] <QUESTION>", and the program may have another name.
-    let command = usage.split_whitespace().nth(2)?;
+    let command = usage.split_whitespace().skip(2).find(|word| !word.starts_with('-'))?;
     match error.kind() {
+        ErrorKind::UnknownArgument if command == "chat" && !said(ContextKind::InvalidArg)?.starts_with('-') => {
+            Some("put the message in quotes".into())
+        }
         ErrorKind::UnknownArgument if command == "ask" && !said(ContextKind::InvalidArg)?.starts_with('-') => {
             Some("put the question in quotes, and give --docs a folder, or repeat it for each file".into())
         }

@@ -28,7 +28,8 @@ pub(crate) struct Quantity {
     thing: Term,
     /// A bound is asked for, which is one fact, with no sides to it.
     pub(crate) is_limit: bool,
-    /// The value that holds unless it is changed is asked for.
+    /// The value that holds unless it is changed is asked for. The measure is then "size" in "default page size", and
+    /// the same as the thing in "default port".
     is_default: bool,
 }
 
@@ -40,8 +41,9 @@ impl Quantity {
         }
         let words: Vec<_> = words(question).into_iter().map(fold).collect();
         if !Intent::of(question).wants_figure {
-            let thing = Term::of(defaulted(&words)?);
-            return Some(Self { measure: Term::of("default"), thing, is_limit: false, is_default: true });
+            let phrase = defaulted(&words)?;
+            let [measure, thing] = [phrase.last()?, &phrase[phrase.len().saturating_sub(2)]].map(|word| Term::of(word));
+            return Some(Self { measure, thing, is_limit: false, is_default: true });
         }
         if let Some((thing, is_limit)) = counted(&words) {
             return Some(Self { measure: Term::of("number"), thing: Term::of(thing), is_limit, is_default: false });
@@ -62,7 +64,8 @@ impl Quantity {
     /// ways to judge.
     pub(crate) fn bearing(&self, sentence: &str, heading: &str) -> Bearing {
         if self.is_default {
-            let is_on_thing = [sentence, heading].iter().any(|text| terms(text).contains(&self.thing));
+            let named = [terms(sentence), terms(heading)].concat();
+            let is_on_thing = named.contains(&self.measure) && named.contains(&self.thing);
             return if is_on_thing && gives_a_default(sentence) { Bearing::States } else { Bearing::None };
         }
         if !self.is_limit {
@@ -82,7 +85,7 @@ impl Quantity {
     /// "The number of rows" is no answer on the number of columns, however many words the two share.
     pub(crate) fn is_of_another_in(&self, text: &Wording) -> bool {
         let measures = |pair: &[&str]| Term::of(pair[0]) == self.measure && pair[1] == "of";
-        !text.terms.contains(&self.thing) && text.words.windows(2).any(measures)
+        !self.is_default && !text.terms.contains(&self.thing) && text.words.windows(2).any(measures)
     }
 }
 
@@ -98,12 +101,15 @@ fn gives_a_bound(sentence: &str) -> bool {
     (0..tokens.len()).any(|place| is_amount(tokens[place]) && follows_bound(place))
 }
 
-/// Whether an amount stands by the word, as in "4 by default" and "the default size is 4".
+/// Whether a value stands by the word, as in "4 by default", "the default size, 4" and "the default mode is eco".
 fn gives_a_default(sentence: &str) -> bool {
     let tokens = tokens(sentence);
-    let around = |place: usize| &tokens[place.saturating_sub(3)..tokens.len().min(place + BOUND_REACH)];
+    let is_value = |place: usize| is_amount(tokens[place]) && (place == 0 || fold(tokens[place - 1]) != "version");
     let is_word = |place: &usize| Term::of(tokens[*place]) == Term::of("default");
-    (0..tokens.len()).filter(is_word).any(|place| around(place).iter().any(|token| is_amount(token)))
+    (0..tokens.len()).filter(is_word).any(|place| {
+        (place.saturating_sub(3)..tokens.len().min(place + BOUND_REACH)).any(is_value)
+            || tokens[place..].iter().take(REACH).any(|token| *token == "is")
+    })
 }
 
 fn tokens(sentence: &str) -> Vec<&str> {
@@ -116,10 +122,10 @@ fn is_amount(token: &str) -> bool {
     token.starts_with(|c: char| c.is_ascii_digit()) && token.matches(['.', '-']).count() < 2 && !is_compound
 }
 
-/// The last word of the phrase in "What is the default page size?".
-fn defaulted(words: &[String]) -> Option<&String> {
+/// "Page size" in "What is the default page size?".
+fn defaulted(words: &[String]) -> Option<&[String]> {
     let rest = &words[words.iter().take(6).position(|word| word == "default").filter(|_| words[0] == "what")? + 1..];
-    rest.iter().take_while(|word| !is_stop_word(word)).last()
+    rest.split(|word| is_stop_word(word)).next()
 }
 
 /// The thing after "how many", and whether the question is how many there can be.
@@ -163,11 +169,14 @@ mod tests {
     }
 
     #[test]
-    fn a_default_is_an_amount_beside_that_word() {
+    fn a_default_is_a_value_beside_that_word() {
         let quantity = Quantity::of("What is the default hose pressure of a K7?").unwrap();
         for (sentence, bearing) in [
-            ("The pressure at the outlet; 4 bar by default.", Bearing::States),
-            ("The default pressure can be changed on the panel.", Bearing::None),
+            ("The pressure in the hose; 4 bar by default.", Bearing::States),
+            ("The default hose pressure is low.", Bearing::States),
+            ("The default hose pressure can be changed on the panel.", Bearing::None),
+            ("The default hose pressure changed in version 2.", Bearing::None),
+            ("The default tank pressure is 2 bar.", Bearing::None),
             ("The default speed is 900 rpm.", Bearing::None),
         ] {
             assert_eq!(quantity.bearing(sentence, ""), bearing, "{sentence}");

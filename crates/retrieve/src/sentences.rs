@@ -101,7 +101,8 @@ pub(crate) fn candidates(query: &Query, weighed: &Weighed, pool: &[&Indexed], pa
     found.sort_by(|a, b| b.score.total_cmp(&a.score));
     // Once a limit is found, the figures of other things are padding.
     let least = found.first().map_or(0.0, |best| best.score * NEARLY_BEST);
-    if limit.is_some() || found.iter().any(|one| one.bearing == Bearing::States && one.score >= least) {
+    let is_found = found.iter().any(|one| one.bearing == Bearing::States && one.score >= least);
+    if limit.is_some() || (is_found && scorer.quantity.is_some_and(|quantity| quantity.is_limit)) {
         found.retain(|one| one.bearing != Bearing::None);
     }
     found

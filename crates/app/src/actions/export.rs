@@ -57,9 +57,9 @@ researchx_core::named_enum! {
 impl ExportFormat {
     /// The format that a file's name stands for.
     pub fn of_file(name: &str) -> Option<Self> {
-        let (name, extension) = (name.to_lowercase(), |format: &Self| format.extension_and_type().0);
+        let (name, extension) = (format!(".{}", name.to_lowercase()), |format: &Self| format.extension_and_type().0);
         let fitting = Self::ALL.iter().copied().filter(|format| name.ends_with(&format!(".{}", extension(format))));
-        fitting.max_by_key(|format| extension(format).len())
+        fitting.max_by_key(|format| extension(format).len()).or(name.ends_with(".htm").then_some(Self::Html))
     }
 
     fn extension_and_type(self) -> (&'static str, &'static str) {

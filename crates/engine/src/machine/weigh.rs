@@ -118,3 +118,37 @@ pub(super) fn copies(replay: &mut Replay, id: &str, sources: &[Origin]) -> Optio
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use researchx_core::Digest;
+    use researchx_store::Snapshot;
+
+    use super::*;
+    use crate::ruling::Ruling;
+
+    fn quoted(text: &str, confidence: f32) -> Checked {
+        let digest = || Digest::of(text.as_bytes());
+        let snapshot = Snapshot { text: digest(), raw: digest(), outline: digest() };
+        let origin = Origin { url: text.into(), title: String::new(), snapshot, is_own: false };
+        let (verdict, reason) = (Verdict::Supported, String::new());
+        Checked {
+            ruling: Ruling { verdict, confidence, reason, is_final: false, is_doubtful: false },
+            quotes: vec![Excerpt { origin, range: 0..text.len(), text: text.into(), page: None }],
+            own_words: None,
+        }
+    }
+
+    #[test]
+    fn doubtful_support_counts_only_against_weaker_objections() {
+        for (objection, counts) in [(None, false), (Some(0.9), false), (Some(0.6), true)] {
+            let doubtful = quoted("for", 0.7);
+            let opposing = objection.map(|confidence| quoted("against", confidence)).into_iter().collect();
+            let nearest = [quoted("near", 0.0).quotes, doubtful.quotes.clone()].concat();
+            let weighed = Weighed { backing: Vec::new(), opposing, doubtful: vec![doubtful], nearest }.settled();
+            let nearest: Vec<_> = weighed.nearest.iter().map(|quote| quote.text.as_str()).collect();
+            let expected = if counts { (1, vec!["near", "for"]) } else { (0, vec!["for", "near"]) };
+            assert_eq!((weighed.backing.len(), nearest), expected, "{objection:?}");
+        }
+    }
+}

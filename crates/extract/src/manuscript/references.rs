@@ -145,12 +145,13 @@ impl References {
         let starts: Vec<_> =
             [0].into_iter().chain(labels.map(|label| label.start())).chain([piece.text.len()]).collect();
         let addresses = addresses(piece);
-        let mut addresses = addresses.iter().peekable();
-        let is_number = !piece.text.contains(char::is_alphabetic);
-        if std::mem::replace(&mut self.is_open, is_number) && !is_number && !has_label && piece.label.is_none() {
+        let is_number = !piece.text.contains(char::is_alphabetic) && !has_source(piece);
+        let is_numbered = is_number || has_label || piece.label.is_some() || NUMBER.is_match(&piece.text);
+        if std::mem::replace(&mut self.is_open, is_number) && !is_numbered {
             // Its keys then lead to the entry that takes its place.
             self.entries.pop();
         }
+        let mut addresses = addresses.iter().peekable();
         for bounds in starts.windows(2) {
             let text = &piece.text[bounds[0]..bounds[1]];
             let own = std::iter::from_fn(|| addresses.next_if(|(range, _)| range.start < bounds[1]));

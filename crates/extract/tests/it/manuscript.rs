@@ -72,6 +72,20 @@ fn numbers_resolve_however_the_list_is_written() {
 }
 
 #[test]
+fn a_number_that_stands_alone_belongs_to_the_entry_after_it() {
+    let body = "It fell [1]. It rose [2].\n\nReferences\n\n";
+    let expected = ["It fell. <https://doi.org/10.1000/182>", "It rose. <https://b.org>"];
+    for list in [
+        "[1]\n\nOne. doi:10.1000/182\n\n[2]\n\nTwo. https://b.org",
+        "[1]\n\n10.1000/182\n\n[2]\n\nhttps://b.org",
+        "[1] 10.1000/182\n\nA remark of 2020. https://c.org\n\n[2] https://b.org",
+        "1. 10.1000/182\n\n2. Two. https://b.org",
+    ] {
+        check("a.txt", &format!("{body}{list}"), &expected);
+    }
+}
+
+#[test]
 fn footnotes_resolve() {
     let source = "It fell.[^a] It rose[^b][^c].\n\n[^a]: See [the trial](https://a.org).\n[^b]: A letter.\n\nIt ended.";
     check("a.md", source, &["It fell. <https://a.org>", "It rose. ?[^b] ?[^c]", "It ended."]);

@@ -18,7 +18,8 @@ pub(super) async fn export(
     session: &Session,
     Export { run, format, style, no_images, output }: Export,
 ) -> Result<Exit> {
-    let by_name = || ExportFormat::of_file(&output.as_deref().filter(|path| !path.is_dir())?.to_string_lossy());
+    let by_name =
+        || ExportFormat::of_file(&output.as_deref().filter(|path| !path.is_dir())?.file_name()?.to_string_lossy());
     let format = format.or_else(by_name).unwrap_or(if session.output.json {
         ExportFormat::Json
     } else {

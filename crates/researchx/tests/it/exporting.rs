@@ -41,7 +41,9 @@ fn each_export_is_recorded_and_can_be_had_again_byte_for_byte() {
     assert_eq!(client.send("post", &path, json!({"format": "html", "style": "ieeee"})).refusal().0, 400);
     let written = product.json(&["export", run.id.as_str(), "--format", "pdf"]);
     assert!(std::fs::read(product.path(written["path"].as_str().unwrap())).unwrap().starts_with(b"%PDF"));
-    for (name, start) in [("a.PDF", "%PDF"), ("a.checklist.md", "# Checklist"), ("a.bib", "@"), ("a.txt", "{")] {
+    for (name, start) in
+        [("a.PDF", "%PDF"), ("./checklist.md", "# Checklist"), ("a.bib", "@"), ("a.htm", "<!"), ("a.txt", "{")]
+    {
         product.json(&["export", run.id.as_str(), "-o", name]);
         assert!(std::fs::read(product.path(name)).unwrap().starts_with(start.as_bytes()), "{name}");
     }

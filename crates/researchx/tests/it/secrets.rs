@@ -6,6 +6,7 @@ use std::process::{Output, Stdio};
 
 use researchx_testkit::model::{FakeModel, Reply};
 use researchx_testkit::scene::{self, QUESTION};
+use researchx_testkit::services::wait_until;
 use researchx_testkit::web::Fault;
 use serde_json::json;
 
@@ -125,6 +126,20 @@ fn a_vault_is_asked_only_by_commands_that_need_a_key() {
     assert!(product.failure(&["ask", QUESTION]).1["error"]["message"].to_string().contains("sealed"));
     assert!(product.failure(&["doctor"]).1["error"]["message"].to_string().contains("secrets (openbao)"));
     assert!(product.json(&["config", "show"])["services"].to_string().contains("openbao"));
+}
+
+#[test]
+fn settings_that_met_a_sealed_vault_come_into_force_once_it_opens() {
+    let web = scene::web();
+    let product = Product::on(&web).env("BAO_TOKEN", KEY);
+    let server = product.serve(&[]);
+    let warnings = || server.client().get("/api/config/status")["warnings"].to_string();
+    web.fault("/v1/secret", Fault::Status(503));
+    let vault = format!("[secrets.openbao]\nurl = \"{}\"\n", web.url(""));
+    product.write("config.toml", format!("{}\n{vault}", web.config_with(&["tavily"])));
+    assert!(warnings().contains("sealed"), "{}", warnings());
+    web.fault("/v1/secret", Fault::Status(404));
+    wait_until("the settings are tried again", || warnings() == "[]");
 }
 
 #[test]

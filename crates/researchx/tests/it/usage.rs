@@ -67,7 +67,9 @@ fn a_common_slip_gets_a_tip() {
     for (arguments, tip) in [
         (&["ask", "How", "so?"][..], "in quotes"),
         (&["ask", "How?", "--docs", "a", "b"], "repeat it for each file"),
+        (&["chat", "How", "so?"], "in quotes"),
         (&["show", "abcd1234"], "researchx runs show"),
+        (&["--json", "show", "abcd1234"], "researchx runs show"),
         (&["ask", "How?", "--methd", "x"], "--method"),
     ] {
         let said = String::from_utf8(product.output(arguments).stderr).unwrap();

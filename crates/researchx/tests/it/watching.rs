@@ -126,6 +126,9 @@ fn a_watch_tells_when_its_subject_is_deleted_and_has_it_again_after_an_undo() {
     product.call("entities.delete", json!({"entity": entity}));
     let deletion = product.json(&["log", "list"])["records"][0]["id"].clone();
     assert!(warnings().contains("has been deleted"));
+    let namesake = product.call("entities.create", json!({"name": "Tessel"}))["id"].clone();
+    assert_eq!(product.failure(&["log", "undo", text(&deletion)]).1["error"]["code"], "INVALID_TRANSITION");
+    product.call("entities.delete", json!({"entity": namesake}));
     product.json(&["log", "undo", text(&deletion)]);
     assert_eq!(warnings(), "[]");
 }

@@ -83,6 +83,10 @@ fn an_alias_holds_only_while_its_maker_has_the_role_at_its_home() {
     product.json(&["workspaces", "share", "colleague", "editor"]);
     let theirs = format!("/api/chats/{}/promote", text(&product.chat(QUESTION, &[])["chat"]));
     assert_eq!([alias().status, colleague.send("post", &theirs, json!({"name": "Mine"})).status], [403, 403]);
+    let own = colleague.post("/api/chats?workspace=personal", json!({}));
+    let promotion = format!("/api/chats/{}/promote?workspace=personal", text(&own["id"]));
+    assert_eq!(colleague.send("post", &promotion, json!({"name": "Mine", "with_library": true})).status, 403);
+    colleague.post(&promotion, json!({"name": "Mine"}));
     product.json(&["workspaces", "share", "colleague", "owner"]);
     alias().ok();
     assert_eq!(product.json(&["log", "list"])["records"][0]["action"], "items.alias");

@@ -60,6 +60,17 @@ fn when_something_happens_is_answered_by_its_condition() {
 }
 
 #[test]
+fn a_default_that_is_no_figure_outranks_the_figures_near_it() {
+    let pool = [indexed(
+        "Valves",
+        "In eco mode the valve opens 3 times a day by default. The default locking mode is manual, so the valve stays as it was left.
+         Since version 2 the default locking mode can be changed on the panel.",
+    )];
+    let answer = said(&Query::plain("What is the default locking mode?"), &pool);
+    assert!(answer[0].1.starts_with("The default locking mode is manual"), "{answer:?}");
+}
+
+#[test]
 fn an_entry_is_quoted_with_its_term() {
     assert_eq!(
         first("What is the default value of idle_delay?"),

@@ -15,7 +15,6 @@ export function Ask() {
   useTitle("Ask");
   const recent = useQuery(runsQuery({ limit: 5 }));
   const [{ files, collections }] = useDraft();
-  const hasOwnSources = files.length + collections.length > 0;
   return (
     <div className="page ask">
       <header>
@@ -25,7 +24,7 @@ export function Ask() {
       <ForEditors to="start research">
         <QuestionBox />
       </ForEditors>
-      {!hasOwnSources && <Unavailable />}
+      <Unavailable hasOwnSources={files.length + collections.length > 0} />
       <Loaded query={recent}>
         {({ runs }) =>
           runs.length === 0 ? (

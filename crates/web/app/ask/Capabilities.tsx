@@ -47,8 +47,10 @@ export function Capabilities() {
   );
 }
 
-/** Says why research cannot start, if it cannot. */
-export function Unavailable() {
+/** Says why research cannot start, if it cannot. One's own sources need no web search. */
+export function Unavailable({ hasOwnSources = false }: { hasOwnSources?: boolean }) {
   const { data } = useQuery(statusQuery);
-  return data?.reason && <ErrorNotice error={{ message: data.reason, hint: data.instructions.join(" ") }} />;
+  const web = data?.slots.find(({ name }) => name === "web");
+  if (!data?.reason || (hasOwnSources && data.reason === web?.detail)) return null;
+  return <ErrorNotice error={{ message: data.reason, hint: data.instructions.join(" ") }} />;
 }

@@ -235,7 +235,8 @@ impl Action for DeleteWorkspace {
         }
         let collections = workspace.collections().await?;
         workspace.delete().await?;
-        context.desk.services.library.discard_indexes(&collections).await?;
-        remove_folder(&context.uploads()).await.map(|()| Gone { deleted: workspace.id().into() })
+        // Nothing leads to these once the workspace is gone, so one failure must not keep the other.
+        let indexes = context.desk.services.library.discard_indexes(&collections).await;
+        indexes.and(remove_folder(&context.uploads()).await).map(|()| Gone { deleted: workspace.id().into() })
     }
 }

@@ -1,7 +1,7 @@
 //! Making, changing and merging entities by hand.
 
 use researchx_core::text::one_line;
-use researchx_core::{Error, Result};
+use researchx_core::{Error, ErrorCode, Result};
 use researchx_store::Filed;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,10 @@ impl Action for CreateEntity {
         let mut entity = Entity { name, kind, aliases, note };
         tidy(&mut entity)?;
         if let Some(id) = Names::of(&workspace.all().await?).exactly(&entity.name) {
+            if context.actor.restores.is_some() {
+                let message = format!("another entity is now known as {}", entity.name);
+                return Err(Error::new(ErrorCode::InvalidTransition, message, "Rename or delete it, then undo again."));
+            }
             return workspace.record(id).await;
         }
         let entity = context.file(&entity).await?;
