@@ -116,6 +116,7 @@ fn is_heading(line: &str) -> bool {
         && line.starts_with(|c: char| c.is_alphanumeric() && !c.is_lowercase())
         && !(ends_sentence(line) || line.ends_with([',', ';', ':']) || line.contains("://") || line.contains('['))
         && list_item(line).is_none()
+        && !crate::metadata::DOI.is_match(line)
 }
 
 /// Indentation alone does not make code, since quotations and whole manuals are indented too.

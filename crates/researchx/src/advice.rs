@@ -13,7 +13,7 @@ pub(crate) fn advised(mut error: clap::Error) -> clap::Error {
     error
 }
 
-fn tip(error: &clap::Error) -> Option<String> {
+pub(crate) fn tip(error: &clap::Error) -> Option<String> {
     let said = |kind| error.get(kind).map(ToString::to_string);
     let usage = said(ContextKind::Usage)?;
     // The usage is "Usage: researchx ask [OPTIONS] <QUESTION>", and the program may have another name.

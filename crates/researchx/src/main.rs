@@ -58,7 +58,8 @@ fn misuse(error: &clap::Error) -> ExitCode {
     }
     let text = error.to_string();
     let problem = researchx_core::text::one_line(text.split("\n\n").next().unwrap_or_default());
-    Output { json: true }
-        .failure(&Error::invalid(problem.trim_start_matches("error: "), "Add --help to see the usage."));
+    let tip = advice::tip(error).map(|tip| format!("Tip: {tip}. ")).unwrap_or_default();
+    let hint = format!("{tip}Add --help to see the usage.");
+    Output { json: true }.failure(&Error::invalid(problem.trim_start_matches("error: "), hint));
     Exit::Misuse.into()
 }

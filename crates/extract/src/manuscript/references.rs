@@ -48,7 +48,7 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?i)https?://[^\s<>"，。）]+|(?-u:\b)(?:doi:? ?|doi\.org/)?10\.[0-9]{4,9}/[^\s<>"，。）]+"#)
 });
 static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^| )\[([0-9]{1,3}|\^[^\]\s]{1,40})\]"));
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,3})[.): ]"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,3})(?:[): ]|\.(?:[^0-9]|$))"));
 static IBID: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[^A-Za-z]*(?i-u:ibid|id\.|ebd\.)"));
 pub(super) static YEAR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)(?:1[6-9]|20)[0-9]{2}[a-z]?(?-u:\b)"));
 

@@ -138,7 +138,8 @@ fn settings_that_met_a_sealed_vault_come_into_force_once_it_opens() {
     let vault = format!("[secrets.openbao]\nurl = \"{}\"\n", web.url(""));
     product.write("config.toml", format!("{}\n{vault}", web.config_with(&["tavily"])));
     assert!(warnings().contains("sealed"), "{}", warnings());
-    web.fault("/v1/secret", Fault::Status(404));
+    web.raw("/v1/secret/data/researchx", "application/json", json!({"data": {"data": {}}}).to_string(), "");
+    web.heal("/v1/secret");
     wait_until("the settings are tried again", || warnings() == "[]");
 }
 

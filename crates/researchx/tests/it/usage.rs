@@ -69,12 +69,12 @@ fn a_common_slip_gets_a_tip() {
         (&["ask", "How?", "--docs", "a", "b"], "repeat it for each file"),
         (&["chat", "How", "so?"], "in quotes"),
         (&["show", "abcd1234"], "researchx runs show"),
-        (&["--json", "show", "abcd1234"], "researchx runs show"),
         (&["ask", "How?", "--methd", "x"], "--method"),
     ] {
         let said = String::from_utf8(product.output(arguments).stderr).unwrap();
         assert!(said.lines().any(|line| line.contains("tip:") && line.contains(tip)), "{said}");
     }
+    assert!(product.failure(&["show", "abcd1234"]).1["error"]["hint"].to_string().contains("researchx runs show"));
 }
 
 #[test]
