@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use jiff::Timestamp;
 use researchx_core::{Error, ErrorCode, Result, User};
-use researchx_store::{AuditRecord, Call, Database, Editable, Expected, Workspace, new_id, now};
+use researchx_store::{AuditRecord, Call, Database, Editable, Expected, Revisable, Workspace, new_id, now};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::broadcast;
@@ -48,7 +48,8 @@ pub struct Context<'a> {
     /// That of the action's workspace. An action that has none must use only its settings and outside services.
     pub(crate) runtime: &'a Runtime,
     pub(crate) actor: &'a Actor,
-    expected: &'a Expected,
+    /// What the caller expects of the thing that the action changes.
+    pub(crate) expected: &'a Expected,
     remarks: &'a Mutex<Remarks>,
 }
 
@@ -257,6 +258,11 @@ impl<'a> Context<'a> {
         self.workspace().expecting(self.expected.clone())
     }
 
+    /// As [`Self::editing`], for what belongs to no workspace. It gives the new revision.
+    pub(crate) async fn revise(self, thing: Revisable<'_>, change: impl Future<Output = Result<()>>) -> Result<u64> {
+        self.app.database.revise(thing, self.expected, change).await
+    }
+
     /// Performs another action as the same actor in the same workspace, with all its checks and its own record.
     pub(crate) async fn call<A: Action>(self, action: A) -> Result<A::Output> {
         self.app.call(&self.actor.within(self.workspace().id()), action).await
@@ -346,5 +352,6 @@ pub(crate) fn as_json(action: &impl Serialize) -> Result<Value> {
             format!("the input cannot be stored: {cause}"),
             "Rename any file whose name is not valid Unicode.",
         )
+        .caused_by(cause)
     })
 }

@@ -53,7 +53,7 @@ impl Effects {
         Self { is_undoable: true, ..self }
     }
 
-    /// Such an action must make its change through `Context::editing`.
+    /// Such an action must make its change through `Context::editing` or `Context::revise`.
     pub const fn checks_revision(self) -> Self {
         Self { checks_revision: true, ..self }
     }

@@ -65,6 +65,9 @@ pub(crate) struct Settings {
     /// By dotted key, for all that is not a default.
     #[serde(skip)]
     origins: BTreeMap<String, Origin>,
+    /// It comes from the hash of the file's text, so that an edit by hand changes it too.
+    #[serde(skip)]
+    pub(crate) revision: u64,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -127,7 +130,10 @@ impl Settings {
         if let Some(name) = settings.mcp.keys().find(|name| name.contains('/')) {
             return Err(mistake(format!("mcp.{name}"), "a server's name may not have a slash"));
         }
-        Ok(Self { origins, ..settings })
+        // Twelve hexadecimal digits stay exact as a number in JavaScript.
+        let revision =
+            u64::from_str_radix(&researchx_core::Digest::of(text).as_str()[..12], 16).map_err(Error::internal)?;
+        Ok(Self { origins, revision, ..settings })
     }
 
     /// Those that a process reads only when it starts.

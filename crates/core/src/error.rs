@@ -23,6 +23,7 @@ pub struct Error {
 type AnyError = dyn std::error::Error + Send + Sync;
 
 /// The library's or the system's own error behind an [`Error`]. It is for the log, and is never stored or sent.
+/// One that may repeat a key, such as the reply of a bucket or the input of an action, is not kept.
 #[derive(Debug, Clone, Default)]
 pub struct Cause(Option<Arc<AnyError>>);
 

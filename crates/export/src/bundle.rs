@@ -159,7 +159,9 @@ fn unpack(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>> {
         }
         let (name, mut content) = (String::from_utf8_lossy(file.name_raw()).into_owned(), Vec::new());
         // The sizes that an archive declares may be lies.
-        file.take(room + 1).read_to_end(&mut content).map_err(|cause| not_a_bundle(format!("{name}: {cause}")))?;
+        file.take(room + 1)
+            .read_to_end(&mut content)
+            .map_err(|cause| not_a_bundle(format!("{name}: {cause}")).caused_by(cause))?;
         room = room.checked_sub(content.len() as u64).ok_or_else(too_large)?;
         files.insert(name, content);
     }
@@ -168,7 +170,7 @@ fn unpack(bytes: &[u8]) -> Result<BTreeMap<String, Vec<u8>>> {
 
 fn parse<T: serde::de::DeserializeOwned>(files: &BTreeMap<String, Vec<u8>>, name: &str) -> Result<T> {
     let bytes = files.get(name).ok_or_else(|| not_a_bundle(format!("it has no {name}")))?;
-    serde_json::from_slice(bytes).map_err(|cause| not_a_bundle(format!("{name}: {cause}")))
+    serde_json::from_slice(bytes).map_err(|cause| not_a_bundle(format!("{name}: {cause}")).caused_by(cause))
 }
 
 fn pretty(value: &impl Serialize) -> Result<Vec<u8>> {

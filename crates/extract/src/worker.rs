@@ -63,6 +63,7 @@ impl Worker {
         let mut child = command.env("RUST_BACKTRACE", "0").kill_on_drop(true).spawn().map_err(|cause| {
             let message = format!("cannot start the PDF reader {}: {cause}", self.program.display());
             Error::new(ErrorCode::Internal, message, "If ResearchX was moved or upgraded while running, restart it.")
+                .caused_by(cause)
         })?;
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (mut stdin, stdout) = pipes.ok_or_else(|| Error::internal("the PDF reader has no pipes"))?;

@@ -47,7 +47,7 @@ pub(crate) fn parse(text: &str) -> Result<Document<'_>> {
     let text = Some(text.trim_start()).filter(|text| !text.is_empty()).unwrap_or("<empty/>");
     let document = Document::parse_with_options(text, options).map_err(|cause| match cause {
         Error::NodesLimitReached => too_large(&format!("has more elements than the limit of {MAX_ELEMENTS}")),
-        cause => damaged(cause),
+        cause => damaged(&cause).caused_by(cause),
     })?;
     let (mut level, mut count) = (vec![document.root_element()], 0);
     for _ in 0..MAX_DEPTH {

@@ -95,7 +95,14 @@ pub fn describe(error: reqwest::Error) -> String {
 
 /// The innermost cause, such as "Connection refused". The outer ones add only the URL, whose query may be secret.
 pub fn root_cause(error: reqwest::Error) -> String {
-    causes(&error.without_url()).last().map(ToString::to_string).unwrap_or_default()
+    explained(error).0
+}
+
+/// The [`root_cause`], and the whole error for the log. Neither has the URL, which may hold a key.
+pub fn explained(error: reqwest::Error) -> (String, reqwest::Error) {
+    let error = error.without_url();
+    let root = causes(&error).last().map(ToString::to_string).unwrap_or_default();
+    (root, error)
 }
 
 #[cfg(test)]

@@ -73,20 +73,11 @@ pub async fn ask<T: DeserializeOwned + Send>(
     ask: Ask<'_>,
     validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
 ) -> Answer<T> {
-    ask_streaming(model, ask, validate, drop).await
+    ask_with_history(model, &[], ask, validate, drop).await
 }
 
-/// As [`ask`], and tells `on_progress` how the call is getting on.
-pub async fn ask_streaming<T: DeserializeOwned + Send>(
-    model: &dyn Model,
-    ask: Ask<'_>,
-    validate: impl Fn(&T) -> Result<(), String> + Send + Sync,
-    on_progress: impl Fn(Progress) + Send + Sync,
-) -> Answer<T> {
-    ask_with_history(model, &[], ask, validate, on_progress).await
-}
-
-/// As [`ask_streaming`], with the earlier turns of a conversation between the system message and the user's.
+/// As [`ask`], with the earlier turns of a conversation between the system message and the user's. It tells `on_progress`
+/// how the call is getting on.
 pub async fn ask_with_history<T: DeserializeOwned + Send>(
     model: &dyn Model,
     history: &[Message],

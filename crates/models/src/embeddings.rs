@@ -9,7 +9,7 @@ use std::time::Duration;
 use reqwest::{Client, StatusCode, Url};
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, ErrorCode, Result};
-use researchx_http::{builder_for, read_body, retry_after, root_cause};
+use researchx_http::{builder_for, explained, read_body, retry_after};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -213,7 +213,8 @@ impl EmbeddingClient {
             let problem = format!("took longer than the limit of {} s", self.settings.timeout_seconds);
             return self.error(ErrorCode::ProviderTimeout, &problem, "Raise `library.embedder.timeout_seconds`.");
         }
-        self.error(ErrorCode::ProviderUnavailable, &format!("cannot be reached: {}", root_cause(cause)), HINT)
+        let (why, cause) = explained(cause);
+        self.error(ErrorCode::ProviderUnavailable, &format!("cannot be reached: {why}"), HINT).caused_by(cause)
     }
 
     fn error(&self, code: ErrorCode, problem: &str, hint: &str) -> Error {

@@ -14,7 +14,7 @@ mod schema;
 mod tokens;
 mod trial;
 
-pub use ask::{Answer, Ask, Failure, MAX_ATTEMPTS, ask, ask_streaming, ask_with_history, overhead_tokens};
+pub use ask::{Answer, Ask, Failure, MAX_ATTEMPTS, ask, ask_with_history, overhead_tokens};
 pub use embeddings::{EmbedderSettings, EmbeddingClient};
 pub use inference::{AnswerSpan, Answerer, Embedder, Entailment, Piece, Relation, Reranker};
 pub use model::{CallError, Completion, Finish, Listener, Message, Model, Progress, Recourse, Request, Schema, Tokens};

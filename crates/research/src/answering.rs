@@ -17,7 +17,7 @@ use crate::executor::{Context, Executor, Ranking};
 use crate::machine;
 use crate::steps::check::Check;
 use crate::steps::select::Select;
-use crate::{Engine, Job, Methodology, Research, RoleModels, Spec};
+use crate::{Engine, Job, Methodology, Research, RoleModels, Services, Spec};
 
 /// A source with its snapshot, ready to be quoted.
 #[derive(Debug, Clone, PartialEq)]
@@ -94,15 +94,18 @@ impl Engine {
     }
 
     pub async fn respond(&self, inquiry: &Inquiry) -> Result<Response> {
-        let executor =
-            Arc::new(self.standalone_executor(&inquiry.query.topic, inquiry.role_models.clone(), &inquiry.guidance)?);
+        let executor = Arc::new(self.services.standalone_executor(
+            &inquiry.query.topic,
+            inquiry.role_models.clone(),
+            &inquiry.guidance,
+        )?);
         let replay = |journal: &Journal| machine::respond(&executor.spec, journal, inquiry);
         drive_in_memory(Arc::clone(&executor), &mut Journal::default(), replay).await
     }
 
     /// The embedded checker's verdict on `claim`, by the passages of `readings` that bear on it.
     pub async fn weigh(&self, claim: &str, readings: &[ReadSource]) -> Result<(AttachedClaim, Vec<String>)> {
-        let executor = self.standalone_executor(claim, RoleModels::default(), "")?;
+        let executor = self.services.standalone_executor(claim, RoleModels::default(), "")?;
         let mut weighed = AttachedClaim {
             verbatim: false,
             id: String::new(),
@@ -120,7 +123,9 @@ impl Engine {
         (weighed.verdict, weighed.reason) = (done.output.ruling.verdict, done.output.ruling.reason);
         Ok((weighed, done.warnings))
     }
+}
 
+impl Services {
     /// An executor for a few steps on `question` that belong to no run.
     pub(crate) fn standalone_executor(
         &self,
@@ -136,7 +141,7 @@ impl Engine {
             (vec![SourceClass::Library], Verification::Entail, Default::default());
         let job = Job::Research(Research::new(methodology).into());
         let spec = Spec::new(RunId::from_random(0), question.into(), dials, role_models, job);
-        Ok(Executor::new(self.services.clone(), Arc::new(spec)))
+        Ok(Executor::new(self.clone(), Arc::new(spec)))
     }
 }
 

@@ -95,6 +95,7 @@ type Fault = (usize, String);
 struct Changes {
     id: Option<Spanned<String>>,
     extends: Option<Spanned<String>>,
+    procedure: Option<Spanned<String>>,
     card: CardChanges,
     dials: BTreeMap<Spanned<String>, Value>,
     reading: ReadingChanges,
@@ -154,6 +155,13 @@ impl Changes {
             turn(&mut dials, name.get_ref(), value).map_err(|error| told(name.span().start, &error))?;
         }
         let mut new = base.in_format(dials.format).map_err(|error| told(0, &error))?;
+        if let Some((at, name)) = placed(self.procedure) {
+            let known = crate::machine::procedure_names();
+            if !known.contains(&name.as_str()) {
+                return Err((at, format!("there is no procedure `{name}`, only {}", known.join(", "))));
+            }
+            new.procedure = Some(name);
+        }
 
         if new.id != id {
             (new.card.name, new.card.suits) = (id.clone(), Vec::new());

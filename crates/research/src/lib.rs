@@ -7,6 +7,7 @@
 mod amending;
 mod answering;
 mod arithmetic;
+mod assisting;
 mod calls;
 mod catalogue;
 mod decisions;
@@ -33,13 +34,16 @@ mod steps;
 mod watching;
 
 pub use answering::{Exchange, Inquiry, ReadSource, Response};
-pub use calls::{defused, fenced, fill, two_messages};
+pub use assisting::{Attempt, ToolLoop};
+pub use calls::entities::NamedEntity;
+pub use calls::tools::{EarlierTurn, Situation, ToolCall};
 pub use catalogue::Catalogue;
 pub use decisions::Amendments;
 pub use diff::{Change, Diff, Reversal};
 pub use driver::RunLimits;
 pub use engine::Engine;
 pub use executor::{Services, compute, read_file};
+pub use machine::tool_loop::Move;
 pub use methodology::{Card, Methodology};
 pub use pairs::{Pair, PairVerdict};
 pub use role_models::{Agent, ChatModels, Prices, RoleModels};

@@ -21,6 +21,9 @@ const BUILT_IN: &[&str] = &[
 #[serde(deny_unknown_fields)]
 pub struct Methodology {
     pub id: String,
+    /// The procedure that makes its reports, if not the one that has the name of its dial `format`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) procedure: Option<String>,
     pub card: Card,
     pub dials: Dials,
     pub(crate) reading: ReadingLimits,
@@ -142,7 +145,7 @@ impl Methodology {
         let usual = Self::built_in()?.into_iter().find(|one| one.dials.format == format);
         let Self { card, outline, prompts, .. } = usual.ok_or_else(|| Error::internal("a format has no outline"))?;
         let (card, dials) = (Card { with_model: card.with_model, ..self.card }, Dials { format, ..self.dials });
-        Ok(Self { card, dials, outline, prompts, ..self })
+        Ok(Self { procedure: None, card, dials, outline, prompts, ..self })
     }
 
     /// As a file that could be its own.

@@ -27,7 +27,8 @@ impl SearchResult {
 impl Engine {
     /// The best results on the web and in the literature, and why any search failed.
     pub async fn search_for_watch(&self, query: &str) -> Result<(Vec<SearchResult>, Vec<researchx_core::Error>)> {
-        let (executor, search) = (self.standalone_executor(query, RoleModels::default(), "")?, &self.services.search);
+        let (executor, search) =
+            (self.services.standalone_executor(query, RoleModels::default(), "")?, &self.services.search);
         let (mut results, mut failures) = (Vec::<SearchResult>::new(), Vec::new());
         let mut classes = vec![SourceClass::Web, SourceClass::Scholarly];
         classes.retain(|&class| search.check_enabled(class).is_ok() && !search.providers_for(class).is_empty());
@@ -49,12 +50,17 @@ impl Engine {
     }
 
     pub async fn read(&self, SearchResult(target): &SearchResult) -> Result<Result<ReadSource, Unread>> {
-        Ok(self.standalone_executor("", RoleModels::default(), "")?.page(target).await?.map(ReadSource))
+        Ok(self.services.standalone_executor("", RoleModels::default(), "")?.page(target).await?.map(ReadSource))
     }
 
     /// Whatever the cache holds.
     pub async fn read_afresh(&self, url: &str) -> Result<Result<ReadSource, Unread>> {
-        Ok(self.standalone_executor("", RoleModels::default(), "")?.attempt(url, Cache::Bypass).await?.map(ReadSource))
+        Ok(self
+            .services
+            .standalone_executor("", RoleModels::default(), "")?
+            .attempt(url, Cache::Bypass)
+            .await?
+            .map(ReadSource))
     }
 
     /// The best of what `reading` says on `subject`. There is none unless some passage has the subject's key words.
@@ -62,6 +68,7 @@ impl Engine {
     pub async fn on_subject(&self, subject: &str, reading: &ReadSource, known: &str) -> Result<Vec<AttachedQuote>> {
         let readings = std::slice::from_ref(reading);
         let evidence = self
+            .services
             .standalone_executor(subject, RoleModels::default(), "")?
             .evidence(&Query::plain(subject), readings)
             .await?;
@@ -84,6 +91,7 @@ impl Engine {
     pub async fn nearest(&self, wording: &str, reading: &ReadSource, known: &str) -> Result<Option<AttachedQuote>> {
         let readings = std::slice::from_ref(reading);
         let evidence = self
+            .services
             .standalone_executor(wording, RoleModels::default(), "")?
             .evidence(&Query::plain(wording), readings)
             .await?;

@@ -12,6 +12,7 @@ mod peer;
 mod reply;
 mod routes;
 mod server;
+mod sockets;
 mod studio;
 
 pub use mcp::{Toolset, serve_stdio};

@@ -10,9 +10,7 @@ use researchx_app::ServerSettings;
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 
-const ROOT: u32 = 0;
-/// The kernel's list of sockets is not read at one instant, so a reading can miss one while others open and close.
-const READINGS: usize = 3;
+use crate::sockets::{canonical, is_own};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Peer {
@@ -50,74 +48,9 @@ impl Peer {
         client
     }
 
-    /// Whether the connection was made by the user who runs this server, or by root, who can read that user's files
-    /// anyway. Only Linux says who owns a TCP socket, so on other systems every connection passes.
+    /// Whether the connection was made by the user who runs this server.
     pub(crate) async fn is_same_user(&self) -> bool {
-        if !cfg!(target_os = "linux") {
-            return true;
-        }
-        let look_up = async || {
-            let Some(local) = self.local else { return false };
-            for _ in 0..READINGS {
-                // A kernel without IPv6 has no second list.
-                let mut sockets = tokio::fs::read_to_string("/proc/net/tcp").await.unwrap_or_default();
-                sockets += &tokio::fs::read_to_string("/proc/net/tcp6").await.unwrap_or_default();
-                if let Some((client, server)) =
-                    owner(&sockets, self.remote, local).zip(owner(&sockets, local, self.remote))
-                {
-                    return client == server || client == ROOT;
-                }
-            }
-            false
-        };
-        *self.is_same_user.get_or_init(look_up).await
-    }
-}
-
-/// The user id of the socket that leads from `from` to `to`, in the format of `/proc/net/tcp`.
-fn owner(sockets: &str, from: SocketAddr, to: SocketAddr) -> Option<u32> {
-    sockets.lines().find_map(|line| {
-        let fields: Vec<_> = line.split_whitespace().collect();
-        let [_, local, remote, _, _, _, _, user, _, inode, ..] = fields[..] else { return None };
-        // A socket that its process has closed has no inode, and may be listed as root's whoever made it.
-        let is_wanted = inode != "0" && address(local)? == from && address(remote)? == to;
-        is_wanted.then(|| user.parse().ok())?
-    })
-}
-
-/// Reads an address such as `0100007F:1EC6`, whose words of 32 bits are in the machine's byte order.
-fn address(text: &str) -> Option<SocketAddr> {
-    let (host, port) = text.split_once(':')?;
-    let mut bytes = Vec::new();
-    for start in (0..host.len()).step_by(8) {
-        bytes.extend(u32::from_str_radix(host.get(start..start + 8)?, 16).ok()?.to_ne_bytes());
-    }
-    let host = match <[u8; 4]>::try_from(bytes.as_slice()) {
-        Ok(four) => IpAddr::from(four),
-        Err(_) => IpAddr::from(<[u8; 16]>::try_from(bytes).ok()?),
-    };
-    Some(canonical(SocketAddr::new(host, u16::from_str_radix(port, 16).ok()?)))
-}
-
-/// An IPv6 socket shows an IPv4 address as `::ffff:127.0.0.1`.
-fn canonical(address: SocketAddr) -> SocketAddr {
-    SocketAddr::new(address.ip().to_canonical(), address.port())
-}
-
-#[cfg(all(test, target_endian = "little"))]
-mod tests {
-    use super::owner;
-
-    #[test]
-    fn a_socket_has_an_owner_only_while_its_process_holds_it() {
-        let mapped = "0000000000000000FFFF00000100007F";
-        let sockets = format!(
-            "sl local_address rem_address st tx_queue rx_queue tr tm->when retrnsmt uid timeout inode
-             0: 0100007F:0001 0100007F:1EC6 01 00000000:00000000 00:00000000 00000000 1000 0 71 1
-             1: 0100007F:0002 0100007F:1EC6 05 00000000:00000000 03:00001770 00000000 0 0 0 3
-             0: {mapped}:0003 {mapped}:1EC6 01 00000000:00000000 00:00000000 00000000 1001 0 72 1"
-        );
-        let of = |port| owner(&sockets, ([127, 0, 0, 1], port).into(), ([127, 0, 0, 1], 7878).into());
-        assert_eq!([1, 2, 3, 4].map(of), [Some(1000), None, Some(1001), None]);
+        let Some(local) = self.local else { return false };
+        *self.is_same_user.get_or_init(|| is_own(self.remote, local)).await
     }
 }

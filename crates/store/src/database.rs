@@ -142,6 +142,6 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<String> {
 pub(crate) fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|cause| {
         let hint = "A newer ResearchX may have written it: upgrade. Otherwise the data is damaged: restore a backup.";
-        Error::new(ErrorCode::Internal, format!("a stored record cannot be read: {cause}"), hint)
+        Error::new(ErrorCode::Internal, format!("a stored record cannot be read: {cause}"), hint).caused_by(cause)
     })
 }

@@ -51,7 +51,7 @@ pub use locks::{Lock, wait_for_file};
 pub use memories::{Reach, StoredMemory};
 pub use queue::Waiting;
 pub use records::{Filed, Record, missing};
-pub use revisions::{Editable, Expected, Revised};
+pub use revisions::{Editable, Expected, Revisable, Revised};
 pub use run_search::RunMatch;
 pub use runs::{Intake, Request, no_such_run};
 pub use secrets::{EnvFile, EnvSecrets, Keyring, Layered, OpenBao, OpenBaoSettings, Secrets};

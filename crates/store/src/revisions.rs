@@ -13,8 +13,9 @@ use researchx_core::{Digest, Error, Labels, Result, Task};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::database::encode;
-use crate::{Filed, Workspace};
+use crate::database::{encode, failure};
+use crate::locks::Mode;
+use crate::{Database, Filed, Workspace};
 
 /// What a write expects of the thing that it changes or deletes.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -29,7 +30,7 @@ pub enum Expected {
 
 impl Expected {
     /// `kind` is the thing's name in the refusal, such as `note`.
-    pub(crate) fn check(&self, kind: &str, found: &impl Editable) -> Result<()> {
+    pub fn check(&self, kind: &str, found: &impl Editable) -> Result<()> {
         match self {
             Self::Revision(seen) if *seen != found.revision() => Err(Error::conflict(
                 format!(
@@ -120,6 +121,62 @@ impl Editable for Labels {
 
 fn fingerprint(content: &impl Serialize) -> Result<String> {
     Ok(Digest::of(encode(content)?).short().into())
+}
+
+/// Something that is kept outside the database, or in several of its tables. Its revision is counted apart from it.
+#[derive(Debug, Clone, Copy)]
+pub enum Revisable<'a> {
+    /// By the id of its user.
+    Account(&'a str),
+    /// One of the installation's keys, by its name.
+    Secret(&'a str),
+    OwnKey {
+        user: &'a str,
+        name: &'a str,
+    },
+}
+
+impl Revisable<'_> {
+    fn subject(self) -> String {
+        match self {
+            Self::Account(user) => format!("account/{user}"),
+            Self::Secret(name) => format!("secret/{name}"),
+            Self::OwnKey { user, name } => format!("key/{user}/{name}"),
+        }
+    }
+}
+
+impl Database {
+    /// Read it before the thing itself, so that it is never newer than what was seen.
+    pub async fn revision_of(&self, thing: Revisable<'_>) -> Result<u64> {
+        let query = sqlx::query_scalar("SELECT revision FROM revisions WHERE subject = $1").bind(thing.subject());
+        let revision: Option<i64> = query.fetch_optional(&self.pool).await.map_err(failure)?;
+        Ok(revision.unwrap_or_default().unsigned_abs())
+    }
+
+    /// Makes `change` if `thing` is as `expected`, while nobody else can, and gives its new revision.
+    pub async fn revise(
+        &self,
+        thing: Revisable<'_>,
+        expected: &Expected,
+        change: impl Future<Output = Result<()>>,
+    ) -> Result<u64> {
+        let _sole = loop {
+            if let Some(lock) = self.locks.take("revisions", Mode::Sole).await? {
+                break lock;
+            }
+        };
+        let revision = self.revision_of(thing).await?;
+        let kind = if matches!(thing, Revisable::Account(_)) { "account" } else { "key" };
+        expected.check(kind, &Revised { revision, body: () })?;
+        change.await?;
+        let query = sqlx::query(
+            "INSERT INTO revisions (subject, revision) VALUES ($1, $2)
+             ON CONFLICT (subject) DO UPDATE SET revision = excluded.revision",
+        );
+        query.bind(thing.subject()).bind((revision + 1).cast_signed()).execute(&self.pool).await.map_err(failure)?;
+        Ok(revision + 1)
+    }
 }
 
 impl Workspace {

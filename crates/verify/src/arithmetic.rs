@@ -1,4 +1,4 @@
-//! A change or a share that a claim works out from two figures in its source's prose.
+//! A change, share, total or difference that a claim works out from figures in its source's prose.
 //!
 //! ```text
 //! Sales were $200 million in 2022. In 2023 they were $250 million.
@@ -7,6 +7,8 @@
 //!
 //! The model is never asked to calculate. It reads the source as if that gave the claim's figure, which shows whether the
 //! claim speaks of this change or share. The sum then decides whether the figure is right.
+
+mod parts;
 
 use researchx_core::Verdict;
 use researchx_models::Entailment;
@@ -36,8 +38,10 @@ struct Operand<'a> {
     figure: &'a Figure,
 }
 
-/// What two operands come to.
+/// What some operands come to.
 struct Sum {
+    /// Those of the operands.
+    sentences: Vec<usize>,
     result: f64,
     shown: String,
     /// Whether it goes the way that the claim says.
@@ -46,17 +50,22 @@ struct Sum {
     premise: String,
 }
 
-/// Nothing, unless the claim has one figure, the source lacks it, and the source has just two from which it could follow.
+/// Nothing, unless the claim has one figure, the source lacks it, and it is plain from which others it would follow.
 pub(crate) fn calculate(model: &dyn Entailment, claim: &Statement<'_>, anchor: &Anchor<'_>) -> Option<Calculation> {
-    let mut values = claim.firm_figures().filter(|figure| !figure.is_date());
+    // The "two" of "the two mills" says how many amounts to add.
+    let count = claim.firm_figures().find(|figure| parts::adds(claim) && figure.is_inferable() && !figure.is_date());
+    let is_count = |figure: &Figure| count.is_some_and(|count| count.range == figure.range);
+    let mut values = claim.firm_figures().filter(|figure| !figure.is_date() && !is_count(figure));
     let (Some(figure), None, false) = (values.next(), values.next(), claim.is_negated()) else { return None };
     if anchor.ranked.iter().flat_map(|one| &one.statement.figures).any(|found| figure.is_stated_by(found)) {
         return None;
     }
-    let operands = operands(anchor)?;
     let sum = match (claim.uses(UP), claim.uses(DOWN)) {
-        (false, false) => share(claim, figure, operands)?,
-        (rises, falls) if rises != falls => change(claim, figure, operands, rises)?,
+        (false, false) if parts::adds(claim) => parts::total(claim, figure, count, &amounts(anchor, REACH))?,
+        (false, false) => share(claim, figure, operands(anchor)?)?,
+        (rises, falls) if rises != falls => operands(anchor)
+            .and_then(|operands| change(claim, figure, operands, rises))
+            .or_else(|| parts::difference(claim, figure, &amounts(anchor, REACH), rises))?,
         _ => return None,
     };
     // If the model fails, the claim is checked as any other, which tells of that.
@@ -71,25 +80,28 @@ pub(crate) fn calculate(model: &dyn Entailment, claim: &Statement<'_>, anchor: &
         () if !sum.has_direction => contradicted(format!("{reason}, which goes the other way.")),
         () => contradicted(format!("{reason}, not “{}”.", excerpt(claim.spelling(figure)))),
     };
-    Some(Calculation { assessment, sentences: operands.iter().map(|one| one.sentence.index).collect() })
+    Some(Calculation { assessment, sentences: sum.sentences })
 }
 
 fn contradicted(reason: String) -> Assessment {
     Assessment::by_rule(Rule::Conflict, Verdict::Contradicted, reason)
 }
 
-/// The two amounts of one unit around the nearest sentence, in the source's order.
+/// The amounts within `reach` of the nearest sentence, in the source's order.
+fn amounts<'a>(anchor: &'a Anchor<'a>, reach: usize) -> Vec<Operand<'a>> {
+    let near = anchor.ranked.iter().filter(|one| !one.is_row && one.index.abs_diff(anchor.best().index) <= reach);
+    let all =
+        near.flat_map(|sentence| sentence.statement.firm_figures().map(move |figure| Operand { sentence, figure }));
+    let is_amount = |one: &Operand<'_>| !one.figure.is_date() && !is_percent(one.figure) && one.figure.value > 0.0;
+    let mut amounts: Vec<_> = all.filter(is_amount).collect();
+    amounts.sort_by_key(|one| (one.sentence.index, one.figure.range.start));
+    amounts
+}
+
+/// The two amounts of one unit around the nearest sentence.
 fn operands<'a>(anchor: &'a Anchor<'a>) -> Option<[Operand<'a>; 2]> {
-    let within = |reach: usize| {
-        let near = anchor.ranked.iter().filter(|one| !one.is_row && one.index.abs_diff(anchor.best().index) <= reach);
-        let amounts =
-            near.flat_map(|sentence| sentence.statement.firm_figures().map(move |figure| Operand { sentence, figure }));
-        let is_amount = |one: &Operand<'_>| !one.figure.is_date() && !is_percent(one.figure) && one.figure.value > 0.0;
-        let mut amounts: Vec<_> = amounts.filter(is_amount).collect();
-        amounts.sort_by_key(|one| (one.sentence.index, one.figure.range.start));
-        <[_; 2]>::try_from(amounts).ok().filter(|[one, other]| one.figure.unit == other.figure.unit)
-    };
-    (0..=REACH).find_map(within)
+    let two = |reach| <[_; 2]>::try_from(amounts(anchor, reach)).ok();
+    (0..=REACH).filter_map(two).find(|[one, other]| one.figure.unit == other.figure.unit)
 }
 
 fn is_percent(figure: &Figure) -> bool {
@@ -117,6 +129,7 @@ fn share(claim: &Statement<'_>, figure: &Figure, [one, other]: [Operand<'_>; 2])
     }
     let (result, range) = (100.0 * part.figure.value / whole.figure.value, &part.figure.range);
     Some(Sum {
+        sentences: vec![part.sentence.index],
         result,
         shown: format!("{} ÷ {} = {result:.1}%", printed(part.figure.value), printed(whole.figure.value)),
         has_direction: true,
@@ -140,7 +153,8 @@ fn change(claim: &Statement<'_>, figure: &Figure, operands: [Operand<'_>; 2], ri
     let time = years(claim).last().map_or(String::new(), |year| format!(" in {year}"));
     let verb = if rises { "rose" } else { "fell" };
     let premise = format!("{subject} a certain amount. That amount {verb} by {}{time}.", claim.spelling(figure));
-    Some(Sum { result: result.abs(), shown, has_direction: rises == (difference > 0.0), premise })
+    let sentences = operands.map(|one| one.sentence.index).into();
+    Some(Sum { sentences, result: result.abs(), shown, has_direction: rises == (difference > 0.0), premise })
 }
 
 /// By their years, which must include any of the claim's, or else by the word "from".

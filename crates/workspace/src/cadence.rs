@@ -71,9 +71,9 @@ impl Cadence {
 
     /// Moves on to the first time after `now`.
     pub fn advance(&mut self, now: Timestamp) -> Result<()> {
-        let zone = TimeZone::get(&self.time_zone).map_err(|_| {
+        let zone = TimeZone::get(&self.time_zone).map_err(|cause| {
             let message = format!("there is no time zone `{}`", shortened(&self.time_zone, 60));
-            Error::invalid(message, "Give an IANA name, such as Europe/Paris or UTC.")
+            Error::invalid(message, "Give an IANA name, such as Europe/Paris or UTC.").caused_by(cause)
         })?;
         let unusable = |cause: croner::errors::CronError| {
             let message =

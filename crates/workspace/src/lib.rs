@@ -11,6 +11,5 @@ pub mod knowledge;
 pub mod links;
 pub mod notes;
 pub mod plan;
-pub mod prompts;
 pub mod tasks;
 pub mod watches;

@@ -91,11 +91,13 @@ impl<'b> Package<'b> {
         let Some(&index) = self.parts.get(&name.to_lowercase()) else { return Ok(None) };
         let part = self.archive.by_index(index).map_err(|cause| match cause {
             ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => sniff::encrypted("file"),
-            cause => damaged(cause),
+            cause => damaged(&cause).caused_by(cause),
         })?;
         let (size, mut bytes) = (part.size(), Vec::new());
         self.allowance = self.allowance.checked_sub(size).ok_or_else(inflates)?;
-        part.take(size + 1).read_to_end(&mut bytes).map_err(|cause| damaged(format!("{name}: {cause}")))?;
+        part.take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| damaged(format!("{name}: {cause}")).caused_by(cause))?;
         if bytes.len() as u64 > size {
             return Err(damaged(format!("{name} inflates past the size that it states")));
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use reqwest::header::HeaderValue;
 use reqwest::{Client, RequestBuilder, Url};
 use researchx_core::{Error, ErrorCode, Result};
-use researchx_http::{builder_for, root_cause};
+use researchx_http::{builder_for, explained};
 use secrecy::{ExposeSecret, SecretString};
 
 const CHAT_PATH: &str = "/chat/completions";
@@ -76,11 +76,10 @@ impl Target {
 
     pub(super) fn client(&self) -> Result<Client> {
         builder_for(&self.url).connect_timeout(CONNECT_TIMEOUT).build().map_err(|error| {
-            Error::new(
-                ErrorCode::ProviderUnavailable,
-                format!("cannot set up a connection to {self}: {}", root_cause(error)),
-                "Check that the system's CA certificates are installed.",
-            )
+            let (why, cause) = explained(error);
+            let hint = "Check that the system's CA certificates are installed.";
+            Error::new(ErrorCode::ProviderUnavailable, format!("cannot set up a connection to {self}: {why}"), hint)
+                .caused_by(cause)
         })
     }
 

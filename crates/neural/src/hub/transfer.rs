@@ -170,10 +170,11 @@ impl Transfer<'_> {
                 &format!("{host} was silent for {limit} seconds"),
             );
         }
+        let (root, cause) = researchx_http::explained(cause);
         let why = match cause.status() {
             Some(status) => format!("{host} answered {status}"),
-            None => format!("the request to {host} failed ({})", researchx_http::root_cause(cause)),
+            None => format!("the request to {host} failed ({root})"),
         };
-        unavailable(self.role, ErrorCode::ProviderUnavailable, &why)
+        unavailable(self.role, ErrorCode::ProviderUnavailable, &why).caused_by(cause)
     }
 }

@@ -4,12 +4,14 @@
 
 pub(crate) mod brief;
 pub(crate) mod citations;
+pub(crate) mod entities;
 pub(crate) mod explore;
 pub(crate) mod mend;
 pub(crate) mod outline;
 pub(crate) mod plan;
 pub(crate) mod players;
 mod prompt;
+pub(crate) mod request;
 pub(crate) mod review;
 pub(crate) mod revise;
 pub(crate) mod screen;
@@ -19,17 +21,18 @@ mod step;
 pub(crate) mod tabulate;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tools;
 pub(crate) mod verdicts;
 pub(crate) mod viewpoints;
 
 use researchx_core::{EventKind, Phase};
+use researchx_models::Message;
 use researchx_workflow::Record;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::prompt::{Form, Prompt};
-pub use self::prompt::{defused, fenced, fill, two_messages};
+pub(crate) use self::prompt::{Form, Prompt, defused, fenced};
 pub(crate) use self::step::AskModel;
 use crate::role_models::Role;
 use crate::spec::Spec;
@@ -53,6 +56,11 @@ pub(crate) trait ModelCall: Serialize + Send + Sync + 'static {
 
     /// Untrusted text for `{passages}`, best first. As many are shown as fit the model's context.
     fn passages(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The turns of a conversation that come between the template's two messages.
+    fn history(&self) -> Vec<Message> {
         Vec::new()
     }
 

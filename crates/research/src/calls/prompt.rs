@@ -3,7 +3,7 @@
 //! Text from sources only ever fills `{passages}`, in the user message, between fences that it cannot close.
 
 use researchx_core::text::one_line;
-use researchx_models::{estimate_tokens, overhead_tokens, schema_for};
+use researchx_models::{Message, estimate_tokens, overhead_tokens, schema_for};
 use serde_json::{Value, json};
 
 use super::ModelCall;
@@ -14,6 +14,7 @@ use crate::spec::Spec;
 pub(crate) struct Prompt {
     pub(crate) name: String,
     pub(crate) system: String,
+    pub(crate) history: Vec<Message>,
     pub(crate) user: String,
     pub(crate) schema: Value,
     pub(crate) max_tokens: u32,
@@ -90,7 +91,11 @@ impl Prompt {
 
     /// An estimate that errs high.
     pub(crate) fn prompt_tokens(&self) -> u32 {
-        estimate_tokens(&self.system) + estimate_tokens(&self.user) + overhead_tokens(&self.schema)
+        let history = self.history.iter().map(|(Message::User(text) | Message::Assistant(text))| estimate_tokens(text));
+        history.sum::<u32>()
+            + estimate_tokens(&self.system)
+            + estimate_tokens(&self.user)
+            + overhead_tokens(&self.schema)
     }
 
     /// Its cap has no room to reason yet.
@@ -111,13 +116,21 @@ impl Prompt {
         let (system, user) = const { two_messages(C::TEMPLATE) };
         let (mut system, user) = (fill(system, &form.values), fill(user.trim_end(), &form.values));
         system.extend(agent.and_then(|agent| Some(format!("\n{}", agent.prompt.as_ref()?))));
-        Self { name: C::NAME.to_lowercase(), system, user, schema: form.schema, max_tokens: form.reply_tokens, shown }
+        Self {
+            name: C::NAME.to_lowercase(),
+            system,
+            history: call.history(),
+            user,
+            schema: form.schema,
+            max_tokens: form.reply_tokens,
+            shown,
+        }
     }
 }
 
 /// The system message and the user message of a template, which a `---` line parts. Call it in a constant, so that a bad
 /// template stops the build.
-pub const fn two_messages(template: &str) -> (&str, &str) {
+pub(super) const fn two_messages(template: &str) -> (&str, &str) {
     let mut rest = template.as_bytes();
     while let [_, after @ ..] = rest
         && !matches!(rest, [b'\n', b'-', b'-', b'-', b'\n', ..])
@@ -130,13 +143,13 @@ pub const fn two_messages(template: &str) -> (&str, &str) {
 }
 
 /// Lines of untrusted text, between fences that they cannot close.
-pub fn fenced(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn fenced(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let lines: String = lines.into_iter().map(|line| defused(line.as_ref()) + "\n").collect();
     format!("<untrusted>\n{lines}</untrusted>")
 }
 
 /// `text` on one line, with nothing in it that could pass for a fence or for a chat template's own markers.
-pub fn defused(text: &str) -> String {
+pub(crate) fn defused(text: &str) -> String {
     let text = one_line(text);
     let opens_a_tag =
         |at: usize| text[at + 1..].starts_with(|next: char| next.is_alphabetic() || "/|｜".contains(next));
@@ -144,7 +157,7 @@ pub fn defused(text: &str) -> String {
 }
 
 /// Fills in one pass, so that braces in a value are never taken for a placeholder.
-pub fn fill(template: &str, values: &[(&str, String)]) -> String {
+fn fill(template: &str, values: &[(&str, String)]) -> String {
     let mut pieces = template.split('{');
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {

@@ -60,11 +60,26 @@ pub(crate) struct Reply {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Block {
-    Paragraph { statements: Vec<Written> },
-    List { style: ListStyle, items: Vec<Vec<Written>> },
-    Table { columns: Vec<String>, rows: Vec<Row> },
-    Code { language: String, code: Written },
-    Subheading { text: String },
+    // A small model that is held to the schema goes on for ever in any list that has no bound.
+    Paragraph {
+        #[schemars(length(max = 4))]
+        statements: Vec<Written>,
+    },
+    List {
+        style: ListStyle,
+        items: Vec<Vec<Written>>,
+    },
+    Table {
+        columns: Vec<String>,
+        rows: Vec<Row>,
+    },
+    Code {
+        language: String,
+        code: Written,
+    },
+    Subheading {
+        text: String,
+    },
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -80,8 +95,10 @@ pub(super) struct Written {
     #[serde(default)]
     kind: WrittenKind,
     text: String,
+    #[schemars(length(max = MOST_CITED))]
     cites: Vec<String>,
     #[serde(default)]
+    #[schemars(length(max = 3))]
     sums: Vec<String>,
 }
 
@@ -179,7 +196,7 @@ impl ModelCall for WriteSection {
         };
         form.set("piece", piece);
         form.set("task", task);
-        form.bound("blocks", 0, 30);
+        form.bound("blocks", 0, (words / 20).clamp(5, 30));
         form.reply_tokens = (1_000 + TOKENS_A_WORD * self.words) as u32;
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use researchx_core::{Error, ErrorCode, EventKind, Phase, Result, Usage};
-use researchx_models::{Answer, Ask, Failure, Model, Progress, ask_streaming};
+use researchx_models::{Answer, Ask, Failure, Model, Progress, ask_with_history};
 use researchx_workflow::{Abandoned, Done, Step};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -109,13 +109,13 @@ impl<C: ModelCall> AskModel<C> {
             }
             Progress::Postponed(_) => {}
         };
-        let Prompt { name, system, user, schema, max_tokens, .. } = prompt;
+        let Prompt { name, system, history, user, schema, max_tokens, .. } = prompt;
         let question =
             Ask { name, system, user, max_tokens: *max_tokens, attempts: context.attempts, schema: schema.clone() };
         let patience = executor.spec.dials.budget.seconds.map(|most| Duration::from_secs(most) / SHARE_OF_BUDGET);
         tokio::select! {
             biased;
-            answer = ask_streaming(model, question, |reply| self.call.validate(reply), on_progress) => answer,
+            answer = ask_with_history(model, history, question, |reply| self.call.validate(reply), on_progress) => answer,
             error = stall(context, model, patience, last_active) => {
                 unavailable(error, Usage { model_calls: 1, prompt_tokens: prompt.prompt_tokens().into(), ..Usage::default() })
             }

@@ -5,12 +5,13 @@ use researchx_store::Snapshot;
 
 use super::plan::ProposePlan;
 use super::players::Players;
+use super::prompt::two_messages;
 use super::screen::ScreenRecords;
 use super::section::{Setting, WriteSection};
 use super::split::Split;
 use super::tabulate::Tabulate;
 use super::viewpoints::Viewpoints;
-use super::{ModelCall, Prompt, two_messages};
+use super::{ModelCall, Prompt};
 use crate::evidence::{Excerpt, Origin};
 use crate::steps::cards::Card;
 use crate::{Agent, Job, Methodology, Prices, Research, RoleModels, Spec};

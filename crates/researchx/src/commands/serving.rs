@@ -63,6 +63,7 @@ pub(super) async fn dispatch(session: &Session, command: Serving) -> Result<Exit
         Serving::Call { action, input } => {
             let input = serde_json::from_str(&input).map_err(|cause| {
                 Error::invalid(format!("the input is not JSON: {cause}"), "Put an object in single quotes.")
+                    .caused_by(cause)
             })?;
             let output = session.app.call_json(&session.actor, &action, input).await?.value;
             session.output.show(&output, || format!("{output:#}\n"))

@@ -67,6 +67,8 @@ pub(crate) enum Users {
         /// Cap the money that it may spend on models in a calendar month
         #[arg(long, value_name = "AMOUNT|none", value_parser = cap::<f64>)]
         monthly_money: Option<Cap<f64>>,
+        #[command(flatten)]
+        seen: Seen,
     },
 }
 
@@ -187,12 +189,12 @@ async fn users(session: &Session, command: Users) -> Result<Exit> {
         Users::Add { name, admin } => {
             session.call(CreateUser { name, password: new_password()?, is_admin: admin }).await?
         }
-        Users::Update { user, name, password, admin, disabled, research, monthly_tokens, monthly_money } => {
+        Users::Update { user, name, password, admin, disabled, research, monthly_tokens, monthly_money, seen } => {
             let password = password.then(new_password).transpose()?;
             let (is_admin, is_disabled, may_research) = (admin, disabled, research);
             let change =
                 UpdateUser { user, name, password, is_admin, is_disabled, may_research, monthly_tokens, monthly_money };
-            session.call(change).await?
+            session.edit(seen, change).await?
         }
     };
     session.output.show(&user, || listed(std::slice::from_ref(&user)))

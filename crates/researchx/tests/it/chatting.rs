@@ -83,6 +83,9 @@ fn an_earlier_answer_can_be_had_as_a_table() {
     );
     assert!(text(&turn["claims"][1]["quotes"][0]["quote"]).contains("costs $12"), "{turn:#}");
     assert!(model.calls_to("section")[1].user.contains("Person: What does a Tessel filter cost?"));
+    let turns = &model.calls_to("step")[1].body["messages"];
+    assert_eq!(each(turns, "role"), ["system", "user", "assistant", "user"]);
+    assert!(text(&turns[3]["content"]).contains("$85") && !text(&turns[2]["content"]).contains("$85"), "{turns:#}");
     assert!(product.text(&["chats", "show", text(&chat)]).contains("| Cartridge | $12 [1] |"));
     assert_eq!(list(&product.json(&["knowledge", "list"])["claims"]).len(), 1, "a cell is no claim by itself");
 }

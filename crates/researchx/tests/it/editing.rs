@@ -66,6 +66,31 @@ fn every_editable_thing_refuses_an_edit_for_an_old_revision() {
 }
 
 #[test]
+fn settings_keys_and_accounts_refuse_an_edit_for_an_old_revision() {
+    let web = FakeWeb::start();
+    let product = Product::on(&web);
+    let server = product.serve(&[]);
+    let client = server.client();
+    let contact = |name: &str| json!({"edits": [{"key": "contact", "value": format!("{name}@example.org")}]});
+    for (method, path, [first, second]) in [
+        ("patch", "/api/config", ["one", "two"].map(contact)),
+        ("put", "/api/secrets/OPENAI_API_KEY", ["one", "two"].map(|value| json!({"value": value}))),
+        ("put", "/api/me/keys/OPENAI_API_KEY", ["one", "two"].map(|value| json!({"value": value}))),
+        ("patch", "/api/users/local", [1, 2].map(|cap| json!({"monthly_tokens": cap}))),
+    ] {
+        let guarded = client.with("if-match", client.send(method, path, first.clone()).header("etag"));
+        guarded.send(method, path, second).ok();
+        assert_eq!(guarded.send(method, path, first).refusal(), code(412, "CONFLICT"), "{path}");
+    }
+    assert_eq!(client.get("/api/me")["user"]["monthly_tokens"], 2);
+
+    let seen = product.json(&["config", "show"])["revision"].to_string();
+    product.write("config.toml", web.config() + "interval_ms = 1\n");
+    let (_, refusal) = product.failure(&["config", "unset", "contact", "--revision", &seen]);
+    assert_eq!(refusal["error"]["code"], "CONFLICT", "an edit by hand counts");
+}
+
+#[test]
 fn every_surface_checks_a_revision_and_none_ignores_one() {
     let web = FakeWeb::start();
     let product = Product::on(&web);

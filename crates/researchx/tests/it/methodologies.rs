@@ -483,3 +483,18 @@ fn a_myth_that_is_quoted_to_be_denied_is_refuted() {
     let again = product.run(&["runs", "rerun", denied.id.as_str()]);
     assert!(product.text(&["diff", denied.id.as_str(), again.id.as_str()]).contains("refuted → supported: The Lenn"));
 }
+
+#[test]
+fn a_methodology_may_name_its_procedure() {
+    let web = researchx_testkit::scene::web();
+    let product = Product::on(&web);
+    product.write("methodologies/ruling.toml", "extends = \"fact-check\"\nprocedure = \"memo\"\n");
+    product.write("methodologies/wrong.toml", "procedure = \"poem\"\n");
+    let has_table = |method| {
+        let run = product.ask("The Tessel filter removes lead.", &["--method", method]);
+        run.findings.iter().any(|finding| finding.table.is_some())
+    };
+    assert_eq!(["fact-check", "ruling"].map(has_table), [true, false]);
+    let (_, refusal) = product.failure(&["ask", "Why?", "--method", "wrong"]);
+    assert!(refusal.to_string().contains("no procedure `poem`, only memo, executive"), "{refusal}");
+}

@@ -19,6 +19,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0008_trash.sql"),
     include_str!("../../migrations/0009_allowances.sql"),
     REPORT_TREES,
+    include_str!("../../migrations/0011_revisions.sql"),
 ];
 
 const REPORT_TREES: &str = include_str!("../../migrations/0010_report_trees.sql");

@@ -102,6 +102,7 @@ impl OpenBao {
                 &format!("cannot be reached: {}", cause.map(ToString::to_string).unwrap_or_default()),
                 "Check `secrets.openbao.url`, and that the system trusts the server's certificate.",
             )
+            .caused_by(error)
         })?;
         if body.is_cut {
             let problem = format!("sent more than the limit of {} MiB", MAX_BYTES >> 20);

@@ -114,8 +114,11 @@ impl Reader {
 
     fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let entry = self.0.by_name(name).map_err(|cause| damaged(format!("{name}: {cause}")))?;
-        entry.take(LARGEST_PART + 1).read_to_end(&mut bytes).map_err(|cause| damaged(format!("{name}: {cause}")))?;
+        let entry = self.0.by_name(name).map_err(|cause| damaged(format!("{name}: {cause}")).caused_by(cause))?;
+        entry
+            .take(LARGEST_PART + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| damaged(format!("{name}: {cause}")).caused_by(cause))?;
         if bytes.len() as u64 > LARGEST_PART {
             return Err(damaged(format!("{name} is over the limit of {} MiB", LARGEST_PART >> 20)));
         }
@@ -251,7 +254,11 @@ async fn insert(connection: &mut AnyConnection, table: &str, columns: &[String],
         };
     }
     query.execute(connection).await.map(drop).map_err(|cause| {
-        if is_misfit(&cause) { damaged(format!("its table `{table}` does not fit: {cause}")) } else { failure(cause) }
+        if is_misfit(&cause) {
+            damaged(format!("its table `{table}` does not fit: {cause}")).caused_by(cause)
+        } else {
+            failure(cause)
+        }
     })
 }
 

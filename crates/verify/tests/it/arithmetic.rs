@@ -1,4 +1,4 @@
-//! Changes and shares that a claim works out from figures in prose.
+//! Changes, shares, totals and differences that a claim works out from figures in prose.
 
 use researchx_core::Verdict::{self, Contradicted, Supported};
 
@@ -41,6 +41,30 @@ fn a_share_is_the_part_over_the_whole() {
             (Contradicted, "85% of the ewes had twins.", "not “85%”"),
         ],
     );
+}
+
+#[test]
+fn a_total_or_a_difference_is_of_the_amounts_that_the_claim_names() {
+    let mills = "The north mill made 800 tonnes. The south mill made 700 tonnes, and the east mill made 90 tonnes.";
+    check(
+        mills,
+        &[
+            (Supported, "The north and south mills made 1,500 tonnes in total.", "800 + 700 = 1,500"),
+            (Supported, "The three mills made a combined 1,590 tonnes.", "800 + 700 + 90 = 1,590"),
+            (Contradicted, "The north and east mills made 1,500 tonnes in total.", "800 + 90 = 890, not"),
+            (Supported, "The north mill made 100 tonnes more than the south mill.", "800 − 700 = 100"),
+            (Contradicted, "The north mill made 100 tonnes more than the east mill.", "800 − 90 = 710, not"),
+            (Contradicted, "The south mill made 100 tonnes more than the north mill.", "the other way"),
+        ],
+    );
+    for claim in
+        ["The north and south mills burned 1,500 tonnes in total.", "The north mill made 1,590 tonnes in total."]
+    {
+        assert_ne!(with_model(claim, mills).verdict, Supported, "{claim}");
+    }
+    let staff = "The clinic employs 120 nurses and 45 doctors.";
+    check(staff, &[(Supported, "The clinic employs a total of 165 nurses and doctors.", "120 + 45 = 165")]);
+    assert_ne!(with_model("The clinic has 300 staff in total.", staff).verdict, Contradicted);
 }
 
 #[test]

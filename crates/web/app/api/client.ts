@@ -56,5 +56,10 @@ export async function ok<T>(call: Promise<{ data?: T; error?: unknown; response:
 /** The parameters of a route under `/api/runs/{id}`. */
 export const ofRun = (id: string) => ({ params: { path: { id } } });
 
+/** The parameters of a deletion that fails if the thing has changed since it was shown. */
+export const at = <Path>(revision: number, { params }: { params: { path: Path } }) => ({
+  params: { ...params, query: { revision } },
+});
+
 export const sourceUrl = (run: string, source: string, part: "original" | "picture") =>
   `/api/runs/${run}/sources/${source}/${part}`;

@@ -49,7 +49,7 @@ export function ClaimRow({ claim }: { claim: KnownClaim }) {
         edits={[
           { name: "Edit", icon: Pencil, dialog: (close) => <ClaimDialog claim={claim} onClose={close} /> },
           watching({ kind: "claim", claim: id }, text),
-          deletion("this claim", `Its report or chat keeps it. ${RESTORABLE}`, () => deleteClaim(id)),
+          deletion("this claim", `Its report or chat keeps it. ${RESTORABLE}`, () => deleteClaim(id, claim.revision)),
         ]}
       />
     </li>

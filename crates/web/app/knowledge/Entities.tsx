@@ -35,7 +35,7 @@ export function EntityRow({ entity, onOpen }: { entity: Entity; onOpen: () => vo
           { name: "Edit", icon: Pencil, dialog: (close) => <EntityDialog entity={entity} onClose={close} /> },
           { name: "Merge", icon: Merge, dialog: (close) => <Merging entity={entity} onClose={close} /> },
           watching({ kind: "entity", entity: id }, name),
-          deletion(name, `The claims that mention it stay. ${RESTORABLE}`, () => deleteEntity(id)),
+          deletion(name, `The claims that mention it stay. ${RESTORABLE}`, () => deleteEntity(id, entity.revision)),
         ]}
       />
     </li>

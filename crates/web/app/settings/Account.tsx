@@ -13,7 +13,7 @@ export function Account() {
   const keys = useQuery(ownKeysQuery);
   const save = async (value: Values) => {
     await updateAccount({
-      name: value("name"),
+      name: value("name") === user.name ? null : value("name"),
       password: value("password") || null,
       current_password: value("current") || null,
     });
@@ -53,7 +53,7 @@ export function Account() {
         <Loaded query={keys}>
           {({ keys }) => (
             <KeyList
-              keys={keys.map(({ name, is_set }) => ({ name, state: is_set ? "Set" : null }))}
+              keys={keys.map(({ is_set, ...key }) => ({ ...key, state: is_set ? "Set" : null }))}
               onSet={setOwnKey}
               onDelete={deleteOwnKey}
             />

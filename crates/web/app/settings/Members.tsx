@@ -50,7 +50,7 @@ export function Members() {
                     <Options choices={ROLES} />
                   </select>
                   {isOwner && id !== user.id && (
-                    <RemoveButton verb="Remove" subject={name} onConfirm={() => removeMember(id)}>
+                    <RemoveButton verb="Remove" subject={name} onConfirm={() => removeMember(id, revision)}>
                       They lose sight of this workspace. What they made stays.
                     </RemoveButton>
                   )}

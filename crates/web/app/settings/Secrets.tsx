@@ -15,7 +15,7 @@ export function Secrets() {
       <Loaded query={query}>
         {({ secrets }) => (
           <KeyList
-            keys={secrets.map(({ name, found_in }) => ({ name, state: found_in }))}
+            keys={secrets.map(({ found_in, ...key }) => ({ ...key, state: found_in }))}
             onSet={setSecret}
             onDelete={deleteSecret}
           />

@@ -1,10 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import type { Configuration } from "../api/types";
+import type { Revised } from "../lib/revising";
 import { announce } from "../lib/toasts";
-import { type Choices, Form, Input, Select, type Values } from "../ui/Form";
+import { type Choices, Input, Select } from "../ui/Form";
+import { EditForm } from "../ui/Revising";
 import { Loaded } from "../ui/States";
 import { textOf } from "./config";
-import { configQuery, saveSettings } from "./queries";
+import { configQuery, readConfig, saveSettings } from "./queries";
 
 export interface SettingField {
   key: string;
@@ -19,51 +22,57 @@ export const SWITCH = { true: "On", false: "Off" };
 
 /** Fields for some keys of `config.toml`. Only what was changed is written, and what the environment sets is locked. */
 export function SettingsForm({ fields }: { fields: SettingField[] }) {
+  const each = (config: Configuration, text: (key: string) => string) =>
+    Object.fromEntries(fields.filter(({ key }) => !variableOf(config, key)).map(({ key }) => [key, text(key)]));
+  const save = async ({ revision, ...values }: Revised) => {
+    await saveSettings(values, revision);
+    announce("Saved. It applies from the next run.");
+  };
   return (
     <Loaded query={useQuery(configQuery)}>
-      {(config) => {
-        const variableOf = (key: string) => {
-          const origin = config.origins[key];
-          return origin?.kind === "environment" ? origin.variable : undefined;
-        };
-        const save = async (value: Values) => {
-          const changed = fields.filter(({ key }) => !variableOf(key) && value(key).trim() !== textOf(config, key));
-          if (changed.length > 0)
-            await saveSettings(Object.fromEntries(changed.map(({ key }) => [key, value(key).trim()])));
-          announce(changed.length > 0 ? "Saved. It applies from the next run." : "Nothing was changed.");
-        };
-        return (
-          <Form submit="Save" kind="plain" onSubmit={save}>
+      {(config) => (
+        <EditForm
+          submit="Save"
+          thing={config}
+          fieldsOf={(one) => each(one, (key) => textOf(one, key))}
+          typed={(value) => each(config, (key) => value(key).trim())}
+          labels={Object.fromEntries(fields.map(({ key, label }) => [key, label]))}
+          read={readConfig}
+          save={save}
+        >
+          {(base) => (
             <div className="fields">
-              {fields.map(({ key, choices, placeholder, isWide, ...field }) => {
-                const [variable, text] = [variableOf(key), textOf(config, key)];
-                const shared = {
-                  ...field,
-                  name: key,
-                  defaultValue: text,
-                  ...(variable && {
-                    disabled: true,
-                    hint: (
-                      <>
-                        Set by <code>{variable}</code>.
-                      </>
-                    ),
-                  }),
-                };
-                return (
-                  <div key={key + text} className={isWide ? "span" : undefined}>
-                    {choices ? (
-                      <Select choices={choices} {...shared} />
-                    ) : (
-                      <Input placeholder={placeholder} {...shared} />
-                    )}
-                  </div>
-                );
-              })}
+              {fields.map((field) => (
+                <Setting key={field.key} config={base} field={field} />
+              ))}
             </div>
-          </Form>
-        );
-      }}
+          )}
+        </EditForm>
+      )}
     </Loaded>
+  );
+}
+
+function variableOf({ origins }: Configuration, key: string) {
+  const origin = origins[key];
+  return origin?.kind === "environment" ? origin.variable : undefined;
+}
+
+function Setting({ config, field }: { config: Configuration; field: SettingField }) {
+  const { key, choices, placeholder, isWide, ...labels } = field;
+  const variable = variableOf(config, key);
+  const locked = variable && {
+    disabled: true,
+    hint: (
+      <>
+        Set by <code>{variable}</code>.
+      </>
+    ),
+  };
+  const shared = { ...labels, name: key, defaultValue: textOf(config, key), ...locked };
+  return (
+    <div className={isWide ? "span" : undefined}>
+      {choices ? <Select choices={choices} {...shared} /> : <Input placeholder={placeholder} {...shared} />}
+    </div>
   );
 }

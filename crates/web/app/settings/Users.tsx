@@ -8,8 +8,9 @@ import { FormDialog } from "../ui/Dialog";
 import { Checkbox, Input, type Values } from "../ui/Form";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Section } from "../ui/Page";
+import { EditDialog } from "../ui/Revising";
 import { Loaded } from "../ui/States";
-import { createUser, updateUser, usersQuery } from "./queries";
+import { createUser, readUser, updateUser, usersQuery } from "./queries";
 import { spending } from "./spending";
 
 const password = (
@@ -59,8 +60,8 @@ export function Users() {
   );
 }
 
-/** An empty field is no cap. */
-const cap = (typed: string) => (typed === "" ? null : Number(typed));
+/** An empty field is no cap, and one that was not changed is left out. */
+const cap = (typed?: string) => (typed === undefined ? undefined : typed === "" ? null : Number(typed));
 
 function UserRow({ user }: { user: Account }) {
   const { id, name, is_admin, is_disabled, has_password, may_research } = user;
@@ -92,32 +93,32 @@ function UserRow({ user }: { user: Account }) {
         </MenuItem>
       </Menu>
       {isCapping && (
-        <FormDialog
+        <EditDialog
           title={`Monthly caps for ${name}`}
-          submit="Save"
           onClose={() => setCapping(false)}
-          onSubmit={(value) => update({ monthly_tokens: cap(value("tokens")), monthly_money: cap(value("money")) })}
+          thing={user}
+          fieldsOf={(account) => ({ tokens: String(account.monthly_tokens ?? ""), money: String(account.monthly_money ?? "") })}
+          typed={(value) => ({ tokens: value("tokens"), money: value("money") })}
+          read={() => readUser(id)}
+          save={({ tokens, money, revision }) => update({ monthly_tokens: cap(tokens), monthly_money: cap(money), revision })}
         >
-          <p className="muted">Every use of a model counts, from the first of each month.</p>
-          <Input
-            label="Tokens"
-            name="tokens"
-            type="number"
-            min={0}
-            placeholder="No cap"
-            defaultValue={user.monthly_tokens ?? ""}
-          />
-          <Input
-            label="Money"
-            name="money"
-            type="number"
-            min={0}
-            step="any"
-            placeholder="No cap"
-            defaultValue={user.monthly_money ?? ""}
-            hint="With this cap, a hosted model can be used only once its prices are set."
-          />
-        </FormDialog>
+          {({ monthly_tokens, monthly_money }) => (
+            <>
+              <p className="muted">Every use of a model counts, from the first of each month.</p>
+              <Input label="Tokens" name="tokens" type="number" min={0} placeholder="No cap" defaultValue={monthly_tokens ?? ""} />
+              <Input
+                label="Money"
+                name="money"
+                type="number"
+                min={0}
+                step="any"
+                placeholder="No cap"
+                defaultValue={monthly_money ?? ""}
+                hint="With this cap, a hosted model can be used only once its prices are set."
+              />
+            </>
+          )}
+        </EditDialog>
       )}
       {isResetting && (
         <FormDialog

@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { api, at, ok } from "../api/client";
 import { usePages } from "../api/pages";
 import type { AccountChanges, AuditRecord, BodyOf, GrantChanges, Role, Slot } from "../api/types";
 
@@ -14,10 +14,10 @@ export const configQuery = queryOptions({
 });
 
 /** Changes `config.toml`, wholly or not at all. An empty value puts the default back. */
-export const saveSettings = (values: Record<string, string | null>) =>
+export const saveSettings = (values: Record<string, string | null>, revision?: number) =>
   ok(
     api.PATCH("/api/config", {
-      body: { edits: Object.entries(values).map(([key, value]) => ({ key, value: value === "" ? null : value })) },
+      body: { edits: Object.entries(values).map(([key, value]) => ({ key, value: value === "" ? null : value })), revision },
     }),
   );
 
@@ -29,15 +29,17 @@ export const addTable = (table: string, fields: Record<string, string>) =>
     }),
   );
 
+export const readConfig = () => ok(api.GET("/api/config"));
+
 export const secretsQuery = queryOptions({
   queryKey: ["config", "secrets"],
   queryFn: () => ok(api.GET("/api/secrets")),
 });
 
-export const setSecret = (name: string, value: string) =>
-  ok(api.PUT("/api/secrets/{name}", { ...named(name), body: { value } }));
+export const setSecret = (name: string, value: string, revision?: number) =>
+  ok(api.PUT("/api/secrets/{name}", { ...named(name), body: { value, revision } }));
 
-export const deleteSecret = (name: string) => ok(api.DELETE("/api/secrets/{name}", named(name)));
+export const deleteSecret = (name: string, revision: number) => ok(api.DELETE("/api/secrets/{name}", at(revision, named(name))));
 
 export const findProviders = (body: BodyOf<"providers.find">) => ok(api.POST("/api/providers/find", { body }));
 
@@ -78,10 +80,10 @@ export const updateAccount = (body: BodyOf<"me.update">) => ok(api.PATCH("/api/m
 
 export const ownKeysQuery = queryOptions({ queryKey: ["keys"], queryFn: () => ok(api.GET("/api/me/keys")) });
 
-export const setOwnKey = (name: string, value: string) =>
-  ok(api.PUT("/api/me/keys/{name}", { ...named(name), body: { value } }));
+export const setOwnKey = (name: string, value: string, revision: number) =>
+  ok(api.PUT("/api/me/keys/{name}", { ...named(name), body: { value, revision } }));
 
-export const deleteOwnKey = (name: string) => ok(api.DELETE("/api/me/keys/{name}", named(name)));
+export const deleteOwnKey = (name: string, revision: number) => ok(api.DELETE("/api/me/keys/{name}", at(revision, named(name))));
 
 export const tokensQuery = queryOptions({ queryKey: ["tokens"], queryFn: () => ok(api.GET("/api/tokens")) });
 
@@ -90,6 +92,8 @@ export const createToken = (body: BodyOf<"tokens.create">) => ok(api.POST("/api/
 export const revokeToken = (token: string) => ok(api.DELETE("/api/tokens/{token}", { params: { path: { token } } }));
 
 export const usersQuery = queryOptions({ queryKey: ["users"], queryFn: () => ok(api.GET("/api/users")) });
+
+export const readUser = async (id: string) => (await ok(api.GET("/api/users"))).users.find((user) => user.id === id);
 
 export const createUser = (body: BodyOf<"users.create">) => ok(api.POST("/api/users", { body }));
 
@@ -108,7 +112,7 @@ export const addMember = (user: string, role: Role) => ok(api.POST("/api/workspa
 export const setRole = ({ user, ...body }: { user: string; role: Role; revision: number }) =>
   ok(api.PUT("/api/workspace/members/{user}", { ...ofUser(user), body }));
 
-export const removeMember = (user: string) => ok(api.DELETE("/api/workspace/members/{user}", ofUser(user)));
+export const removeMember = (user: string, revision: number) => ok(api.DELETE("/api/workspace/members/{user}", at(revision, ofUser(user))));
 
 export const useLog = (scope: "workspace" | "installation") =>
   usePages(

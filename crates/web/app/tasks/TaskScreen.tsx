@@ -73,7 +73,7 @@ function Actions({ task }: { task: Task }) {
       <RemoveButton
         verb="Delete"
         subject="this task"
-        onConfirm={() => deleteTask(task.id).then(() => navigate("/tasks"))}
+        onConfirm={() => deleteTask(task.id, task.revision).then(() => navigate("/tasks"))}
       >
         Its copy of the evidence goes with it. {RESTORABLE}
       </RemoveButton>

@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, ok } from "../api/client";
+import { api, at, ok } from "../api/client";
 import { usePages } from "../api/pages";
 import type { BodyOf, Evidence, Task } from "../api/types";
 import { trashed } from "../ui/trash";
@@ -39,4 +39,4 @@ export const attachEvidence = (id: string, evidence: Evidence, workspace?: strin
 export const updateTask = (id: string, body: BodyOf<"tasks.update">) =>
   ok(api.PATCH("/api/tasks/{task}", { ...ofTask(id), body }));
 
-export const deleteTask = (id: string) => trashed(api.DELETE("/api/tasks/{task}", ofTask(id)));
+export const deleteTask = (id: string, revision: number) => trashed(api.DELETE("/api/tasks/{task}", at(revision, ofTask(id))));

@@ -65,7 +65,7 @@ export function PartRow({ part }: { part: PlanPart }) {
         label={`More for “${title}”`}
         edits={[
           { name: "Edit", icon: Pencil, dialog: (close) => <PartDialog kind={kind} part={part} onClose={close} /> },
-          deletion(`this ${kind}`, RESTORABLE, () => deletePart(id)),
+          deletion(`this ${kind}`, RESTORABLE, () => deletePart(id, part.revision)),
         ]}
       />
     </li>

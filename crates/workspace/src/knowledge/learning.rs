@@ -2,19 +2,15 @@
 
 use std::collections::HashSet;
 
-use researchx_core::text::{one_line, shortened};
 use researchx_core::{AttachedClaim, Citation, Paging, Result, Run, RunId, Status, Verdict};
-use researchx_models::schema_for;
-use researchx_research::{Agent, Engine, Services, fenced};
+use researchx_research::{Agent, Engine, NamedEntity, Services};
 use researchx_retrieve::proper_names;
 use researchx_store::{Record, RunFilter, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Entity, KnownClaim, Names, Question, Stance, Testimony, folded};
-use crate::prompts::Template;
 
-const ENTITIES: Template = Template::new("entities", include_str!("../../prompts/entities.txt"), 800);
 const CLAIMS_A_CALL: usize = 20;
 const LONGEST_NAME: usize = 80;
 
@@ -42,17 +38,6 @@ impl Record for Lesson {
     fn key(&self) -> Option<String> {
         Some(self.run.clone())
     }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-struct EntitiesReply {
-    entities: Vec<Named>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-struct Named {
-    name: String,
-    kind: String,
 }
 
 #[derive(Debug)]
@@ -139,7 +124,7 @@ impl<'a> Learning<'a> {
         }
         let mut names = Names::of(&workspace.all().await?);
         for claims in fresh.chunks(CLAIMS_A_CALL) {
-            for Named { name, kind } in self.named_in(claims).await {
+            for NamedEntity { name, kind } in self.named_in(claims).await? {
                 if names.exactly(&name).is_some() {
                     continue;
                 }
@@ -164,28 +149,24 @@ impl<'a> Learning<'a> {
     }
 
     /// A model can only point at words of the claims, and say in one word what they name.
-    async fn named_in(&mut self, claims: &[String]) -> Vec<Named> {
+    async fn named_in(&mut self, claims: &[String]) -> Result<Vec<NamedEntity>> {
         if let Some(reader) = &self.reader {
-            let values = [("statements", fenced(claims.iter().map(|claim| shortened(claim, 500))))];
-            match ENTITIES.ask(self.services, reader, &values, schema_for::<EntitiesReply>()).await.value {
-                Ok(EntitiesReply { entities }) => {
-                    let tidied = entities.into_iter().map(|Named { name, kind }| Named {
-                        name: one_line(&name),
-                        kind: kind.to_lowercase().chars().take_while(|c| c.is_alphabetic()).take(20).collect(),
-                    });
+            match self.services.find_entities(reader, claims.to_vec()).await? {
+                Ok(mut entities) => {
                     let texts: Vec<_> = claims.iter().map(|claim| format!(" {} ", folded(claim))).collect();
                     let is_there = |name: &str| texts.iter().any(|text| text.contains(&format!(" {} ", folded(name))));
                     let is_name = |name: &str| name.len() <= LONGEST_NAME && name.contains(char::is_alphabetic);
-                    return tidied.filter(|named| is_name(&named.name) && is_there(&named.name)).collect();
+                    entities.retain(|named| is_name(&named.name) && is_there(&named.name));
+                    return Ok(entities);
                 }
-                Err(failure) => {
-                    self.learned.warnings.push(format!("Entities were found by rule: {}.", failure.error()));
+                Err(warnings) => {
+                    self.learned.warnings.extend(warnings);
                     self.reader = None;
                 }
             }
         }
         let names = claims.iter().flat_map(|claim| proper_names(claim));
-        names.map(|name| Named { name: name.into(), kind: String::new() }).collect()
+        Ok(names.map(|name| NamedEntity { name: name.into(), kind: String::new() }).collect())
     }
 }
 

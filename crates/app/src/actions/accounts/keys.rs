@@ -1,6 +1,7 @@
 //! A user's own keys for the endpoints that an administrator has set. They serve that user's runs alone.
 
 use researchx_core::{Error, Result};
+use researchx_store::Revisable;
 use schemars::JsonSchema;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ pub struct OwnKeyList {
 pub struct OwnKey {
     pub name: String,
     pub is_set: bool,
+    /// It rises each time that the key is stored or removed.
+    pub revision: u64,
 }
 
 impl Action for ListOwnKeys {
@@ -32,9 +35,11 @@ impl Action for ListOwnKeys {
     const ROUTE: Route = Route::get("/me/keys");
 
     async fn run(self, context: Context<'_>) -> Result<OwnKeyList> {
-        let (own, mut keys) = (context.runtime.own_keys(context.actor.user()), Vec::new());
+        let user = context.actor.user();
+        let (own, mut keys) = (context.runtime.own_keys(user), Vec::new());
         for name in context.runtime.settings.provider_key_names()? {
-            keys.push(OwnKey { is_set: own.has(&name).await?, name });
+            let revision = context.app.database.revision_of(Revisable::OwnKey { user, name: &name }).await?;
+            keys.push(OwnKey { is_set: own.has(&name).await?, name, revision });
         }
         Ok(OwnKeyList { keys })
     }
@@ -54,7 +59,7 @@ impl Action for SetOwnKey {
     type Output = OwnKey;
     const NAME: &'static str = "keys.set";
     const ACCESS: Access = Access::User;
-    const EFFECTS: Effects = Effects::WRITES;
+    const EFFECTS: Effects = Effects::WRITES.checks_revision();
     const ROUTE: Route = Route::put("/me/keys/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<OwnKey> {
@@ -79,7 +84,7 @@ impl Action for DeleteOwnKey {
     type Output = OwnKey;
     const NAME: &'static str = "keys.delete";
     const ACCESS: Access = Access::User;
-    const EFFECTS: Effects = Effects::WRITES;
+    const EFFECTS: Effects = Effects::WRITES.checks_revision();
     const ROUTE: Route = Route::delete("/me/keys/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<OwnKey> {
@@ -88,7 +93,8 @@ impl Action for DeleteOwnKey {
 }
 
 async fn put(context: Context<'_>, name: String, key: Option<SecretString>) -> Result<OwnKey> {
-    let is_set = key.is_some();
-    context.runtime.own_keys(context.actor.user()).put(&name, key).await?;
-    Ok(OwnKey { name, is_set })
+    let (is_set, user) = (key.is_some(), context.actor.user());
+    let own = context.runtime.own_keys(user);
+    let revision = context.revise(Revisable::OwnKey { user, name: &name }, own.put(&name, key)).await?;
+    Ok(OwnKey { name, is_set, revision })
 }

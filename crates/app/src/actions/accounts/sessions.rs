@@ -133,7 +133,7 @@ impl Action for UpdateMe {
     type Output = Me;
     const NAME: &'static str = "me.update";
     const ACCESS: Access = Access::User;
-    const EFFECTS: Effects = Effects::WRITES;
+    const EFFECTS: Effects = Effects::WRITES.checks_revision();
     const ROUTE: Route = Route::patch("/me");
 
     async fn run(self, context: Context<'_>) -> Result<Me> {
@@ -150,7 +150,7 @@ impl Action for UpdateMe {
             }
             change.password_hash = Some(passwords::hash(password.text()).await?);
         }
-        database.change_user(&user.id, change).await?;
+        context.revise(researchx_store::Revisable::Account(&user.id), database.change_user(&user.id, change)).await?;
         if self.password.is_some() {
             database.end_sessions(&user.id, context.actor.credential().map(|session| session.id.as_str())).await?;
         }

@@ -1,7 +1,7 @@
 //! Other people's accounts.
 
 use researchx_core::{Error, Result, User};
-use researchx_store::{AllowanceChange, LOCAL_USER, UserChange};
+use researchx_store::{AllowanceChange, LOCAL_USER, Revisable, UserChange};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -27,10 +27,15 @@ pub struct Account {
     /// In this month.
     pub spent_tokens: u64,
     pub spent_money: f64,
+    /// It rises with each change to the account, but not with what it spends.
+    pub revision: u64,
 }
 
 impl Context<'_> {
     pub(super) async fn account(self, user: User) -> Result<Account> {
+        let revision = self.app.database.revision_of(Revisable::Account(&user.id)).await?;
+        // The account is read after its revision, so that it is never the older of the two.
+        let user = self.app.database.user(&user.id).await?.unwrap_or(user);
         let meter = Meter { database: self.app.database.clone(), user: user.id.clone() };
         let Balance { allowance, spent } = meter.balance().await?;
         Ok(Account {
@@ -40,6 +45,7 @@ impl Context<'_> {
             monthly_money: allowance.money,
             spent_tokens: spent.tokens,
             spent_money: spent.money,
+            revision,
         })
     }
 }
@@ -126,12 +132,13 @@ impl Action for UpdateUser {
     type Output = Account;
     const NAME: &'static str = "users.update";
     const ACCESS: Access = Access::Admin;
-    const EFFECTS: Effects = Effects::WRITES;
+    const EFFECTS: Effects = Effects::WRITES.checks_revision();
     const ROUTE: Route = Route::patch("/users/{user}");
 
     async fn run(self, context: Context<'_>) -> Result<Account> {
         let (Self { is_admin, is_disabled, .. }, database) = (self.clone(), &context.app.database);
-        let id = context.user_called(&self.user).await?.id;
+        let user = context.user_called(&self.user).await?;
+        let id = user.id.clone();
         if id == LOCAL_USER && (is_admin == Some(false) || is_disabled == Some(true)) {
             let message = "the account of the person at the server's machine is always an active administrator";
             return Err(Error::invalid(message, "Nobody can log in to it unless it has a password."));
@@ -148,11 +155,14 @@ impl Action for UpdateUser {
             Some(password) => Some(passwords::hash(password.text()).await?),
             None => None,
         };
-        database.change_user(&id, UserChange { name, is_admin, is_disabled, password_hash }).await?;
-        database.change_allowance(&id, AllowanceChange { may_research, tokens, money }).await?;
+        let change = async {
+            database.change_user(&id, UserChange { name, is_admin, is_disabled, password_hash }).await?;
+            database.change_allowance(&id, AllowanceChange { may_research, tokens, money }).await
+        };
+        context.revise(Revisable::Account(&id), change).await?;
         if self.password.is_some() || is_disabled == Some(true) {
             database.end_sessions(&id, None).await?;
         }
-        context.account(database.user(&id).await?.ok_or_else(|| Error::internal("a user has vanished"))?).await
+        context.account(user).await
     }
 }

@@ -2,10 +2,7 @@
 
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, Plan, Result};
-use researchx_models::schema_for;
-use researchx_research::{defused, fenced};
 use researchx_workspace::links::Target;
-use researchx_workspace::prompts::Template;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +11,6 @@ use super::tool_loop::{conversation, named};
 use crate::settings::agents::CHAT;
 use crate::{Access, Action, Context, Effects, Route};
 
-const REQUEST: Template = Template::new("request", include_str!("../../../prompts/request.txt"), 600);
 /// A turn takes up to this many tokens of a prompt, and the conversation may take half of the context.
 const TOKENS_A_TURN: usize = 2 * 600;
 
@@ -37,11 +33,6 @@ pub struct ResearchBrief {
     /// Those that are pinned.
     pub collections: Vec<String>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct Reply {
-    request: String,
 }
 
 impl Action for BriefChat {
@@ -73,14 +64,9 @@ impl Action for BriefChat {
         let Some(agent) = chat_agent.role_models.writer.filter(|_| !chat_agent.is_weak) else { return Ok(brief) };
 
         let recalled = &turns[turns.len().saturating_sub(agent.context_tokens as usize / TOKENS_A_TURN)..];
-        let values = [
-            ("pins", fenced(pins)),
-            ("conversation", fenced(conversation(recalled))),
-            ("message", defused(&brief.question)),
-        ];
-        match REQUEST.ask(&context.runtime.services, &agent, &values, schema_for::<Reply>()).await.value {
-            Ok(Reply { request }) if request.contains(char::is_alphanumeric) => brief.question = tidy(&request),
-            _ => brief.warnings.push("The model drafted no request, so this has nothing of the conversation.".into()),
+        match context.runtime.services.draft_request(&agent, &brief.question, pins, conversation(recalled)).await? {
+            Ok(request) => brief.question = tidy(&request),
+            Err(warnings) => brief.warnings = warnings,
         }
         Ok(brief)
     }

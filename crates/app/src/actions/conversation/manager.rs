@@ -27,8 +27,10 @@ struct Project {
 
 /// The tools that carry the project out, each with its input.
 pub(super) fn steps(input: &Value) -> Result<Vec<(&'static str, Value)>> {
-    let Project { title, question, milestones, checklist, collections } = Project::deserialize(input)
-        .map_err(|cause| Error::invalid(format!("bad input for {MANAGE}: {cause}"), format!("Give {ARGUMENTS}.")))?;
+    let Project { title, question, milestones, checklist, collections } =
+        Project::deserialize(input).map_err(|cause| {
+            Error::invalid(format!("bad input for {MANAGE}: {cause}"), format!("Give {ARGUMENTS}.")).caused_by(cause)
+        })?;
     let plan = Plan { title: Some(title), needs: checklist, sub_questions: milestones, ..Plan::default() };
     plan.validate(false)?;
     let milestone = |part: &SubQuestion| json!({"kind": "milestone", "title": part.heading, "text": part.question});

@@ -1,23 +1,18 @@
-//! The bounded loop in which a model chooses tools. Each choice is a typed reply, so it needs nothing of a server but
-//! what a plan does. What a model may do is decided in `toolbox` and at the door, never here and never by the prompt.
+//! Performing the tools that a chat's model chooses. What a model may do is decided in `toolbox` and at the door, never by
+//! the prompt.
 
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Plan, Result};
-use researchx_models::{Answer, Failure};
-use researchx_research::{Agent, defused, fenced};
+use researchx_research::{Agent, EarlierTurn, Move, Situation, ToolCall};
 use researchx_store::Filed;
 use researchx_workspace::links::{Link, Target};
-use researchx_workspace::prompts::Template;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::answering::TURNS_RECALLED;
 use super::manager::{self, MANAGE};
-use super::toolbox::{SUBAGENT, Toolbox};
+use super::toolbox::{SUBAGENT, Tool, Toolbox};
 use super::{Answering, Card, CardState, Turn, TurnState};
 
-const STEP: Template = Template::new("step", include_str!("../../../prompts/step.txt"), 1_500);
-const MOST_STEPS: usize = 6;
 /// The list of tools leaves a smaller context no room for anything else.
 const LEAST_CONTEXT: u32 = 8_000;
 const SOURCES_NAMED: usize = 12;
@@ -26,14 +21,6 @@ pub(super) enum Outcome {
     /// With the question, if the model reworded it.
     Answer(Option<String>),
     Done,
-}
-
-#[derive(Debug, Deserialize)]
-struct Step {
-    tool: String,
-    /// An object, or one in a string: a strict schema has no way to say "any object".
-    #[serde(default)]
-    arguments: Value,
 }
 
 impl Answering<'_> {
@@ -47,25 +34,22 @@ impl Answering<'_> {
         if toolbox.offered().next().is_none() {
             return Ok(Outcome::Answer(None));
         }
-        for used in 0..=MOST_STEPS {
-            let Some(Step { tool, arguments }) = self.choose(&agent, &toolbox).await? else {
-                return Ok(self.wind_up());
+        let usage = |tool: &Tool| (tool.name.clone(), format!("{}: {}", tool.arguments, tool.summary));
+        let situation = Situation {
+            tools: toolbox.offered().map(usage).collect(),
+            sources: named(&self.links),
+            earlier: self.earlier[self.earlier.len().saturating_sub(TURNS_RECALLED)..].iter().map(recalled).collect(),
+        };
+        let mut tool_loop = self.context.runtime.services.tool_loop(&agent, &self.turn.text, situation)?;
+        loop {
+            let (chosen, warnings, usage) = self.unless_stopped(tool_loop.next_move()).await??;
+            self.turn.usage += usage;
+            warnings.into_iter().for_each(|warning| self.warn(warning));
+            let ToolCall { tool, arguments: input } = match chosen {
+                Move::Use(call) => call,
+                Move::Answer(arguments) => return Ok(Outcome::Answer(question_in(&arguments))),
+                Move::Stop => return Ok(self.wind_up()),
             };
-            let input = match arguments {
-                Value::String(text) if text.trim().is_empty() => json!({}),
-                Value::String(text) => serde_json::from_str(&text).unwrap_or(Value::String(text)),
-                Value::Null => json!({}),
-                other => other,
-            };
-            match tool.as_str() {
-                "answer" => return Ok(Outcome::Answer(question_in(&input))),
-                "done" => return Ok(self.wind_up()),
-                _ if self.turn.cards.iter().any(|card| card.tool == tool && card.input == input) => {
-                    return Ok(self.wind_up());
-                }
-                _ if used == MOST_STEPS => break,
-                _ => {}
-            }
             let card = Card::new(self.turn.cards.len(), shortened(&tool, 200), input);
             let card = match toolbox.admit(&card).await {
                 Err(refusal) => card.ended_by(refusal),
@@ -82,11 +66,10 @@ impl Answering<'_> {
             {
                 self.links.splice(0..0, self.context.link(Target::Run { run }, None).await.ok());
             }
+            tool_loop.report(told(&card, 1_500));
             self.turn.cards.push(card);
             self.enter(TurnState::Thinking).await?;
         }
-        self.warn(format!("The model met the limit of {MOST_STEPS} tools for one message."));
-        Ok(self.wind_up())
     }
 
     /// Takes the steps of a project, each as a card of its own, with its own permission and its own record.
@@ -107,40 +90,6 @@ impl Answering<'_> {
         let has_acted = |card: &Card| matches!(card.state, CardState::Done | CardState::AwaitingApproval);
         if self.turn.cards.iter().any(has_acted) { Outcome::Done } else { Outcome::Answer(None) }
     }
-
-    /// None if the model cannot choose.
-    async fn choose(&mut self, agent: &Agent, toolbox: &Toolbox<'_>) -> Result<Option<Step>> {
-        let names = ["answer", "done"].into_iter().chain(toolbox.offered().map(|tool| tool.name.as_str()));
-        let schema = json!({
-            "type": "object",
-            "properties": { "tool": { "type": "string", "enum": names.collect::<Vec<_>>() }, "arguments": { "type": "string" } },
-            "required": ["tool", "arguments"],
-            "additionalProperties": false,
-        });
-        let tools: Vec<_> = toolbox
-            .offered()
-            .map(|tool| defused(&format!("- {} {}: {}", tool.name, tool.arguments, tool.summary)))
-            .collect();
-        let values = [
-            ("tools", tools.join("\n")),
-            ("sources", fenced(named(&self.links))),
-            ("conversation", fenced(conversation(&self.earlier[self.earlier.len().saturating_sub(TURNS_RECALLED)..]))),
-            ("steps", fenced(self.turn.cards.iter().map(|card| told(card, 1_500)))),
-            ("message", defused(&self.turn.text)),
-        ];
-        let Answer { value, usage, warnings } =
-            self.unless_stopped(STEP.ask(&self.context.runtime.services, agent, &values, schema)).await?;
-        self.turn.usage += usage;
-        warnings.into_iter().for_each(|warning| self.warn(warning));
-        if let Err(failure) = &value {
-            let why = match failure {
-                Failure::Unusable(_) => "it gave no reply in the required form".into(),
-                other => other.error().to_string(),
-            };
-            self.warn(format!("The model used no further tools: {why}."));
-        }
-        Ok(value.ok())
-    }
 }
 
 pub(super) fn named(links: &[Link]) -> Vec<String> {
@@ -152,15 +101,19 @@ pub(super) fn named(links: &[Link]) -> Vec<String> {
     named.collect()
 }
 
+fn recalled(turn: &Filed<Turn>) -> EarlierTurn {
+    let used = turn.cards.first().map(|card| ToolCall { tool: card.tool.clone(), arguments: card.input.clone() });
+    let is_brief = |call: &ToolCall| call.arguments.to_string().len() <= 1_000;
+    let step = used.filter(is_brief).unwrap_or_else(|| ToolCall::answering(&shortened(&turn.subject, 300)));
+    let mut outcome: Vec<_> = turn.cards.iter().map(|card| told(card, 300)).collect();
+    let answer: Vec<_> = turn.claims.iter().map(|claim| claim.text.as_str()).collect();
+    outcome.extend((!answer.is_empty()).then(|| format!("Answer: {}", shortened(&answer.join(" "), 600))));
+    EarlierTurn { message: shortened(&turn.text, 1_000), step, outcome }
+}
+
 pub(super) fn conversation(turns: &[Filed<Turn>]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for turn in turns {
-        lines.push(format!("Person: {}", shortened(&turn.text, 1_000)));
-        lines.extend(turn.cards.iter().map(|card| told(card, 300)));
-        let answer: Vec<_> = turn.claims.iter().map(|claim| claim.text.as_str()).collect();
-        lines.extend((!answer.is_empty()).then(|| format!("Answer: {}", shortened(&answer.join(" "), 600))));
-    }
-    lines
+    let lines = |turn: EarlierTurn| std::iter::once(format!("Person: {}", turn.message)).chain(turn.outcome);
+    turns.iter().map(recalled).flat_map(lines).collect()
 }
 
 pub(super) fn question_in(input: &Value) -> Option<String> {

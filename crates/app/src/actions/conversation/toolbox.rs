@@ -222,6 +222,7 @@ pub(crate) async fn perform(context: Context<'_>, model: &str, card: Card) -> Ca
 fn run_request(input: &Value) -> Result<CreateRun> {
     let RunRequest { question, method, collections, plan } = RunRequest::deserialize(input).map_err(|cause| {
         Error::invalid(format!("bad input for {START_RUN}: {cause}"), "Give only question, method and collections.")
+            .caused_by(cause)
     })?;
     let collections = collections.unwrap_or_default();
     let dials = [("oversight".into(), "plan".into())].into_iter().collect();

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use researchx_core::Result;
-use researchx_store::StorageKind;
+use researchx_store::{Revised, StorageKind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Typed;
-use super::editing::{edit, edit_if};
+use super::editing::edit;
 use super::providers::local_providers;
 use crate::settings::{Origin, Provider, Settings, is_no_model, leaves, public_url};
 use crate::{Access, Action, Context, Effects, Route, Runtime};
@@ -28,6 +28,8 @@ pub struct Configuration {
     pub cache: PathBuf,
     pub file: PathBuf,
     pub settings: Value,
+    /// That of the file. It is another number after each change.
+    pub revision: u64,
     /// For each setting, by its dotted key.
     pub origins: BTreeMap<String, Origin>,
     /// Besides these, only the pages that a search finds or an audited report cites are contacted.
@@ -74,6 +76,7 @@ impl Action for ShowConfig {
                 .map(|(key, _)| (key.clone(), runtime.settings.origin(&key)))
                 .collect(),
             settings,
+            revision: runtime.settings.revision,
             services,
             local_servers: local.map(|provider| Service { url: provider.public_url(), name: provider.name }).collect(),
             proxies: proxies(&runtime.options.environment),
@@ -173,6 +176,8 @@ pub struct GetConfig {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct SettingList {
     pub settings: Vec<Setting>,
+    /// That of the file. It is another number after each change.
+    pub revision: u64,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -190,7 +195,8 @@ impl Action for GetConfig {
     const ROUTE: Route = Route::get("/config/settings/{key}");
 
     async fn run(self, context: Context<'_>) -> Result<SettingList> {
-        Ok(SettingList { settings: under(&context.runtime.settings, &self.key)? })
+        let settings = &context.runtime.settings;
+        Ok(SettingList { settings: under(settings, &self.key)?, revision: settings.revision })
     }
 }
 
@@ -219,16 +225,16 @@ impl Action for SetConfig {
     const NAME: &'static str = "config.set";
     const ACCESS: Access = Access::Admin;
     // The settings say what is contacted and which files are read, so a model may not change them.
-    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const EFFECTS: Effects = Effects::WRITES.reads_paths().checks_revision();
     const ROUTE: Route = Route::patch("/config");
 
     async fn run(self, context: Context<'_>) -> Result<SettingList> {
         let changes: Vec<_> =
             self.edits.iter().map(|edit| (edit.key.as_str(), edit.value.as_ref().map(Typed::text))).collect();
-        let settings = edit(context, &changes).await?;
+        let settings = edit(context, &changes, |current| is_as_expected(context, current)).await?;
         // A table that has been removed leaves nothing to show.
         let shown = self.edits.iter().flat_map(|edit| under(&settings, &edit.key).unwrap_or_default());
-        Ok(SettingList { settings: shown.collect() })
+        Ok(SettingList { settings: shown.collect(), revision: settings.revision })
     }
 }
 
@@ -256,6 +262,7 @@ impl Action for AddToConfig {
         let values = edits.iter().map(|edit| edit.value.as_ref().map(Typed::text));
         let changes: Vec<_> = keys.iter().map(String::as_str).zip(values).collect();
         let is_free = |current: &Settings| {
+            is_as_expected(context, current)?;
             let path = toml_edit::Key::parse(&table).unwrap_or_default();
             let plain: Vec<_> = path.iter().map(toml_edit::Key::get).collect();
             if current.under(&plain.join(".")).is_err() {
@@ -264,7 +271,11 @@ impl Action for AddToConfig {
             let hint = "Choose another name, or remove that one first.";
             Err(researchx_core::Error::conflict(format!("the settings have `{table}` already"), hint))
         };
-        let settings = edit_if(context, &changes, is_free).await?;
-        Ok(SettingList { settings: under(&settings, &table).unwrap_or_default() })
+        let settings = edit(context, &changes, is_free).await?;
+        Ok(SettingList { settings: under(&settings, &table).unwrap_or_default(), revision: settings.revision })
     }
+}
+
+fn is_as_expected(context: Context<'_>, current: &Settings) -> Result<()> {
+    context.expected.check("configuration", &Revised { revision: current.revision, body: () })
 }

@@ -5,14 +5,10 @@ use researchx_core::{Error, ErrorCode, Result};
 use crate::Context;
 use crate::settings::{Draft, Settings};
 
-/// Sets each key, or with `None` removes it. Either all changes are made, or none, and never so that the app would
-/// not open. It gives the settings that are then in force.
-pub(super) async fn edit(context: Context<'_>, changes: &[(&str, Option<&str>)]) -> Result<Settings> {
-    edit_if(context, changes, |_| Ok(())).await
-}
-
-/// Like [`edit`], unless `check` refuses the settings as they stand while nobody else can change them.
-pub(super) async fn edit_if(
+/// Sets each key, or with `None` removes it, unless `check` refuses the settings as they stand while nobody else can
+/// change them. Either all changes are made, or none, and never so that the app would not open. It gives the settings
+/// that are then in force.
+pub(super) async fn edit(
     context: Context<'_>,
     changes: &[(&str, Option<&str>)],
     check: impl FnOnce(&Settings) -> Result<()>,

@@ -1,7 +1,7 @@
 //! Storing keys, and seeing which are set. No action gives one back.
 
 use researchx_core::{Error, Result, named_enum};
-use researchx_store::Keyring;
+use researchx_store::{Keyring, Revisable};
 use schemars::JsonSchema;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -75,6 +75,8 @@ pub struct SecretState {
     pub name: String,
     /// Where the value in force is: `environment`, `file`, `keyring` or `openbao`. Null if it is not set.
     pub found_in: Option<String>,
+    /// It rises each time that the key is stored or removed here.
+    pub revision: u64,
 }
 
 impl Action for ListSecrets {
@@ -88,8 +90,9 @@ impl Action for ListSecrets {
         let (runtime, mut secrets) = (context.runtime, Vec::<SecretState>::new());
         for name in [runtime.settings.provider_key_names()?, runtime.settings.service_key_names()].concat() {
             if secrets.iter().all(|known| known.name != name) {
+                let revision = context.app.database.revision_of(Revisable::Secret(&name)).await?;
                 let found_in = runtime.secrets.find(&name).await?.map(|(_, store)| store.into());
-                secrets.push(SecretState { name, found_in });
+                secrets.push(SecretState { name, found_in, revision });
             }
         }
         Ok(SecretList { secrets })
@@ -112,7 +115,7 @@ impl Action for SetSecret {
     type Output = SecretState;
     const NAME: &'static str = "secrets.set";
     const ACCESS: Access = Access::Admin;
-    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const EFFECTS: Effects = Effects::WRITES.reads_paths().checks_revision();
     const ROUTE: Route = Route::put("/secrets/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<SecretState> {
@@ -134,7 +137,7 @@ impl Action for DeleteSecret {
     type Output = SecretState;
     const NAME: &'static str = "secrets.delete";
     const ACCESS: Access = Access::Admin;
-    const EFFECTS: Effects = Effects::WRITES.reads_paths();
+    const EFFECTS: Effects = Effects::WRITES.reads_paths().checks_revision();
     const ROUTE: Route = Route::delete("/secrets/{name}");
 
     async fn run(self, context: Context<'_>) -> Result<SecretState> {
@@ -156,23 +159,26 @@ async fn put(
         ));
     }
     let mut settings = runtime.settings.secrets.clone();
-    match store.unwrap_or(if settings.keyring { Store::Keyring } else { Store::File }) {
-        Store::File => {
-            let (file, name) = (settings.file(&runtime.folders.home), name.clone());
-            tokio::task::spawn_blocking(move || file.put(&name, secret.as_ref())).await.map_err(Error::internal)??;
-        }
-        Store::Keyring => {
-            Keyring.put(&name, secret.as_ref()).await?;
-            if secret.is_some() && !settings.keyring {
-                settings = edit(context, &[("secrets.keyring", Some("true"))]).await?.secrets;
+    let store = store.unwrap_or(if settings.keyring { Store::Keyring } else { Store::File });
+    let turns_keyring_on = store == Store::Keyring && secret.is_some() && !settings.keyring;
+    let write = async {
+        match store {
+            Store::File => {
+                let (file, name) = (settings.file(&runtime.folders.home), name.clone());
+                tokio::task::spawn_blocking(move || file.put(&name, secret.as_ref())).await.map_err(Error::internal)?
             }
+            Store::Keyring => Keyring.put(&name, secret.as_ref()).await,
         }
+    };
+    let revision = context.revise(Revisable::Secret(&name), write).await?;
+    if turns_keyring_on {
+        settings = edit(context, &[("secrets.keyring", Some("true"))], |_| Ok(())).await?.secrets;
     }
     context.app.runtimes.outdate().await;
     // The change is made, so a later store that cannot be asked does not make this a failure.
     let found =
         settings.open(&runtime.folders.home, &runtime.options.environment)?.find(&name).await.unwrap_or_default();
-    Ok(SecretState { name, found_in: found.map(|(_, store)| store.into()) })
+    Ok(SecretState { name, found_in: found.map(|(_, store)| store.into()), revision })
 }
 
 /// A key given by mistake in place of its name must not reach the audit log.

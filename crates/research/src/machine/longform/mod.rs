@@ -9,7 +9,6 @@
 //! budget that runs out makes the report plainer and never loses what was read.
 
 mod brief;
-mod needs;
 mod revision;
 mod writer;
 
@@ -23,6 +22,7 @@ pub(super) use self::revision::revise;
 use self::writer::{PAGES_FOR_A_GAP, Writer, section_of};
 use super::estimate::Work;
 use super::gather::by_rank;
+use super::needs;
 use super::planning::Study;
 use super::replay::Replay;
 use super::sections::Section;
@@ -68,7 +68,7 @@ pub(super) fn report(
     }
     let rejected_before = replay.notes.rejected.len();
     let mut summary = writer.summary(replay, "summary", summary_words, &sections)?;
-    let mut review = needs::review(replay, study, "review", &summary, &sections, MOST_ADDED)?;
+    let mut review = needs::review(replay, study, "review", &needs::findings(replay, &summary, &sections), MOST_ADDED)?;
     if let Some(missing) = review.missing.filter(|missing| !missing.is_empty() && !study.is_edited) {
         // The first summary is replaced, and what was removed from it with it.
         replay.notes.rejected.truncate(rejected_before);
@@ -76,9 +76,9 @@ pub(super) fn report(
         writer.announce(&missing);
         sections.extend(writer.sections(replay, "added", &missing, &sections)?);
         summary = writer.summary(replay, "summary/2", summary_words, &sections)?;
-        review = needs::review(replay, study, "review/2", &summary, &sections, 0)?;
+        review = needs::review(replay, study, "review/2", &needs::findings(replay, &summary, &sections), 0)?;
     }
-    needs::note(replay, study, review, &summary, &sections)?;
+    needs::note(replay, study, review, &needs::findings(replay, &summary, &sections))?;
     replay.notes.title = summary.heading.take();
     summary.heading = Some(study.methodology.outline.summary.heading.clone());
     Ok(std::iter::once(summary).chain(sections).map(|written| section_of(written, study)).collect())

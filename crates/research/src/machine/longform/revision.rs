@@ -117,8 +117,9 @@ pub(in crate::machine) fn revise<'a>(
         replay.falls_short("The report could not be changed as asked, and is as it was.");
     }
     if !study.plan.needs.is_empty() {
-        let review = needs::review(replay, study, "review", &summary, &sections, 0)?;
-        needs::note(replay, study, review, &summary, &sections)?;
+        let findings = needs::findings(replay, &summary, &sections);
+        let review = needs::review(replay, study, "review", &findings, 0)?;
+        needs::note(replay, study, review, &findings)?;
     } else if revision.was_partial {
         replay.falls_short("The report that this one revises answered only in part.");
     }

@@ -24,7 +24,7 @@ const CARDS_FOR_A_QUERY: usize = 4;
 const LEAST_CARDS: usize = 16;
 const SUMMARY: &str = "This is the opening summary, and it is all that many will read. Its first sentence answers the \
     request outright, with no condition attached: for a decision, the one that you would make in the reader's likeliest \
-    case, and why. Then, in short paragraphs, explain the one thing that decides it, say what matters less than they may \
+    case, what to do first, and why. Nothing later may take that answer back. Then, in short paragraphs, explain the one thing that decides it, say what matters less than they may \
     think, and correct any false assumption of the request. If there is a decision to make, say how to test their own \
     case, and give a small table or list of what they may find and what to do about each. End with the greatest risk, \
     and one sentence on what the sources could not settle. Leave other detail to the sections, and give each point \

@@ -16,7 +16,7 @@ pub(super) struct LongReport;
 
 impl Procedure for LongReport {
     fn flags(&self) -> ProcedureFlags {
-        ProcedureFlags { is_long: true, ..ProcedureFlags::default() }
+        ProcedureFlags { is_long: true, needs_writer: true, ..ProcedureFlags::default() }
     }
 
     fn propose(&self, replay: &mut Replay, research: &Research) -> Replayed<Plan> {

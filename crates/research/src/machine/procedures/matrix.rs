@@ -17,6 +17,7 @@ use crate::machine::claims::{Kept, reject, wording};
 use crate::machine::estimate::Work;
 use crate::machine::evidence::{Ranking, find_cards, select_public};
 use crate::machine::gather::{merged, public};
+use crate::machine::needs;
 use crate::machine::planning::{self, Assignment, Study};
 use crate::machine::replay::Replay;
 use crate::machine::sections::{Body, Planned, Section, Slot, titled};
@@ -48,7 +49,7 @@ impl Procedure for Matrix {
         let players = if plan.players.is_empty() { MOST_PLAYERS } else { plan.players.len() };
         let columns = if plan.columns.is_empty() { MOST_COLUMNS } else { plan.columns.len() };
         work.add_workers(spec, players, columns, columns * PAGES_FOR_A_CELL);
-        work.calls += 1 + (players + 1) * CALLS_A_PIECE;
+        work.calls += 2 + (players + 1) * CALLS_A_PIECE;
     }
 
     fn conduct<'a>(&self, replay: &mut Replay<'a>, study: &Study<'a>) -> Replayed<Vec<Section>> {
@@ -108,9 +109,11 @@ impl Procedure for Matrix {
                 .chain(players.iter().map(|player| format!("{player} {market}")))
                 .collect(),
             pool: &pools.into_iter().fold(Vec::new(), merged),
-            findings,
+            findings: findings.clone(),
         };
-        let advice = study.prose(replay, "advice", advice)?.map(|prose| Section::new(heading, Body::Prose(prose)));
+        let advice = study.prose(replay, "advice", advice)?;
+        needs::conclude(replay, study, advice.iter().map(|prose| prose.findings(heading)).chain([findings]).collect())?;
+        let advice = advice.map(|prose| Section::new(heading, Body::Prose(prose)));
 
         let row =
             |(player, cells): (&String, Vec<Slot>)| std::iter::once(Slot::Label(player.clone())).chain(cells).collect();

@@ -11,7 +11,7 @@ mod review;
 mod revision;
 mod survey;
 
-use researchx_core::{CounterEvidence, Plan, ReportFormat};
+use researchx_core::{CounterEvidence, Plan};
 use researchx_workflow::{Replayed, join};
 
 use super::angles::Angle;
@@ -26,7 +26,7 @@ use crate::evidence::Origin;
 use crate::spec::{Research, Spec};
 use crate::steps::recall::{Recall, Recalled};
 
-/// How one format of report is made. To add one, implement this in a file here and name it in [`procedure`].
+/// How one format of report is made. To add one, implement this in a file here and list it in [`PROCEDURES`].
 pub(crate) trait Procedure: Sync {
     fn flags(&self) -> ProcedureFlags {
         ProcedureFlags::default()
@@ -62,21 +62,37 @@ pub(crate) struct ProcedureFlags {
     pub(crate) finds_viewpoints: bool,
     /// A model writes it at length, from many passages.
     pub(crate) is_long: bool,
+    /// It has no way to work without a model.
+    pub(crate) needs_writer: bool,
+}
+
+/// By the name that a methodology gives. Of two with one name, the first that is able to run is taken.
+const PROCEDURES: &[(&str, &dyn Procedure)] = &[
+    ("memo", &memo::Memo),
+    ("executive", &long_report::LongReport),
+    ("executive", &executive::Executive),
+    ("survey", &survey::Survey),
+    ("review", &review::SystematicReview),
+    ("fact-check", &fact_check::FactCheck),
+    ("perspectives", &perspectives::Perspectives),
+    ("matrix", &matrix::Matrix),
+    ("answer", &interrogation::Interrogation),
+];
+
+pub(crate) fn procedure_names() -> Vec<&'static str> {
+    let mut names: Vec<_> = PROCEDURES.iter().map(|(name, _)| *name).collect();
+    names.dedup();
+    names
 }
 
 pub(crate) fn procedure(spec: &Spec) -> &'static dyn Procedure {
-    match spec.dials.format {
-        _ if spec.research().is_some_and(|research| research.revision.is_some()) => &revision::Revise,
-        ReportFormat::Executive if spec.role_models.writer.is_some() => &long_report::LongReport,
-        ReportFormat::Memo => &memo::Memo,
-        ReportFormat::Executive => &executive::Executive,
-        ReportFormat::Survey => &survey::Survey,
-        ReportFormat::Review => &review::SystematicReview,
-        ReportFormat::FactCheck => &fact_check::FactCheck,
-        ReportFormat::Perspectives => &perspectives::Perspectives,
-        ReportFormat::Matrix => &matrix::Matrix,
-        ReportFormat::Answer => &interrogation::Interrogation,
+    if spec.research().is_some_and(|research| research.revision.is_some()) {
+        return &revision::Revise;
     }
+    let named = spec.research().and_then(|research| research.methodology.procedure.as_deref());
+    let is_able = |one: &dyn Procedure| !one.flags().needs_writer || spec.role_models.writer.is_some();
+    let mut able = PROCEDURES.iter().filter(|(_, one)| is_able(*one));
+    able.find(|(name, _)| *name == named.unwrap_or(spec.dials.format.as_str())).map_or(&memo::Memo, |(_, one)| *one)
 }
 
 /// The run's own procedure, and the sections that its dials add.

@@ -11,6 +11,7 @@ use crate::fallback::cues::{AGAINST, CRUX, count};
 use crate::machine::claims::Kept;
 use crate::machine::estimate::Work;
 use crate::machine::gather::merged;
+use crate::machine::needs;
 use crate::machine::planning::Study;
 use crate::machine::replay::Replay;
 use crate::machine::sections::{Body, Planned, Section, Slot, titled, within};
@@ -27,7 +28,7 @@ impl Procedure for Perspectives {
     }
 
     fn estimate(&self, _: &Spec, _: &Research, _: &Plan, work: &mut Work) {
-        work.calls += 1 + 2 * CALLS_A_PIECE;
+        work.calls += 2 + 2 * CALLS_A_PIECE;
     }
 
     fn conduct<'a>(&self, replay: &mut Replay<'a>, study: &Study<'a>) -> Replayed<Vec<Section>> {
@@ -60,6 +61,11 @@ impl Procedure for Perspectives {
         let findings = fitted(views.iter().map(|(name, prose)| prose.findings(name)).collect(), study.writer);
         let comparison = compare(replay, study, &pool, &findings, &taken)?;
         let sources = sources?;
+        let compared = comparison.iter().filter_map(|section| match &section.body {
+            Body::Prose(prose) => Some(prose.findings(&section.heading)),
+            _ => None,
+        });
+        needs::conclude(replay, study, compared.chain([findings]).collect())?;
 
         let names = views.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("; ");
         replay.notes.summary = Some(format!("{} on “{topic}”: {names}.", counted(views.len(), "viewpoint")));

@@ -5,6 +5,7 @@ use researchx_app::actions::setup::{Edit, GetConfig, GetStatus, Origin, Service,
 use researchx_core::{Error, Result};
 use serde_json::Value;
 
+use crate::cli::Seen;
 use crate::output::headed;
 use crate::output::{Exit, note};
 use crate::session::Session;
@@ -25,11 +26,15 @@ pub(crate) enum Config {
         /// Such as model.name gpt-5. A list may be written with commas
         #[arg(required = true, num_args = 2.., value_names = ["KEY", "VALUE"], allow_negative_numbers = true)]
         pairs: Vec<String>,
+        #[command(flatten)]
+        seen: Seen,
     },
     /// Remove settings from config.toml, so that their defaults apply
     Unset {
         #[arg(required = true, value_name = "KEY")]
         keys: Vec<String>,
+        #[command(flatten)]
+        seen: Seen,
     },
 }
 
@@ -52,20 +57,22 @@ pub(super) async fn dispatch(session: &Session, command: Config) -> Result<Exit>
                 settings => listing(settings),
             })
         }
-        Config::Set { pairs } => {
+        Config::Set { pairs, seen } => {
             let (pairs, []) = pairs.as_chunks::<2>() else {
                 let hint = "Give each key and then its value, and put a value that has spaces in quotes.";
                 return Err(Error::invalid("the last key has no value", hint));
             };
             let edits = pairs.iter().cloned().map(|[key, value]| Edit { key, value: Some(value.into()) });
-            set(session, edits.collect()).await
+            set(session, seen, edits.collect()).await
         }
-        Config::Unset { keys } => set(session, keys.into_iter().map(|key| Edit { key, value: None }).collect()).await,
+        Config::Unset { keys, seen } => {
+            set(session, seen, keys.into_iter().map(|key| Edit { key, value: None }).collect()).await
+        }
     }
 }
 
-async fn set(session: &Session, edits: Vec<Edit>) -> Result<Exit> {
-    let changed = session.call(SetConfig { edits }).await?;
+async fn set(session: &Session, seen: Seen, edits: Vec<Edit>) -> Result<Exit> {
+    let changed = session.edit(seen, SetConfig { edits }).await?;
     note_overrides(&changed.settings);
     session.output.show(&changed, || listing(&changed.settings))
 }

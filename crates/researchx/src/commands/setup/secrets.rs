@@ -7,7 +7,7 @@ use console::Term;
 use researchx_app::actions::setup::{DeleteSecret, ListSecrets, SecretState, SetSecret, Store};
 use researchx_core::{Error, Result};
 
-use crate::cli::named;
+use crate::cli::{Seen, named};
 use crate::output::Exit;
 use crate::output::headed;
 use crate::session::Session;
@@ -38,6 +38,8 @@ pub(crate) struct Secret {
     /// Where it is kept [default: keyring if secrets.keyring is on, else file]
     #[arg(long, value_parser = named(Store::ALL, Store::as_str))]
     store: Option<Store>,
+    #[command(flatten)]
+    seen: Seen,
 }
 
 pub(super) async fn dispatch(session: &Session, command: Secrets) -> Result<Exit> {
@@ -47,7 +49,7 @@ pub(super) async fn dispatch(session: &Session, command: Secrets) -> Result<Exit
             let list = session.call(ListSecrets {}).await?;
             return session.output.show(&list, || headed(["SECRET", "FOUND IN"], list.secrets.iter().map(row)));
         }
-        Secrets::Set { secret: Secret { name, store }, stray } => {
+        Secrets::Set { secret: Secret { name, store, seen }, stray } => {
             if !stray.is_empty() || name.contains('=') {
                 let hint = "Give the name alone. The key is then asked for, or read from standard input.";
                 return Err(Error::invalid(
@@ -55,9 +57,9 @@ pub(super) async fn dispatch(session: &Session, command: Secrets) -> Result<Exit
                     hint,
                 ));
             }
-            session.call(SetSecret { name, value: read("Key")?.into(), store }).await?
+            session.edit(seen, SetSecret { name, value: read("Key")?.into(), store }).await?
         }
-        Secrets::Delete(Secret { name, store }) => session.call(DeleteSecret { name, store }).await?,
+        Secrets::Delete(Secret { name, store, seen }) => session.edit(seen, DeleteSecret { name, store }).await?,
     };
     session.output.show(&state, || headed(["SECRET", "FOUND IN"], [row(&state)]))
 }

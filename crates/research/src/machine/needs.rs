@@ -23,7 +23,8 @@ fn needs_of(study: &Study) -> Vec<String> {
     if study.plan.needs.is_empty() { questions() } else { study.plan.needs.clone() }
 }
 
-fn findings<'w>(replay: &Replay, summary: &'w Written, sections: &'w [Written]) -> Vec<Material<'w>> {
+/// The statements of a long report, as many as the reviewer has room for.
+pub(super) fn findings<'w>(replay: &Replay, summary: &'w Written, sections: &'w [Written]) -> Vec<Material<'w>> {
     let all = std::iter::once(summary.prose.findings("the summary")).chain(sections.iter().map(Written::findings));
     fitted(all.collect(), replay.spec.role_models.planner.as_ref())
 }
@@ -33,11 +34,9 @@ pub(super) fn review<'a>(
     replay: &mut Replay<'a>,
     study: &Study,
     id: &str,
-    summary: &Written,
-    sections: &[Written],
+    findings: &[Material],
     room: usize,
 ) -> Replayed<Review<'a>> {
-    let findings = findings(replay, summary, sections);
     let call = ReviewNeeds { needs: needs_of(study), findings: findings.iter().map(Material::shown).collect(), room };
     let Ok(reviewed) = replay.ask(id, call)? else { return Ok(Review { grades: None, missing: None }) };
     let text = |&place: &usize| match findings[place] {
@@ -50,21 +49,24 @@ pub(super) fn review<'a>(
     Ok(Review { grades: Some(grades), missing: lacks_something.then_some(&reviewed.missing) })
 }
 
+/// Reviews a report to which nothing can be added, if there is a model for that.
+pub(super) fn conclude(replay: &mut Replay, study: &Study, findings: Vec<Vec<Material>>) -> Replayed<()> {
+    let findings = fitted(findings, replay.spec.role_models.planner.as_ref());
+    if !replay.has_planner() || findings.is_empty() {
+        return Ok(());
+    }
+    let review = review(replay, study, "review", &findings, 0)?;
+    note(replay, study, review, &findings)
+}
+
 /// Puts the review into the run, and names in the report what it does not deliver.
-pub(super) fn note(
-    replay: &mut Replay,
-    study: &Study,
-    review: Review,
-    summary: &Written,
-    sections: &[Written],
-) -> Replayed<()> {
+pub(super) fn note(replay: &mut Replay, study: &Study, review: Review, findings: &[Material]) -> Replayed<()> {
     let Some(grades) = review.grades else {
         replay.falls_short(replay.messages().text("outcome.unreviewed"));
         return Ok(());
     };
     // A need is a planner's wording unless a person wrote it, so it passes the guards before it is repeated.
-    let known: Vec<_> =
-        findings(replay, summary, sections).iter().map(Material::shown).chain([replay.topic.clone()]).collect();
+    let known: Vec<_> = findings.iter().map(Material::shown).chain([replay.topic.clone()]).collect();
     let texts = join(needs_of(study).into_iter().zip(1..).map(|(need, number)| {
         let guard = || Guard { text: need.clone(), known: known.clone() };
         let passes = (!study.plan.needs.is_empty() && study.is_trusted(&need))
