@@ -16,7 +16,7 @@ const LAYERS = [
   "history",
   "library",
   "tasks",
-  "screening",
+  "reviews",
   "ask",
   "choose",
   "run",

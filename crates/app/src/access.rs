@@ -123,6 +123,7 @@ impl Actor {
 pub(crate) enum Held<'a> {
     Run(RunId),
     Chat(&'a str),
+    Review(&'a str),
 }
 
 impl<'a> Held<'a> {
@@ -132,6 +133,7 @@ impl<'a> Held<'a> {
                 RunId::try_from(input["id"].as_str()?.to_owned()).ok().map(Self::Run)
             }
             path if path.starts_with("/chats/{chat}") => input["chat"].as_str().map(Self::Chat),
+            path if path.starts_with("/reviews/{review}") => input["review"].as_str().map(Self::Review),
             _ => None,
         }
     }
@@ -183,6 +185,9 @@ impl Actor {
             Some(Held::Run(run)) => (database.workspace_of(&run).await?, no_such_run(&run)),
             Some(Held::Chat(chat)) => {
                 (database.workspace_of_record(chat).await?, researchx_store::missing("chat", chat))
+            }
+            Some(Held::Review(review)) => {
+                (database.workspace_of_record(review).await?, researchx_store::missing("review", review))
             }
         };
         let holder = all.iter().find(|one| Some(&one.id) == holder.as_ref());

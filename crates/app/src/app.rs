@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use tokio::sync::broadcast;
 
 use crate::access::Held;
+use crate::actions::reviews::OpenReviews;
 use crate::metrics::Metrics;
 use crate::passwords::Throttle;
 use crate::runtime::Runtimes;
@@ -30,6 +31,7 @@ pub struct App {
     pub(crate) metrics: Metrics,
     pub(crate) throttle: Throttle,
     pub(crate) clock: Clock,
+    pub(crate) open_reviews: OpenReviews,
     pub(crate) changes: broadcast::Sender<Change>,
 }
 
@@ -226,6 +228,9 @@ impl Admission<'_> {
         // A file is kept in one place only, so that it can be deleted.
         if let Some(fields) = input.as_object_mut().filter(|_| action.route.shape == Shape::Upload) {
             fields.remove("content");
+        }
+        if let Some(fields) = input.as_object_mut().filter(|_| action.policy.is_confidential) {
+            fields.retain(|name, _| action.route.parameters().any(|parameter| parameter == name));
         }
         // What it was meant for may have been deleted, and then no deletion would ever take this text away.
         if action.effects.writes && workspace.is_some() && error == Some(ErrorCode::NotFound) {

@@ -74,6 +74,8 @@ pub struct Policy {
     pub moves_with_chat: bool,
     /// Its record goes in the installation's log, since the log of the workspace goes with the workspace.
     pub deletes_workspace: bool,
+    /// The log says only what it was about, since colleagues must not see a blind reviewer's decisions there.
+    pub is_confidential: bool,
 }
 
 impl Policy {
@@ -84,6 +86,7 @@ impl Policy {
         is_allowed_when_full: false,
         moves_with_chat: false,
         deletes_workspace: false,
+        is_confidential: false,
     };
 
     pub const fn open_to_models(self) -> Self {
@@ -104,6 +107,10 @@ impl Policy {
 
     pub const fn moves_with_chat(self) -> Self {
         Self { moves_with_chat: true, ..self }
+    }
+
+    pub const fn confidential(self) -> Self {
+        Self { is_confidential: true, ..self }
     }
 
     pub const fn deletes_workspace(self) -> Self {

@@ -36,7 +36,7 @@ impl App {
         let runtimes = Runtimes::open(options, folders, &TOOLS, wants_keys).await?;
         runtimes.main().await.make_data_private();
         let database = runtimes.main().await.services.workspace.database();
-        let (metrics, throttle, clock) = Default::default();
+        let (metrics, throttle, clock, open_reviews) = Default::default();
         Ok(Self {
             actions: registry(),
             database,
@@ -44,6 +44,7 @@ impl App {
             metrics,
             throttle,
             clock,
+            open_reviews,
             changes: broadcast::Sender::new(256),
         })
     }

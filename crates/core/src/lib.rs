@@ -43,7 +43,7 @@ pub use limits::{SharedLimits, Slot};
 pub use messages::{Messages, Part as MessagePart};
 pub use paging::{Cursor, Paging};
 pub use plan::{Clarification, Need, NeedStatus, Plan, SubQuestion};
-pub use review::{Decider, Fate, Flow, LoggedSearch, Review, Screening};
+pub use review::{Decider, Fate, Flow, LoggedSearch, Proposal, Review, Screening};
 pub use run::{Gist, Outcome, Phase, Provenance, Reuse, Run, RunId, RunOptions, RunSummary, Status, Usage, Writer};
 pub use source::{Liveness, Quality, QualityLevel, Retraction, RetractionStatus, Source, SourceKind, Standing, Unread};
 pub use table::{Cell, Table};

@@ -243,8 +243,15 @@ mod tests {
             }
         }
         let (crates, mut all) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), String::new());
-        for folder in ["core/src", "export/src", "research/src", "research/methodologies", "sources/src", "verify/src"]
-        {
+        for folder in [
+            "core/src",
+            "export/src",
+            "research/src",
+            "research/methodologies",
+            "screen/src",
+            "sources/src",
+            "verify/src",
+        ] {
             read(&crates.join(folder), &mut all);
         }
         all

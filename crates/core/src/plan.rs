@@ -75,6 +75,8 @@ impl Plan {
     pub const MAX_QUESTION_CHARS: usize = 20_000;
     /// The most entries of each of its lists.
     pub const MAX_LISTED: usize = 12;
+    /// How many criteria a review may have of each kind, and how long each may be.
+    pub const MAX_CRITERIA: (usize, usize) = (60, 1_000);
 
     /// Checks a plan that a person wrote. One for a later round may be empty, which ends the search.
     pub fn validate(&self, is_later_round: bool) -> Result<()> {
@@ -96,7 +98,9 @@ impl Plan {
             ("columns", &self.columns),
         ];
         for (name, list) in lists {
-            let (most, chars) = (Self::MAX_LISTED, Self::MAX_QUERY_CHARS);
+            let is_criteria = matches!(name, "include" | "exclude");
+            let (most, chars) =
+                if is_criteria { Self::MAX_CRITERIA } else { (Self::MAX_LISTED, Self::MAX_QUERY_CHARS) };
             if list.len() > most || !list.iter().all(|entry| fits(entry, chars)) {
                 return refuse(format!("`{name}` has at most {most} entries, of 1 to {chars} characters"));
             }

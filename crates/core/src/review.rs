@@ -13,6 +13,9 @@ pub struct Review {
     pub searches: Vec<LoggedSearch>,
     pub records: Vec<Screening>,
     pub flow: Flow,
+    /// The id of the stored review whose decisions these are, if they were not made on a run.
+    #[serde(default)]
+    pub stored_as: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +27,9 @@ pub struct LoggedSearch {
     pub records: usize,
     /// Why the search gave nothing, if it failed.
     pub failure: Option<String>,
+    /// Whether every hit was taken, and not only the best.
+    #[serde(default)]
+    pub is_whole: bool,
 }
 
 /// One record, and the decision on it.
@@ -31,18 +37,56 @@ pub struct LoggedSearch {
 pub struct Screening {
     /// `r1`, `r2` and so on, in the order of the log.
     pub id: String,
+    /// The record's own id, or one made from its content. A file of decisions names it by this.
+    #[serde(default)]
+    pub key: String,
     pub title: String,
     pub url: String,
     pub fate: Fate,
     pub reason: String,
     pub decided_by: Decider,
+    /// What a model would decide. It counts for nothing until a person accepts it.
+    #[serde(default)]
+    pub proposal: Option<Proposal>,
+    /// Whether more than its abstract was read.
+    #[serde(default)]
+    pub has_full_text: bool,
+}
+
+impl Screening {
+    /// The record at `number` in the log, from 1.
+    pub fn undecided(number: usize, key: &str, title: &str, url: &str) -> Self {
+        Self {
+            id: format!("r{number}"),
+            key: key.into(),
+            title: title.into(),
+            url: url.into(),
+            fate: Fate::Undecided,
+            reason: String::new(),
+            decided_by: Decider::Rule,
+            proposal: None,
+            has_full_text: false,
+        }
+    }
+}
+
+/// A model's opinion on a title and abstract. The model picks a criterion and a sentence, and writes neither.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Proposal {
+    pub included: bool,
+    pub reason: String,
+    /// The sentence of the record that shows it.
+    pub quote: String,
 }
 
 named_enum! {
     /// From the earliest stage at which a record can drop out to the last.
     pub enum Fate {
         Duplicate = "duplicate",
+        Undecided = "undecided",
         ExcludedOnAbstract = "excluded_on_abstract",
+        /// It has passed on its abstract, and its full text has not been ruled on.
+        AwaitingFullText = "awaiting_full_text",
         NotRetrieved = "not_retrieved",
         ExcludedOnFullText = "excluded_on_full_text",
         Included = "included",
@@ -64,9 +108,13 @@ pub struct Flow {
     pub duplicates: usize,
     /// Ranked too low among all the hits of their search to be kept.
     pub beyond_limit: usize,
+    #[serde(default)]
+    pub undecided: usize,
     pub screened: usize,
     pub excluded_on_abstract: usize,
     pub sought: usize,
+    #[serde(default)]
+    pub awaiting_full_text: usize,
     pub not_retrieved: usize,
     pub assessed: usize,
     pub excluded_on_full_text: usize,
@@ -89,14 +137,16 @@ impl Review {
             identified,
             duplicates: with(Fate::Duplicate) + identified.saturating_sub(records.len() + beyond_limit),
             beyond_limit,
+            undecided: with(Fate::Undecided),
             screened: reaching(Fate::ExcludedOnAbstract),
             excluded_on_abstract: with(Fate::ExcludedOnAbstract),
-            sought: reaching(Fate::NotRetrieved),
+            sought: reaching(Fate::AwaitingFullText),
+            awaiting_full_text: with(Fate::AwaitingFullText),
             not_retrieved: with(Fate::NotRetrieved),
             assessed: reaching(Fate::ExcludedOnFullText),
             excluded_on_full_text: with(Fate::ExcludedOnFullText),
             included: with(Fate::Included),
         };
-        Self { searched_at, searches, records, flow }
+        Self { searched_at, searches, records, flow, stored_as: None }
     }
 }

@@ -174,6 +174,8 @@ pub struct RunOptions {
     pub deny_domains: Vec<String>,
     /// The only search providers to ask, from among those that are configured.
     pub providers: Vec<String>,
+    /// A systematic review takes every hit of each search, up to 10,000, and not only the best.
+    pub whole_searches: bool,
 }
 
 /// What a run took over from an earlier one.

@@ -6,7 +6,9 @@ use researchx_core::text::{one_line, shortened};
 use unicode_width::UnicodeWidthStr;
 
 use crate::escape;
-use crate::model::{Bar, Block, Inference, Inline, Line, Reference, Table, WordedReport, inference_label};
+use crate::model::{
+    Bar, Block, Figure, FigureRow, Inference, Inline, Line, Reference, Table, WordedReport, inference_label,
+};
 
 /// In columns of a terminal, unless a label needs more.
 const LEAST_BOX_WIDTH: usize = 38;
@@ -44,6 +46,7 @@ fn block(block: &Block) -> String {
             format!("{}\n{}\n", escape::code_block(*language, code), line(caption))
         }
         Block::Chart { title, bars } => chart(title, bars),
+        Block::Figure(plot) => figure(plot),
         Block::Inferences(entries) => inferences(entries),
         Block::Table(cells) | Block::Timeline(cells) => table(cells),
         Block::Flow(stages) => flow(stages),
@@ -95,6 +98,24 @@ fn chart(title: &str, bars: &[Bar]) -> String {
         format!("| {} | {bar} | {} |\n", escape::text(label), line(value))
     };
     format!("|  | {} |  |\n|---|---|---|\n{}", escape::text(title), bars.iter().map(row).collect::<String>())
+}
+
+/// Drawn in text, so that the plot shows wherever the report does.
+fn figure(Figure { caption, columns, rows }: &Figure) -> String {
+    let caption = format!("*{}*\n", escape::text(caption));
+    if columns.is_empty() {
+        let sketches: Vec<_> = rows.iter().map(|row| row.drawing.sketch.as_str()).collect();
+        return format!("{}\n{caption}", escape::code_block(Some("text"), &sketches.join("\n")));
+    }
+    let row = |FigureRow { label, drawing, values }: &FigureRow<'_>| {
+        // Markdown would close up ordinary spaces.
+        let sketch = format!("`{}`", drawing.sketch.replace(['`', '|', '\n'], "").replace(' ', "\u{a0}"));
+        let values = (2..columns.len())
+            .map(|column| values.get(column - 2).map(|value| escape::text(value)).unwrap_or_default());
+        format!("| {} |\n", [line(label), sketch].into_iter().chain(values).collect::<Vec<_>>().join(" | "))
+    };
+    let header = table(&Table { columns: columns.to_vec(), rows: Vec::new() });
+    format!("{header}{}\n{caption}", rows.iter().map(row).collect::<String>())
 }
 
 /// One paragraph for them all, since Markdown is read as it stands and a report may have dozens.

@@ -1,7 +1,7 @@
 //! A report's tree put into words, in no format. Markdown, HTML, PDF and DOCX are all laid out from this, so none can
 //! leave out a warning that another shows. No string in it is markup.
 
-use researchx_core::report::{FlowPhase, FlowStage, ListStyle};
+use researchx_core::report::{Drawing, FlowPhase, FlowStage, ListStyle};
 use researchx_core::{Citation, Claim, FactRuling, Messages, Run, Source, Verdict};
 
 /// Stands before the number of an inference.
@@ -56,6 +56,7 @@ pub(crate) enum Block<'a> {
         title: &'a str,
         bars: Vec<Bar<'a>>,
     },
+    Figure(Figure<'a>),
     Inferences(Vec<Inference<'a>>),
     Table(Table<'a>),
     /// A table of two columns, dates and what happened then, in order of time.
@@ -191,6 +192,22 @@ pub(crate) struct Table<'a> {
     pub columns: Vec<String>,
     /// Each has one cell for each column.
     pub rows: Vec<Vec<Line<'a>>>,
+}
+
+/// A table whose second column holds drawings. One that has no columns is just its drawings.
+#[derive(Debug, Clone)]
+pub(crate) struct Figure<'a> {
+    pub caption: &'a str,
+    pub columns: &'a [String],
+    pub rows: Vec<FigureRow<'a>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct FigureRow<'a> {
+    /// With the markers of the quotes that the row is drawn from.
+    pub label: Line<'a>,
+    pub drawing: &'a Drawing,
+    pub values: &'a [String],
 }
 
 #[derive(Debug, Clone)]

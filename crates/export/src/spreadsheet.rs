@@ -2,7 +2,7 @@
 
 use researchx_core::report::Block;
 use researchx_core::text::one_line;
-use researchx_core::{Cell, Claim, Error, Messages, Result, Run};
+use researchx_core::{Cell, Claim, Error, Fate, Messages, Result, Review, Run};
 
 use crate::wording::references::alarm;
 
@@ -61,20 +61,30 @@ pub fn screening(run: &Run) -> Result<Vec<u8>> {
             "Only a run with `--method systematic-review` does.",
         )
     })?;
-    let header = ["id", "title", "url", "decision", "reason", "decided_by"].map(String::from).into();
+    decisions(review)
+}
+
+/// The same, for a review that may have no report yet.
+pub fn decisions(review: &Review) -> Result<Vec<u8>> {
+    let header = ["id", "title", "url", "decision", "reason", "decided_by", "key", "proposal"].map(String::from).into();
     let rows = review.records.iter().map(|one| {
-        [&one.id, &one.title, &one.url, one.fate.as_str(), &one.reason, one.decided_by.as_str()]
+        let decided_by = if one.fate == Fate::Undecided { "" } else { one.decided_by.as_str() };
+        let proposal =
+            one.proposal.as_ref().map_or("", |proposal| if proposal.included { "include" } else { "exclude" });
+        [&one.id, &one.title, &one.url, one.fate.as_str(), &one.reason, decided_by, &one.key, proposal]
             .map(String::from)
             .into()
     });
     write(std::iter::once(header).chain(rows))
 }
 
-fn write(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+/// Any rows. A number stays a number, and no text can be taken for a formula.
+pub fn write(rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     // Without a byte order mark, Excel takes UTF-8 for the local code page.
     let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
     for row in rows {
         let inert = |field: &String| match one_line(field) {
+            number if number.parse::<f64>().is_ok_and(f64::is_finite) => number,
             formula if formula.starts_with(['=', '+', '-', '@']) => format!("'{formula}"),
             text => text,
         };

@@ -123,8 +123,9 @@ pub(crate) fn absolute_image(image: &str, base: Option<&str>) -> Option<String> 
     matches!(url.scheme(), "http" | "https").then(|| url.into())
 }
 
+/// Some tools write 0 where a record has none.
 fn pmid(text: &str) -> Option<String> {
-    text.trim().parse::<u32>().ok().map(|id| id.to_string())
+    text.trim().parse::<std::num::NonZeroU32>().ok().map(|id| id.to_string())
 }
 
 /// As much of a date as is beyond doubt: `01/02/2024` gives only its year.

@@ -11,6 +11,7 @@ use researchx_library::StoredDocument;
 use researchx_retrieve::Query;
 use researchx_store::Snapshot;
 use researchx_workflow::{Journal, Step, drive_in_memory};
+use serde::{Deserialize, Serialize};
 
 use crate::evidence::{Evidence, Excerpt, Page};
 use crate::executor::{Context, Executor, Ranking};
@@ -20,7 +21,7 @@ use crate::steps::select::Select;
 use crate::{Engine, Job, Methodology, Research, RoleModels, Services, Spec};
 
 /// A source with its snapshot, ready to be quoted.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReadSource(pub(crate) Page);
 
 impl ReadSource {
@@ -34,6 +35,10 @@ impl ReadSource {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.0.origin.snapshot
+    }
+
+    pub fn is_abstract(&self) -> bool {
+        self.0.abstract_only
     }
 
     /// Whether it is one of the user's files, or in their library.

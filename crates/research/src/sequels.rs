@@ -5,7 +5,7 @@ use researchx_store::Intake;
 use researchx_workflow::{Entry, Journal};
 
 use crate::calls::plan::Proposed;
-use crate::calls::screen::Decided;
+use crate::calls::screen::Proposals;
 use crate::decisions::{Amendments, Answered, Approved};
 use crate::earlier::Earlier;
 use crate::engine::refusal;
@@ -39,6 +39,7 @@ impl Engine {
     /// Queues research on `question` that starts with the sources and checked claims of the run `parent`.
     pub async fn follow_up(&self, parent: &RunId, question: String, new: Sequel<'_>) -> Result<Run> {
         let (run, spec, research, journal) = self.finished(parent, "continued").await?;
+        check_stands_alone(&research)?;
         let earlier = Some(Earlier::of(&run, machine::pages(&run, &spec, &journal)).with_outline_of(&run));
         let research = Research {
             earlier,
@@ -159,24 +160,29 @@ impl Engine {
         self.create_from(&Spec::new(id, question, dials, role_models, job), &entries, intake).await
     }
 
-    /// Queues a review with the searches, reading and screening of `parent`, but for `decisions`.
+    /// Queues a review with the searches, reading and proposals of `parent`, and with `decisions` besides its own.
     pub async fn overrule(&self, parent: &RunId, decisions: Vec<Ruled>, id: RunId, intake: &Intake) -> Result<Run> {
         let (run, spec, mut research, journal) = self.finished(parent, "overruled").await?;
+        check_stands_alone(&research)?;
         let Some(review) = &run.review else {
             let hint = "Only a run with `--method systematic-review` has decisions to overrule.";
             return Err(Error::invalid(format!("run {parent} screened no records"), hint));
         };
         for Ruled { record, include, reason } in decisions {
-            let Some(known) = review.records.iter().find(|known| known.id.eq_ignore_ascii_case(&record)) else {
+            let by_key = || review.records.iter().find(|known| known.key == record);
+            let Some(known) =
+                review.records.iter().find(|known| known.id.eq_ignore_ascii_case(&record)).or_else(by_key)
+            else {
                 let hint = format!("`researchx export {parent} --format screening` lists the records with their ids.");
                 return Err(Error::not_found(format!("run {parent} has no record `{record}`"), hint));
             };
             let fate = match known.fate {
                 _ if include => Fate::Included,
-                Fate::Included | Fate::ExcludedOnFullText => Fate::ExcludedOnFullText,
+                Fate::Included | Fate::ExcludedOnFullText if known.has_full_text => Fate::ExcludedOnFullText,
                 _ => Fate::ExcludedOnAbstract,
             };
-            research.overrules.push(Overrule { record: known.id.clone(), fate, reason });
+            let is_parted = known.fate == Fate::Duplicate && include;
+            research.overrules.push(Overrule { record: known.id.clone(), is_by_key: false, fate, reason, is_parted });
         }
         research.searched_at = Some(review.searched_at);
         let new = Sequel { id, intake, role_models: spec.role_models.clone(), approved: true };
@@ -212,6 +218,14 @@ impl Engine {
     }
 }
 
+fn check_stands_alone(research: &Research) -> Result<()> {
+    let Some(id) = research.dossier.as_ref().and_then(|dossier| dossier.review.stored_as.as_ref()) else {
+        return Ok(());
+    };
+    let hint = format!("Go on in that review, and then use `researchx reviews report {id}` again.");
+    Err(Error::invalid(format!("this run is only the report of review {id}"), hint))
+}
+
 /// The sources that a person added or excluded stay so in a run that follows.
 fn amendments_of(journal: &Journal) -> Vec<Entry> {
     let amendments = Some(Amendments::of(journal).clone()).filter(|amendments| *amendments != Amendments::default());
@@ -222,5 +236,5 @@ fn amendments_of(journal: &Journal) -> Vec<Entry> {
 fn is_groundwork(entry: &Entry) -> bool {
     let is_plan = entry.is::<Proposed>() || entry.is::<Answered>() || entry.is::<Approved>();
     let is_search = entry.is::<Indexed>() || entry.is::<Found>() || entry.is::<SearchFailed>();
-    is_plan || is_search || entry.is::<Page>() || entry.is::<Screenings>() || entry.is::<Decided>()
+    is_plan || is_search || entry.is::<Page>() || entry.is::<Screenings>() || entry.is::<Proposals>()
 }

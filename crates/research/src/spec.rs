@@ -7,16 +7,16 @@ use researchx_core::report::{ManuscriptHeading, ManuscriptSentence};
 use researchx_core::{
     Budget, Dials, Error, Fate, Language, Oversight, Plan, Provenance, Result, Run, RunId, RunOptions, Verification,
 };
-use researchx_screen::Record;
-use researchx_sources::{Filters, Paper, canonical};
+use researchx_screen::{Criteria, Record};
+use researchx_sources::Filters;
 use serde::{Deserialize, Serialize};
 
 use crate::earlier::Earlier;
 use crate::fallback::plan::aspect;
-use crate::lead::{Lead, Target, Via};
+use crate::lead::Lead;
 use crate::machine::{Procedure, Revision, procedure};
 use crate::methodology::Guidance;
-use crate::{Agent, Methodology, RoleModels};
+use crate::{Agent, Dossier, Methodology, RoleModels};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
@@ -62,7 +62,17 @@ pub struct Research {
     pub approved: bool,
     /// Records for a systematic review, by the name of the file that they came from.
     pub(crate) imports: Vec<(String, Vec<Lead>)>,
+    /// The review's own, in place of its methodology's.
+    #[serde(default)]
+    pub criteria: Option<Criteria>,
+    /// Those that came with the records.
+    #[serde(default)]
+    pub(crate) decisions: Vec<Overrule>,
+    /// Those that were made later, on a run's report.
     pub(crate) overrules: Vec<Overrule>,
+    /// The stored review that this run only writes up.
+    #[serde(default)]
+    pub dossier: Option<Dossier>,
     /// When the searches were made, if that was in the run that this one overrules.
     pub(crate) searched_at: Option<Timestamp>,
     pub(crate) parent: Option<RunId>,
@@ -92,9 +102,15 @@ pub struct Research {
 /// A person's decision on a record of a systematic review.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Overrule {
+    /// Its key, or else its id in a run whose searches this one shares.
     pub(crate) record: String,
+    #[serde(default)]
+    pub(crate) is_by_key: bool,
     pub(crate) fate: Fate,
     pub(crate) reason: String,
+    /// Whether it had been taken for a duplicate, and is a work of its own after all.
+    #[serde(default)]
+    pub(crate) is_parted: bool,
 }
 
 impl Research {
@@ -110,7 +126,10 @@ impl Research {
             each: false,
             approved: false,
             imports: Vec::new(),
+            criteria: None,
+            decisions: Vec::new(),
             overrules: Vec::new(),
+            dossier: None,
             searched_at: None,
             parent: None,
             earlier: None,
@@ -145,30 +164,17 @@ impl Research {
     }
 
     /// Adds the records of the file at `path` to those that a systematic review screens.
-    pub fn import(&mut self, path: &Path, records: Vec<Record>) {
-        let file = url::Url::from_file_path(path).map_or_else(|()| "file:".into(), String::from);
-        let lead = |(record, number): (Record, usize)| {
-            let link = record.url.as_deref().and_then(canonical);
-            let by_doi = record.doi.as_ref().and_then(|doi| canonical(&format!("https://doi.org/{doi}")));
-            let paper = Paper {
-                doi: record.doi,
-                pmid: record.pmid,
-                title: record.title.clone(),
-                authors: record.authors,
-                published: record.year.map(|year| year.to_string()),
-                abstract_text: Some(record.abstract_.clone()).filter(|text| !text.is_empty()),
-                full_text: link.iter().cloned().collect(),
-                ..Paper::default()
-            };
-            let url = by_doi.or(link).unwrap_or_else(|| format!("{file}#{number}"));
-            Lead {
-                target: Target { url, via: Via::Paper(paper.into()) },
-                title: record.title,
-                summary: record.abstract_,
-            }
-        };
+    pub fn import(&mut self, path: &Path, records: &[Record]) -> Result<()> {
+        let file = url::Url::from_file_path(path).map_err(|()| Error::internal("a file's path is not absolute"))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        self.imports.push((name, records.into_iter().zip(1..).map(lead).collect()));
+        self.imports.push((name, records.iter().map(|record| Lead::imported(record.clone(), &file)).collect()));
+        Ok(())
+    }
+
+    /// Takes a person's decision on the title and abstract of an imported record.
+    pub fn decide(&mut self, record: &Record, included: bool, reason: String) {
+        let fate = if included { Fate::Included } else { Fate::ExcludedOnAbstract };
+        self.decisions.push(Overrule { record: record.id.clone(), is_by_key: true, fate, reason, is_parted: false });
     }
 }
 

@@ -10,6 +10,7 @@ use researchx_core::{Digest, Language, RunId, Verification};
 use crate::commands::library::Library;
 use crate::commands::memory::Memory;
 use crate::commands::pool::Pool;
+use crate::commands::reviews::Reviews;
 use crate::commands::runs::Runs;
 use crate::commands::screen::Screen;
 use crate::commands::serving::Serving;
@@ -73,6 +74,9 @@ pub(crate) enum Command {
     Check(Check),
     /// Rank the records of a literature search for screening, learning from your decisions
     Screen(Screen),
+    /// Work on a systematic review: screen, extract, rate bias and pool
+    #[command(subcommand)]
+    Reviews(Reviews),
     /// Pool the results of trials in a meta-analysis
     Pool(Pool),
     /// Print the stored text of a source, byte for byte
@@ -140,6 +144,15 @@ pub(crate) struct Ask {
     /// Add this RIS, BibTeX or CSV file to the records of a systematic review (repeatable)
     #[arg(long, value_name = "FILE")]
     pub(crate) records: Vec<PathBuf>,
+    /// The criteria of a systematic review, as a sentence or line for each
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub(crate) criteria: Option<String>,
+    /// Your decisions on those records, as lines of {"id": ..., "included": true}
+    #[arg(long, value_name = "FILE")]
+    pub(crate) decisions: Option<PathBuf>,
+    /// Take every hit of a systematic review's searches, and not only the best
+    #[arg(long)]
+    pub(crate) whole: bool,
     /// Write the report in this language [default: the question's]
     #[arg(long, value_name = "CODE")]
     pub(crate) language: Option<Language>,

@@ -16,7 +16,7 @@ named_enum! {
 }
 
 impl Measure {
-    pub(crate) fn is_binary(self) -> bool {
+    pub fn is_binary(self) -> bool {
         self.is_ratio() || self == Self::RiskDifference
     }
 

@@ -3,9 +3,14 @@
 //! The last relevant records to be found are those with no abstract or with unusual words, and their company gives
 //! them away.
 
-use crate::vectors::{Vector, dot};
+use crate::learner::Features;
+use crate::vectors::Vector;
 
 const NEIGHBOURS: usize = 25;
+/// How many times scores are passed on, so that the neighbours of neighbours count a little too.
+const HOPS: usize = 3;
+/// The share of two records' likeness that comes from their meaning, where that is known.
+const MEANING_SHARE: f32 = 0.3;
 
 /// Neighbours are sought through a record's heaviest terms, among the records in which each of those is heaviest, and
 /// the best candidates are then compared in full. That bounds the work for each record.
@@ -13,8 +18,11 @@ const TERMS_FOLLOWED: usize = 30;
 const HOLDERS_OF_TERM: usize = 200;
 const CANDIDATES: usize = 3 * NEIGHBOURS;
 
-/// Each score, averaged with the mean score of its record's neighbours.
-pub(crate) fn smoothed(scores: &[f32], vectors: &[Vector], terms: usize) -> Vec<f32> {
+/// The records most like one, each with its likeness.
+pub(crate) type Neighbours = Vec<(usize, f32)>;
+
+/// `meanings` is empty, or has a vector for each record.
+pub(crate) fn of(vectors: &[Vector], terms: usize, meanings: &[Vec<f32>]) -> Vec<Neighbours> {
     let mut holders = vec![Vec::new(); terms];
     for (record, vector) in vectors.iter().enumerate() {
         vector.iter().for_each(|&(term, weight)| holders[term].push((record, weight)));
@@ -22,7 +30,7 @@ pub(crate) fn smoothed(scores: &[f32], vectors: &[Vector], terms: usize) -> Vec<
     holders.iter_mut().for_each(|holders| keep_best(holders, HOLDERS_OF_TERM));
 
     let (mut overlap, mut spread) = (vec![0.0; vectors.len()], vec![0.0; terms]);
-    let smooth = |(record, vector): (usize, &Vector)| {
+    let nearest = |(record, vector): (usize, &Vector)| {
         let mut near = Vec::new();
         for &(term, weight) in vector.iter().take(TERMS_FOLLOWED) {
             for &(other, other_weight) in holders[term].iter().filter(|holder| holder.0 != record) {
@@ -35,16 +43,29 @@ pub(crate) fn smoothed(scores: &[f32], vectors: &[Vector], terms: usize) -> Vec<
         near.iter_mut().for_each(|(other, likeness)| *likeness = std::mem::take(&mut overlap[*other]));
         keep_best(&mut near, CANDIDATES);
         vector.iter().for_each(|&(term, weight)| spread[term] = weight);
-        near.iter_mut().for_each(|(other, likeness)| *likeness = dot(&vectors[*other], &spread));
+        near.iter_mut().for_each(|(other, likeness)| *likeness = vectors[*other].dot(&spread));
         vector.iter().for_each(|&(term, _)| spread[term] = 0.0);
+        for (other, likeness) in near.iter_mut().filter(|_| !meanings.is_empty()) {
+            *likeness = (*likeness + MEANING_SHARE * (meanings[record].dot(&meanings[*other]) - *likeness)).max(0.0);
+        }
         keep_best(&mut near, NEIGHBOURS);
-
-        // In a short list the nearest may be barely alike, and then they count for little.
-        let total = near.iter().map(|(_, likeness)| likeness).sum::<f32>();
-        let theirs = near.iter().map(|&(other, likeness)| likeness * (scores[other] - scores[record])).sum::<f32>();
-        scores[record] + 0.5 * theirs / total.max(1.0)
+        near
     };
-    vectors.iter().enumerate().map(smooth).collect()
+    vectors.iter().enumerate().map(nearest).collect()
+}
+
+/// Each score, averaged with the mean score of its record's neighbours.
+pub(crate) fn smoothed(scores: &[f32], neighbours: &[Neighbours]) -> Vec<f32> {
+    let hop = |passed: Vec<f32>, _| {
+        let smooth = |(own, near): (&f32, &Neighbours)| {
+            // In a short list the nearest may be barely alike, and then they count for little.
+            let total = near.iter().map(|(_, likeness)| likeness).sum::<f32>();
+            own + 0.5 * near.iter().map(|&(other, likeness)| likeness * (passed[other] - own)).sum::<f32>()
+                / total.max(1.0)
+        };
+        scores.iter().zip(neighbours).map(smooth).collect()
+    };
+    (0..HOPS).fold(scores.to_vec(), hop)
 }
 
 fn keep_best(records: &mut Vec<(usize, f32)>, count: usize) {

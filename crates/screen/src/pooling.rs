@@ -9,7 +9,7 @@ use crate::effects::Effect;
 use crate::{Measure, Study};
 
 /// A 95% interval reaches this many standard errors to either side.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 /// The likelihood may have several peaks, so it is first tried at this many values of τ², each this share of the last.
 const GRID: (i32, f64) = (200, 0.85);
 const HALVINGS: usize = 60;

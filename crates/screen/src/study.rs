@@ -37,6 +37,12 @@ pub(crate) struct Sample {
 }
 
 impl Study {
+    /// A study from its numbers, each under the name of its column.
+    pub(crate) fn of(name: &str, numbers: &[(&str, String)], measure: Measure) -> Result<Self> {
+        let cells = numbers.iter().map(|(column, value)| ((*column).to_owned(), value.as_str()));
+        Row(cells.chain([("study".into(), name)]).collect()).study(1, measure)
+    }
+
     /// The studies of a spreadsheet, with the columns that `measure` needs.
     pub fn read(table: &Document, measure: Measure) -> Result<Vec<Self>> {
         let lines = table.blocks.iter().filter(|block| block.kind == BlockKind::TableRow);

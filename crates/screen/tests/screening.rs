@@ -1,7 +1,19 @@
 //! Reading exports, finding duplicates and ranking.
 #![allow(clippy::unwrap_used)]
 
-use researchx_screen::{Record, duplicates, rank};
+use std::collections::HashSet;
+
+use researchx_screen::{Criteria, Names, Ranker, Record, Stopping, duplicates, kappa, read_decisions};
+
+fn rank(question: &str, criteria: &str, records: &[Record], decisions: &[(usize, bool)]) -> Vec<f32> {
+    Ranker::new(question, &Criteria::parse(criteria), records, Vec::new()).scores(decisions)
+}
+
+fn identified(name: &str, text: &str) -> Vec<Record> {
+    let mut records = Record::read(text.as_bytes(), name, &mut Vec::new()).unwrap();
+    Record::identify(&mut records, &HashSet::new());
+    records
+}
 
 fn titled(title: &str) -> Record {
     Record { title: title.into(), ..Record::default() }
@@ -51,9 +63,104 @@ fn every_kind_of_export_gives_the_same_record() {
 }
 
 #[test]
-fn ids_are_distinct_and_own_ones_are_kept() {
-    let records = Record::read(b"id,title\n,A\nx,B\nx,C\n1,D\nx~2,E\n,F", "a.csv", &mut Vec::new()).unwrap();
-    assert_eq!(records.iter().map(|record| &record.id).collect::<Vec<_>>(), ["1~2", "x", "x~3", "1", "x~2", "6"]);
+fn tagged_exports_keep_the_journal_volume_issue_and_pages() {
+    for (name, text) in [
+        (
+            "savedrecs.txt",
+            "FN Clarivate\nVR 1.0\nPT J\nAU Lee, A\nTI Lead in\n   water\nSO Water\nPY 2020\nVL 12\nIS 3\nBP 45\nEP 67\nER\n\nEF\n",
+        ),
+        ("endnote.txt", "%0 Journal Article\n%A Lee, A\n%T Lead in water\n%J Water\n%D 2020\n%V 12\n%N 3\n%P 45-67\n"),
+        (
+            "a.ris",
+            "TY  - JOUR\nAU  - Lee, A\nT1  - Lead in water\nJF  - Water\nY1  - 2020\nVL  - 12\nIS  - 3\nSP  - 45\nEP  - 67\nER  - ",
+        ),
+        (
+            "scopus.bib",
+            "Scopus\nEXPORT DATE: 1 May 2024\n\n@ARTICLE{Lee202045,\nauthor={Lee, A},\ntitle={Lead in water},\njournal={Water},\nyear={2020},\nvolume={12},\nnumber={3},\npages={45 – 67}\n}",
+        ),
+    ] {
+        let [record] = &identified(name, text)[..] else { panic!("{name}") };
+        let [journal, volume, issue, pages] =
+            [&record.journal, &record.volume, &record.issue, &record.pages].map(|one| one.clone().unwrap_or_default());
+        let pages = pages.replace('–', "-").replace(' ', "");
+        assert_eq!(
+            [&record.title, &journal, &volume, &issue, &pages],
+            ["Lead in water", "Water", "12", "3", "45-67"],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_pmid_of_zero_joins_nothing() {
+    assert_eq!(duplicates(&identified("a.csv", "title,pmid\nLead in water,0\nSalt on roads,0")), [None, None]);
+}
+
+#[test]
+fn an_id_is_a_records_own_or_comes_from_its_content_and_never_from_its_place() {
+    let ids = |rows: &[&str]| {
+        let mut pairs: Vec<_> = identified("a.csv", &format!("id,title\n{}", rows.join("\n")))
+            .into_iter()
+            .map(|one| (one.title, one.id))
+            .collect();
+        pairs.sort();
+        pairs
+    };
+    let first = ids(&[",A", "x,B", "x,C", "1,D", ",E", ",E"]);
+    assert_eq!(first, ids(&[",E", "x,C", ",E", "1,D", "x,B", ",A"]));
+    assert!(first[3].1 == "1" && first.iter().map(|pair| &pair.1).collect::<HashSet<_>>().len() == 6, "{first:?}");
+}
+
+#[test]
+fn a_decision_finds_its_record_by_content_and_only_a_bare_number_by_place() {
+    let records = identified("a.csv", "title\nSalt on roads\nLead in water");
+    let lines = format!(
+        "{{\"id\": \"{}\", \"included\": true}}\n{{\"id\": 1, \"included\": true, \"title\": \"LEAD in water.\"}}\n{{\"id\": 1, \"included\": false}}",
+        records[1].id
+    );
+    let mut names = Names::of(&records);
+    let places: Vec<_> = read_decisions(lines.as_bytes()).unwrap().iter().map(|one| names.find(one).unwrap()).collect();
+    assert_eq!(places, [1, 1, 0]);
+    assert_eq!(
+        names.converted.iter().map(|one| (one.line, one.title.as_str())).collect::<Vec<_>>(),
+        [(3, "Salt on roads")]
+    );
+}
+
+#[test]
+fn a_word_of_an_exclusion_does_not_count_in_favour() {
+    let records =
+        ["Lead in the water of rats", "Lead in the water of homes", "Salt on roads", "Steel in bridges"].map(titled);
+    for criteria in [
+        "Studies of homes. Studies of rats were excluded.",
+        "Include:\n- homes\nExclude:\n- rats\n- laboratory rats",
+        "Homes, but not rats",
+    ] {
+        let scores = rank("Lead in water", criteria, &records, &[]);
+        assert!(scores[1] > scores[0], "{criteria}: {scores:?}");
+    }
+}
+
+#[test]
+fn the_stopping_rule_keeps_its_promise_even_when_the_order_is_random() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut falls_short = || {
+        let mut labels: Vec<_> = (0..300).map(|place| place < 40).collect();
+        random.shuffle(&mut labels);
+        let read = (10..=300).step_by(10).find(|&read| Stopping::after(&labels[..read], 300 - read).may_stop).unwrap();
+        labels[..read].iter().filter(|&&included| included).count() < 38
+    };
+    assert!((0..100).filter(|_| falls_short()).count() <= 5);
+    let ranked: Vec<_> = (0..800).map(|place| place < 60).collect();
+    assert!(Stopping::after(&ranked, 200).may_stop && !Stopping::after(&ranked[..100], 900).may_stop);
+}
+
+#[test]
+fn kappa_is_agreement_beyond_chance() {
+    let pairs = [([true, true], 20), ([true, false], 5), ([false, true], 10), ([false, false], 15)];
+    let pairs: Vec<_> = pairs.into_iter().flat_map(|(pair, count)| std::iter::repeat_n(pair, count)).collect();
+    assert!((kappa(&pairs).unwrap() - 0.4).abs() < 1e-9);
+    assert_eq!((kappa(&[]), kappa(&[[true, true]])), (None, None));
 }
 
 #[test]

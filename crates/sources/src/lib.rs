@@ -31,6 +31,6 @@ pub use quality::{Record, quality};
 pub use reader::{Download, ReadFailure, Reader};
 pub use registries::{LivenessSettings, Registries};
 pub use search::{
-    Batch, CitationIndex, Direction, Filters, Hit, Paper, Query, Search, SearchProvider, SearchSettings, Searched,
-    warnings,
+    Batch, CitationIndex, Direction, Filters, Hit, MAX_HITS, Paper, Query, Search, SearchProvider, SearchSettings,
+    Searched, warnings,
 };

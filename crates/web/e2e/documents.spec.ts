@@ -114,36 +114,3 @@ test("rich text keeps its links, lists and tables in an audit", async ({ page, p
   await expect(report.getByRole("cell")).toHaveText(["Tessel", "Norway", /Unsupported.*Dead link/]);
   await expectAccessible(page);
 });
-
-test("records are screened by keyboard, and the order learns from it", async ({ page }) => {
-  const titles = [
-    "Roof leaks and moss paste",
-    "Bees in dry towns",
-    "Wasps in wet towns",
-    "Tar on slate",
-    "Moss paste in frost and snow",
-    "Frost and snow on gutters",
-  ];
-  await page.goto("/screening");
-  await choose(page, "Choose records", [
-    textFile("found.jsonl", titles.map((title, id) => JSON.stringify({ id: `r${id}`, title })).join("\n")),
-  ]);
-  await expect(button(page, "Remove found.jsonl")).toBeVisible();
-  await page.getByLabel("The review’s question").fill("Does moss paste reduce roof leaks?");
-  await button(page, "Start screening").click();
-  const record = page.getByRole("article").getByRole("heading");
-  await expect(record).toHaveText("Roof leaks and moss paste");
-  await page.keyboard.press("y");
-  await expect(record).toHaveText("Moss paste in frost and snow");
-  await page.keyboard.press("n");
-  await expect(page.getByText("1 included · 1 excluded")).toBeVisible();
-  await page.keyboard.press("u");
-  await expect(record).toHaveText("Moss paste in frost and snow");
-  await page.keyboard.press("y");
-  await expect(page.getByText("2 included · 0 excluded")).toBeVisible();
-  await page.reload();
-  await expect(record).toHaveText("Frost and snow on gutters");
-  await expectAccessible(page);
-  const { text } = await downloadBy(page, "Save decisions");
-  expect(text).toBe('{"id":"r0","included":true}\n{"id":"r4","included":true}\n');
-});

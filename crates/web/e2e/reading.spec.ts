@@ -119,7 +119,7 @@ test("a source's image is the run's thumbnail until it is hidden", async ({ page
   await expect(page.locator(".thumbnail svg")).toBeVisible();
 });
 
-test("matrices, timelines and the PRISMA flow are drawn, and a screening decision can be overruled", async ({
+test("matrices, timelines and the PRISMA flow are drawn, and a person decides a review’s records", async ({
   page,
   product,
 }) => {
@@ -139,12 +139,14 @@ test("matrices, timelines and the PRISMA flow are drawn, and a screening decisio
   await expect(page.locator(".timeline li")).toHaveText([/^2021-03-01/, /^2023-06-01/]);
 
   await page.goto(`/runs/${review.id}`);
-  await expect(page.locator(".prisma li").last()).toContainText("Studies included2");
+  await expect(page.locator(".prisma li").last()).toContainText("Studies included0");
   await expectAccessible(page);
-  await page.getByRole("checkbox", { name: /^Exclude .*dry towns/ }).check();
-  await page.getByLabel("Reason").fill("Sheds are not houses");
-  await button(page, "Overrule 1 decision").click();
+  await page.getByRole("combobox", { name: /^Decide .*dry towns/ }).selectOption("Include");
+  await page.getByLabel("Reason").fill("Sheds have roofs");
+  await button(page, "Apply 1 decision").click();
   await expect(page.locator(".prisma li").last()).toContainText("Studies included1");
+  await button(page, "Screen these records in a review").click();
+  await expect(page.getByRole("tab", { name: "Full texts (1)" })).toBeVisible();
 });
 
 test("every kind of block is drawn from the report's tree, and an inference leads to its premises", async ({

@@ -37,7 +37,7 @@ test("a viewer is offered only what they may do, and can leave", async ({ page, 
   const screens = {
     "/": "Only an editor",
     "/audit": "Only an editor",
-    "/screening": "Only an editor",
+    "/reviews": "Only an editor",
     "/read": "Only an editor",
     "/library/trials": "a field trial",
     "/workspace/runs": QUESTION,

@@ -1,4 +1,4 @@
-//! What people keep in a workspace besides runs: notes, tasks, the plan, items, knowledge and watches.
+//! What people keep in a workspace besides runs: notes, tasks, the plan, items, knowledge, watches and reviews.
 //!
 //! This crate has the records, their limits and the work on them. It knows nothing of who is calling or whether they
 //! may: the actions in `researchx-app` settle that, and then call in here.
@@ -11,5 +11,6 @@ pub mod knowledge;
 pub mod links;
 pub mod notes;
 pub mod plan;
+pub mod reviews;
 pub mod tasks;
 pub mod watches;

@@ -6,15 +6,15 @@ use researchx_core::text::{one_line, shortened};
 use researchx_core::{
     Dials, Digest, Error, ErrorCode, Labels, Plan, ReportFormat, Result, Run, RunId, RunOptions, SourceClass,
 };
-use researchx_extract::MAX_BYTES;
 use researchx_research::{Job, Methodology, Research, Spec};
-use researchx_screen::Record;
+use researchx_screen::Criteria;
 use researchx_sources::Filters;
 use researchx_store::Intake;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::DialChanges;
+use super::records::places_warning;
 use crate::providers::Material;
 use crate::{Access, Action, Context, Effects, FileRef, Policy, Route};
 
@@ -43,6 +43,10 @@ pub struct CreateRun {
     /// RIS, BibTeX, CSV or JSON Lines files of records, for a systematic review to screen.
     #[serde(default)]
     pub records: Vec<FileRef>,
+    /// A systematic review's criteria, as a sentence or line for each.
+    pub criteria: Option<String>,
+    /// A person's decisions on `records`, as lines of `{id, included}`.
+    pub decisions: Option<FileRef>,
     #[serde(default)]
     pub options: RunOptions,
     /// Your own plan or outline, in place of the planner's. A part with no `queries` is searched by its heading.
@@ -94,23 +98,13 @@ impl Action for CreateRun {
         self.narrow_to_providers(context, &mut dials)?;
 
         let mut research = Research::new(methodology.in_format(dials.format)?);
+        let warnings = self.prepare_review(context, &mut research).await?;
         research.collections = self.chosen_collections(context, &dials).await?;
         (research.documents, research.options) = (context.existing(&self.documents)?, self.options);
         (research.each, research.approved) = (self.each, self.approve);
         research.is_plan_by_model = context.actor.model.is_some();
         self.plan.map(|plan| research.start_from(plan, &question)).transpose()?;
         self.words.map(|words| research.set_length(words)).transpose()?;
-        let (mut imported, mut warnings) = (0, Vec::new());
-        for (file, path) in self.records.iter().zip(context.existing(&self.records)?) {
-            let (records, unread) = read_records(context, file).await?;
-            warnings.extend(unread);
-            imported += records.len();
-            if imported > MOST_RECORDS {
-                let hint = "Rank them with `researchx screen`, and import the most promising.";
-                return Err(Error::limit(format!("the files are over the limit of {MOST_RECORDS} records"), hint));
-            }
-            research.import(&path, records);
-        }
         let is_private = dials.sources.contains(&SourceClass::Library) || !self.records.is_empty();
         let material = if is_private { Material::Private } else { Material::Public };
         let mut role_models = context.research_models(self.model.as_deref(), &dials, material).await?;
@@ -144,6 +138,27 @@ impl CreateRun {
         Ok(Some((format!("{}/{}", context.actor.user(), Digest::of(key)), request)))
     }
 
+    /// Gives `research` its criteria, records and decisions, and says what was amiss in their files.
+    async fn prepare_review(&self, context: Context<'_>, research: &mut Research) -> Result<Vec<String>> {
+        research.criteria = self.criteria.as_deref().map(Criteria::parse);
+        research.criteria.iter().try_for_each(Criteria::check)?;
+        let (mut all, mut warnings) = (Vec::new(), Vec::new());
+        for (file, path) in self.records.iter().zip(context.existing(&self.records)?) {
+            let records = context.records_in(file, &all, &mut warnings).await?;
+            if all.len() + records.len() > MOST_RECORDS {
+                let hint = "`researchx reviews create` takes ten times as many.";
+                return Err(Error::limit(format!("the files are over the limit of {MOST_RECORDS} records"), hint));
+            }
+            research.import(&path, &records)?;
+            all.extend(records);
+        }
+        let (decisions, converted) = context.decisions_on(&all, self.decisions.as_ref(), []).await?;
+        decisions
+            .into_iter()
+            .for_each(|(place, decision)| research.decide(&all[place], decision.included, decision.reason));
+        Ok(warnings.into_iter().chain(places_warning(&converted)).collect())
+    }
+
     /// Refuses now what would fail, or be passed over, half way through.
     fn check_against(&self, dials: &Dials) -> Result<()> {
         if self.each && (dials.format != ReportFormat::Answer || !dials.sources.contains(&SourceClass::Library)) {
@@ -152,7 +167,14 @@ impl CreateRun {
                 "Add --method corpus-interrogation.",
             ));
         }
-        if !self.records.is_empty() && dials.format != ReportFormat::Review {
+        let is_for_review = !self.records.is_empty() || self.criteria.is_some() || self.options.whole_searches;
+        if self.decisions.is_some() && self.records.is_empty() {
+            return Err(Error::invalid(
+                "there are decisions, but no records",
+                "Add the file that they were made on, with --records.",
+            ));
+        }
+        if is_for_review && dials.format != ReportFormat::Review {
             return Err(Error::invalid(
                 "only a systematic review screens records",
                 "Add --method systematic-review, or use --docs.",
@@ -198,18 +220,6 @@ impl CreateRun {
         }
         Ok(all)
     }
-}
-
-/// The records of a file, and warnings about what could not be read in it.
-async fn read_records(context: Context<'_>, file: &FileRef) -> Result<(Vec<Record>, Vec<String>)> {
-    let (bytes, name) = (context.read(file, MAX_BYTES).await?, file.name().into_owned());
-    let read = move || {
-        let mut warnings = Vec::new();
-        let records = Record::read(&bytes, &name, &mut warnings)
-            .map_err(|error| Error { message: format!("{name}: {error}"), ..error })?;
-        Ok((records, warnings.iter().map(|warning| format!("In “{name}”: {warning}")).collect()))
-    };
-    tokio::task::spawn_blocking(read).await.map_err(Error::internal)?
 }
 
 pub(super) fn tidy_question(question: &str) -> Result<String> {

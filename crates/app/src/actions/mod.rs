@@ -25,6 +25,8 @@ pub mod plan;
 mod pool;
 pub mod reader;
 mod reading;
+mod records;
+pub mod reviews;
 pub mod schedules;
 mod screen;
 mod search;
@@ -52,7 +54,7 @@ pub use methods::{GetMethod, ListMethods, Method, MethodDetail, MethodList, Sugg
 pub use pool::PoolStudies;
 pub use reading::{ExtractFile, Extracted, GetSnapshot};
 pub use researchx_research::{Diff, Pair, PairVerdict};
-pub use researchx_screen::{Estimate, Measure, Pooled, StudyEffect};
+pub use researchx_screen::{Converted, Decision, Estimate, Measure, Pooled, Stopping, StudyEffect, forest};
 pub use researchx_store::{AuditRecord, Filed, Revised, RunMatch, Stored};
 pub use screen::{ScreenRecords, ScreenedRecord, Screening};
 pub use search::{Matches, SearchAll};
@@ -123,6 +125,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         plan::descriptors,
         knowledge::descriptors,
         comparisons::descriptors,
+        reviews::descriptors,
         schedules::descriptors,
         watches::descriptors,
         trash::descriptors,

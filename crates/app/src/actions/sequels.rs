@@ -1,7 +1,7 @@
 //! Runs that start from an earlier one, and the difference between two.
 
 use researchx_core::text::{one_line, shortened};
-use researchx_core::{Error, Plan, Result, Run, RunId};
+use researchx_core::{Error, Fate, Plan, Proposal, Result, Run, RunId};
 use researchx_research::{Amendments, Diff, RoleModels, Ruled, Sequel};
 use researchx_sources::canonical;
 use researchx_workspace::bounds::line;
@@ -178,7 +178,11 @@ pub struct OverruleRun {
     pub include: Vec<String>,
     #[serde(default)]
     pub exclude: Vec<String>,
+    /// Also accepts the model's proposal on every other record that is undecided.
+    #[serde(default)]
+    pub accept: bool,
     /// It stands in the report beside each decision.
+    #[serde(default)]
     pub reason: String,
 }
 
@@ -191,7 +195,8 @@ impl Action for OverruleRun {
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let reason = shortened(&one_line(&self.reason), Plan::MAX_QUERY_CHARS);
-        if reason.is_empty() || self.include.len() + self.exclude.len() == 0 {
+        let has_records = self.include.len() + self.exclude.len() > 0;
+        if if has_records { reason.is_empty() } else { !self.accept } {
             return Err(Error::invalid(
                 "a decision needs a record and a reason",
                 "Give --include or --exclude, and --reason.",
@@ -204,8 +209,21 @@ impl Action for OverruleRun {
         }
         let ruled = |records: Vec<String>, include| records.into_iter().map(move |record| (record, include));
         let decisions = ruled(self.include, true).chain(ruled(self.exclude, false));
-        let decisions = decisions.map(|(record, include)| Ruled { record, include, reason: reason.clone() }).collect();
-        context.runtime.engine().overrule(&self.id, decisions, new_id(), &context.intake().await?).await
+        let decisions = decisions.map(|(record, include)| Ruled { record, include, reason: reason.clone() });
+        let engine = context.runtime.engine();
+        let records = engine.get(&self.id).await?.review.into_iter().flat_map(|review| review.records);
+        let accepted = records.filter(|record| self.accept && record.fate == Fate::Undecided).filter_map(|record| {
+            let Proposal { included: include, reason, .. } = record.proposal?;
+            Some(Ruled { record: record.id, include, reason })
+        });
+        let decisions: Vec<_> = accepted.chain(decisions).collect();
+        if decisions.is_empty() {
+            return Err(Error::invalid(
+                format!("run {} has no proposals to accept", self.id),
+                "A judge model makes them.",
+            ));
+        }
+        engine.overrule(&self.id, decisions, new_id(), &context.intake().await?).await
     }
 }
 

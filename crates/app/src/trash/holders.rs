@@ -33,6 +33,7 @@ impl Holder {
         let kind = match content.kind {
             "chat" | "items" | "canvas" | "lesson" | "part of a plan" => return None,
             "turn" => "chat",
+            "ballot" | "study" => "review",
             "seen" => "watch",
             "document" | "file" => "collection",
             kind => kind,

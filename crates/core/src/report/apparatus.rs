@@ -116,7 +116,7 @@ fn apparatus(run: &Run, messages: Messages) -> impl Iterator<Item = Section> {
         some(assumptions).map(|texts| section(Role::Assumptions, Block::Texts { texts })),
         review.and(run.plan.as_ref()).map(|_| section(Role::Protocol, Block::Protocol)),
         review.map(|_| section(Role::SearchLog, Block::SearchLog)),
-        review.map(|review| section(Role::Flow, Block::Flow { stages: flow::stages(review, messages) })),
+        review.map(|review| section(Role::Flow, Block::Flow { stages: flow::flow_stages(review, messages) })),
         review.filter(|review| !review.records.is_empty()).map(|_| section(Role::Screening, Block::Screening)),
         run.cited_sources().first().map(|_| section(Role::Sources, Block::References)),
         inferences.map(|claims| section(Role::Inferences, Block::Inferences { claims })),

@@ -32,7 +32,8 @@ pub struct FlowCount {
     pub is_part: bool,
 }
 
-pub(super) fn stages(review: &Review, messages: Messages) -> Vec<FlowStage> {
+/// The diagram, from top to bottom.
+pub fn flow_stages(review: &Review, messages: Messages) -> Vec<FlowStage> {
     let flow = review.flow;
     let imported: usize =
         review.searches.iter().filter(|search| search.query.is_none()).map(|search| search.records).sum();
@@ -53,6 +54,11 @@ pub(super) fn stages(review: &Review, messages: Messages) -> Vec<FlowStage> {
         }
     }
     let stage = |phase, reached, dropped| FlowStage { phase, reached, dropped };
+    // PRISMA has no box for unfinished work, so that shows only while there is some.
+    let and_open = |mut counts: Vec<FlowCount>, key, open| {
+        counts.extend((open > 0).then(|| whole(key, open)));
+        counts
+    };
     vec![
         stage(
             FlowPhase::Identification,
@@ -61,7 +67,11 @@ pub(super) fn stages(review: &Review, messages: Messages) -> Vec<FlowStage> {
                 part("flow.searched", flow.identified.saturating_sub(imported)),
                 part("flow.imported", imported),
             ],
-            vec![whole("flow.duplicates", flow.duplicates), whole("flow.beyond_limit", flow.beyond_limit)],
+            and_open(
+                vec![whole("flow.duplicates", flow.duplicates), whole("flow.beyond_limit", flow.beyond_limit)],
+                "flow.undecided",
+                flow.undecided,
+            ),
         ),
         stage(
             FlowPhase::Screening,
@@ -71,7 +81,11 @@ pub(super) fn stages(review: &Review, messages: Messages) -> Vec<FlowStage> {
         stage(
             FlowPhase::Screening,
             vec![whole("flow.sought", flow.sought)],
-            vec![whole("flow.not_retrieved", flow.not_retrieved)],
+            and_open(
+                vec![whole("flow.not_retrieved", flow.not_retrieved)],
+                "flow.awaiting_full_text",
+                flow.awaiting_full_text,
+            ),
         ),
         stage(FlowPhase::Screening, vec![whole("flow.assessed", flow.assessed)], excluded),
         stage(FlowPhase::Included, vec![whole("flow.included", flow.included)], Vec::new()),

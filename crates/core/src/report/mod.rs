@@ -17,6 +17,7 @@
 mod apparatus;
 mod body;
 mod chart;
+mod figure;
 mod findings;
 mod flow;
 mod manuscript;
@@ -27,8 +28,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::chart::{Bar, Chart};
+pub use self::figure::{Drawing, Figure, FigureRow, Shape, Tone};
 pub use self::findings::sections_from_findings;
-pub use self::flow::{FlowCount, FlowPhase, FlowStage};
+pub use self::flow::{FlowCount, FlowPhase, FlowStage, flow_stages};
 pub use self::manuscript::{ManuscriptHeading, ManuscriptSentence, Setting};
 use crate::{FactRuling, Language, Reuse, Table, Unread, Verdict, named_enum};
 
@@ -151,6 +153,9 @@ pub enum Block {
     },
     Chart {
         chart: Chart,
+    },
+    Figure {
+        figure: Figure,
     },
     /// What the run itself says of a section, such as how much evidence it rests on. A fact-check's has its ruling.
     Remark {

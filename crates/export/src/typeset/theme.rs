@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use researchx_core::report::Tone;
 use researchx_core::{FactRuling, ReportFormat, Run, Verdict, Writer};
 
 use crate::model::{Label, ruling_name};
@@ -15,6 +16,18 @@ impl Colour {
     pub(crate) const RULE: Self = Self(0xd5d8dc);
     pub(crate) const WASH: Self = Self(0xf4f4f1);
     pub(crate) const ALARM: Self = Self(0xb3261e);
+
+    pub(crate) fn of(tone: Tone, accent: Self) -> Self {
+        match tone {
+            Tone::Ink => Self::INK,
+            Tone::Faint => Self(0xb4b9c0),
+            Tone::Accent => accent,
+            Tone::Good => Self(0x1e7145),
+            Tone::Caution => Self(0xa86a00),
+            Tone::Bad => Self::ALARM,
+            Tone::Paper => Self(0xffffff),
+        }
+    }
 }
 
 /// Six hexadecimal digits.

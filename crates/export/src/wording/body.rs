@@ -1,11 +1,13 @@
 //! The blocks that hold claims. Wherever a claim stands, its citations and its mark follow it.
 
-use researchx_core::report::Chart;
+use researchx_core::report::{self as tree, Chart};
 use researchx_core::text::shortened;
 use researchx_core::{Cell, Claim, FactRuling, Messages, Verdict, Writer};
 
 use super::{Wording, spaced};
-use crate::model::{Bar, Block, Inference, Inline, Label, Line, Table, inference_label, ruling_name};
+use crate::model::{
+    Bar, Block, Figure, FigureRow, Inference, Inline, Label, Line, Table, inference_label, ruling_name,
+};
 
 const LONGEST_AUDITED_QUOTE: usize = 700;
 /// The list of inferences repeats claims that stand in full elsewhere.
@@ -87,6 +89,18 @@ impl<'a> Wording<'a> {
             value: self.sentences(std::slice::from_ref(&bar.claim)),
         });
         Block::Chart { title: &chart.title, bars: bars.collect() }
+    }
+
+    pub(super) fn figure(&self, figure: &'a tree::Figure) -> Block<'a> {
+        let row = |tree::FigureRow { label, drawing, values, claims, .. }: &'a tree::FigureRow| {
+            let markers = self.references.markers(self.claims(claims).flat_map(|claim| &claim.citations), None);
+            FigureRow { label: spaced([vec![Inline::text(label)], markers]), drawing, values }
+        };
+        Block::Figure(Figure {
+            caption: &figure.caption,
+            columns: &figure.columns,
+            rows: figure.rows.iter().map(row).collect(),
+        })
     }
 
     /// Each inference above what it rests on. One that names no claim of the report gives its reason instead.

@@ -87,6 +87,7 @@ impl<'a> Wording<'a> {
             tree::Block::Timeline { table } => vec![Block::Timeline(self.table(table))],
             tree::Block::Code { language, claim } => Vec::from_iter(self.code(language.as_deref(), claim)),
             tree::Block::Chart { chart } => vec![self.chart(chart)],
+            tree::Block::Figure { figure } => vec![self.figure(figure)],
             tree::Block::Remark { ruling, text } => vec![body::remark(messages, *ruling, text)],
             tree::Block::Audited { claims, .. } => self.claims(claims).flat_map(|claim| self.audited(claim)).collect(),
             tree::Block::Manuscript { sentences } => self.manuscript(sentences),

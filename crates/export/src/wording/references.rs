@@ -25,7 +25,11 @@ impl<'a> References<'a> {
     }
 
     /// One marker for each source and page, followed by any alarm: `[1] [2, p. 27] (retracted)`.
-    pub(super) fn markers(&self, citations: &'a [Citation], claim: Option<&'a Claim>) -> Line<'a> {
+    pub(super) fn markers(
+        &self,
+        citations: impl IntoIterator<Item = &'a Citation>,
+        claim: Option<&'a Claim>,
+    ) -> Line<'a> {
         let mut markers: Vec<Marker> = Vec::new();
         for citation in citations {
             let Some((number, source)) = self.find(&citation.source) else { continue };

@@ -1,7 +1,7 @@
 //! The parts of a systematic review that account for its method: protocol, search log and decisions.
 
 use researchx_core::text::shortened;
-use researchx_core::{Decider, Fate, Messages, Review, Run, Screening};
+use researchx_core::{Decider, Fate, Messages, Proposal, Review, Run, Screening};
 
 use super::{bullets, filled, table};
 use crate::model::{Block, Inline};
@@ -30,7 +30,11 @@ pub(super) fn search_log<'a>(messages: Messages, review: &Review) -> Vec<Block<'
         };
         vec![vec![Inline::text(&search.database)], vec![query], records]
     });
-    let note = messages.say("review.searched", &[("date", &messages.date(review.searched_at))]);
+    let is_whole = review.searches.iter().all(|search| search.is_whole);
+    let note = messages.say(
+        if is_whole { "review.searched_whole" } else { "review.searched" },
+        &[("date", &messages.date(review.searched_at))],
+    );
     let log = table(messages, &["column.database", "column.query", "column.records"], rows);
     vec![Block::Paragraph(vec![Inline::Own(note)]), log]
 }
@@ -39,7 +43,8 @@ pub(super) fn decisions<'a>(run: &Run, review: &Review) -> Vec<Block<'a>> {
     let is_shown = |record: &&Screening| record.fate != Fate::Duplicate || record.decided_by == Decider::Person;
     let mut records: Vec<_> = review.records.iter().filter(is_shown).collect();
     records.sort_by_key(|record| {
-        (record.decided_by != Decider::Person && record.fate < Fate::NotRetrieved, std::cmp::Reverse(record.fate))
+        let is_proposed = record.proposal.as_ref().is_some_and(|proposal| proposal.included);
+        (std::cmp::Reverse(record.fate), !is_proposed)
     });
     let read = records.iter().filter(|record| record.fate >= Fate::NotRetrieved).count();
     records.truncate(read.max(MOST_RECORDS_SHOWN));
@@ -51,9 +56,16 @@ pub(super) fn decisions<'a>(run: &Run, review: &Review) -> Vec<Block<'a>> {
         let title = Inline::Link { label: shortened(&record.title, 90), url: record.url.clone() };
         let [fate, by] = [format!("fate.{}", record.fate), format!("decider.{}", record.decided_by)]
             .map(|key| Inline::own(messages.text(&key)));
-        [Inline::text(&record.id), title, fate, Inline::Text(messages.reason(&record.reason)), by]
-            .map(|cell| vec![cell])
-            .into()
+        let (reason, by) = match &record.proposal {
+            _ if record.fate != Fate::Undecided => (messages.reason(&record.reason), by),
+            Some(Proposal { included, reason, quote }) => {
+                let lead =
+                    messages.text(if *included { "review.proposes_inclusion" } else { "review.proposes_exclusion" });
+                (format!("{lead}. {} “{}”", messages.reason(reason), shortened(quote, 200)), Inline::own(""))
+            }
+            None => (String::new(), Inline::own("")),
+        };
+        [Inline::text(&record.id), title, fate, Inline::Text(reason), by].map(|cell| vec![cell]).into()
     };
     let values = [
         ("shown", Inline::Own(records.len().to_string())),

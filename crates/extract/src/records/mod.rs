@@ -9,6 +9,7 @@ mod latex;
 mod medline;
 mod references;
 mod ris;
+mod tagged;
 
 use researchx_core::{BlockKind, Document, Error, Format, Metadata, Result};
 

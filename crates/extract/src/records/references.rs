@@ -3,6 +3,7 @@
 use researchx_core::text::one_line;
 use researchx_core::{Error, Format, Metadata, Result};
 
+use super::tagged::Dialect;
 use super::{Entries, Entry, check_count, medline};
 use crate::flow::is_invisible;
 use crate::package::xlsx;
@@ -11,11 +12,17 @@ use crate::{Hints, MAX_LINES, MAX_LINES_OF_ENTRIES, lines, metadata, sniff};
 
 /// What databases and reference managers call each column, in lower case without spaces, the most exact first.
 const COLUMNS: &[(&str, &str)] = &[
-    ("id", "id recordid key"),
-    ("title", "title articletitle documenttitle primarytitle itemtitle ti"),
+    ("id", "id recordid key referenceid internalid"),
+    ("title", "title articletitle documenttitle primarytitle titleprimary itemtitle ti"),
     ("abstract", "abstract abstractnote notesabstract ab"),
-    ("author", "authors author authornames au"),
+    ("author", "authors author authornames authorsprimary au"),
     ("date", "year publicationyear publishedyear pubyear py date publicationdate"),
+    ("journal", "journal journalbook publicationtitle sourcetitle periodicalfull secondarytitle so"),
+    ("volume", "volume journalvolume vl"),
+    ("issue", "issue is"),
+    ("pages", "pages pagination"),
+    ("firstpage", "startpage pagestart bp"),
+    ("lastpage", "endpage pageend otherpages ep"),
     ("doi", "doi itemdoi di"),
     ("pmid", "pmid pubmedid medlinepmid pm"),
     ("url", "url link"),
@@ -32,14 +39,14 @@ pub struct Reference {
     pub metadata: Metadata,
 }
 
-/// Every entry of a RIS, BibTeX, PubMed, JSON Lines, CSV or XLSX file. There is at least one.
+/// Every entry of a RIS, BibTeX, PubMed, Web of Science, EndNote, JSON Lines, CSV or XLSX file. There is at least one.
 ///
 /// A review must account for each of its records, so a file with an entry that cannot be read is refused. Bytes
 /// that do not decode only add to `warnings`.
 pub fn references(bytes: &[u8], hints: &Hints, warnings: &mut Vec<String>) -> Result<Vec<Reference>> {
     let format = sniff::format(bytes, hints)?;
     let text = match format {
-        Format::Xlsx => return of_rows(&xlsx::read(bytes)?),
+        Format::Xlsx => return of_rows(&xlsx::read(bytes)?, warnings),
         _ if format == Format::Html || sniff::is_container(format) => {
             let message = format!("the file is {}, not a list of records", format.as_str().to_uppercase());
             return Err(Error::invalid(message, "Export the records as RIS, BibTeX, CSV or JSON Lines."));
@@ -49,20 +56,34 @@ pub fn references(bytes: &[u8], hints: &Hints, warnings: &mut Vec<String>) -> Re
     };
     // Databases call nearly every export `.txt`, and PubMed's own format is often saved as `.ris`.
     let has_line = |start: &str| text.lines().take(50).any(|line| line.starts_with(start));
-    let entries = match format {
+    let entries = match (format, Dialect::of(&text).filter(|_| !has_line("TY  -"))) {
         _ if has_line("PMID- ") => medline::read(&text)?,
-        Format::Ris | Format::Bibtex | Format::JsonLines => Entries::of(&text, format)?,
-        Format::Csv => return of_rows(&delimited::read(&text)?),
+        (_, Some(dialect)) => dialect.read(&text)?,
+        (Format::Ris | Format::Bibtex | Format::JsonLines, _) => Entries::of(&text, format)?,
+        (Format::Csv, _) => return of_rows(&delimited::read(&text)?, warnings),
         _ if has_line("TY  -") => Entries::of(&text, Format::Ris)?,
         _ if text.trim_start().starts_with(['{', '[']) => Entries::of(&text, Format::JsonLines)?,
         _ if has_line("@") => Entries::of(&text, Format::Bibtex)?,
-        _ => return of_rows(&delimited::read(&text)?),
+        _ => return of_rows(&delimited::read(&text)?, warnings),
     };
+    if entries.read.iter().all(|(_, entry)| entry.details.iter().any(|(name, _)| name == "included"))
+        && !entries.read.is_empty()
+    {
+        return Err(only_decisions());
+    }
     match entries.problems.first() {
         _ if entries.read.is_empty() => Err(entries.none_read()),
         Some(problem) => Err(Error::invalid(problem, "Mend or remove that entry, or export the records again.")),
         None => Ok(entries.read.into_iter().map(|(_, entry)| entry.into()).collect()),
     }
+}
+
+/// Read as records, they would double every count.
+fn only_decisions() -> Error {
+    Error::invalid(
+        "the file holds decisions, and not records",
+        "Give it as the decisions, beside the file that they were made on.",
+    )
 }
 
 impl From<Entry<'_>> for Reference {
@@ -74,7 +95,7 @@ impl From<Entry<'_>> for Reference {
 }
 
 /// The rows under the first header that names a column of titles or abstracts.
-fn of_rows(workbook: &Workbook) -> Result<Vec<Reference>> {
+fn of_rows(workbook: &Workbook, warnings: &mut Vec<String>) -> Result<Vec<Reference>> {
     for sheet in &workbook.sheets {
         let bare = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         // A header is known here by its names, which is surer than by its shape.
@@ -88,6 +109,12 @@ fn of_rows(workbook: &Workbook) -> Result<Vec<Reference>> {
             continue;
         };
         check_count(sheet.rows.len())?;
+        if header.cells.iter().any(|(_, name)| bare(name) == "decidedby") {
+            return Err(only_decisions());
+        }
+        if columns.iter().all(|(key, _)| *key != "title") {
+            warnings.push("No column of titles was found. Name it `title` if there is one.".into());
+        }
         let mut references = Vec::new();
         for row in &sheet.rows[index + 1..] {
             let last = |cells: &[(u32, String)]| cells.last().map(|cell| cell.0);

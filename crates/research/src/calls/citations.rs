@@ -22,7 +22,7 @@ pub(super) fn place_of(letter: char, id: &str, count: usize) -> Option<usize> {
 }
 
 /// The number in `P3`, `p3`, `[P3]` or `3`.
-pub(super) fn passage_number(id: &str) -> Option<usize> {
+pub(crate) fn passage_number(id: &str) -> Option<usize> {
     let id = id.trim_matches(['[', ']', ' ']);
     id.strip_prefix(['P', 'p']).unwrap_or(id).parse().ok()
 }

@@ -2,11 +2,14 @@
 //!
 //! To add one, implement [`ModelCall`] and name its module below. A procedure makes it with `Replay::ask`.
 
+pub(crate) mod bias;
 pub(crate) mod brief;
 pub(crate) mod citations;
+pub(crate) mod confirm;
 pub(crate) mod entities;
 pub(crate) mod explore;
 pub(crate) mod mend;
+pub(crate) mod numbers;
 pub(crate) mod outline;
 pub(crate) mod plan;
 pub(crate) mod players;

@@ -1,6 +1,8 @@
-//! Screening a few records of a systematic review.
+//! Proposing decisions on a few records of a review.
 
-use researchx_core::Phase;
+use researchx_core::text::shortened;
+use researchx_core::{Phase, Proposal};
+use researchx_text::sentences;
 use researchx_workflow::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,11 +13,29 @@ use super::{Form, ModelCall, defused};
 use crate::role_models::Role;
 use crate::spec::Spec;
 
+const ABSTRACT_BYTES: usize = 3_000;
+
 #[derive(Debug, Serialize)]
 pub(crate) struct ScreenRecords {
     /// What can rule a record out.
-    pub(crate) reasons: Vec<String>,
-    pub(crate) records: Vec<String>,
+    reasons: Vec<String>,
+    /// The sentences of each, starting with its title.
+    records: Vec<Vec<String>>,
+}
+
+impl ScreenRecords {
+    /// How many records go in one call.
+    pub(crate) const BATCH: usize = 10;
+
+    /// Each record is a title and an abstract.
+    pub(crate) fn new<'r>(reasons: Vec<String>, records: impl IntoIterator<Item = (&'r str, &'r str)>) -> Self {
+        let parted = |(title, summary): (&str, &str)| {
+            let summary = &summary[..summary.floor_char_boundary(ABSTRACT_BYTES)];
+            let own = sentences(summary).into_iter().map(|range| summary[range].to_owned());
+            std::iter::once(shortened(title, 500)).chain(own).collect()
+        };
+        Self { reasons, records: records.into_iter().map(parted).collect() }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -28,14 +48,15 @@ pub(crate) struct Reply {
 struct Decision {
     id: String,
     ruled_out_by: String,
+    sentence: String,
 }
 
-/// The place of each record that was ruled on, and that of the reason that rules it out.
+/// For each record, in order.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Decided(pub(crate) Vec<(usize, Option<usize>)>);
+pub(crate) struct Proposals(pub(crate) Vec<Option<Proposal>>);
 
-impl Record for Decided {
-    const KIND: &'static str = "decided";
+impl Record for Proposals {
+    const KIND: &'static str = "proposals";
 }
 
 impl ModelCall for ScreenRecords {
@@ -43,13 +64,14 @@ impl ModelCall for ScreenRecords {
     const TEMPLATE: &'static str = include_str!("../../prompts/screen.txt");
     const ROLE: Role = Role::Judge;
     const PHASE: Phase = Phase::Extracting;
-    const FALLBACK: &'static str = "Some records were screened by rules";
+    const FALLBACK: &'static str = "Some records have no opinion of a model";
 
     type Reply = Reply;
-    type Output = Decided;
+    type Output = Proposals;
 
     fn passages(&self) -> Vec<String> {
-        self.records.clone()
+        let numbered = |(sentence, number): (&String, usize)| format!("S{number}: {sentence} ");
+        self.records.iter().map(|record| record.iter().zip(1..).map(numbered).collect()).collect()
     }
 
     fn prepare(&self, _: &Spec, form: &mut Form) {
@@ -58,19 +80,21 @@ impl ModelCall for ScreenRecords {
         form.bound("decisions", form.shown, form.shown);
         form.choose("decisions.id", numbered_ids('P', form.shown));
         form.choose("decisions.ruled_out_by", ["none".into()].into_iter().chain(numbered_ids('R', self.reasons.len())));
-        form.reply_tokens = 50 + 30 * form.shown as u32;
+        form.reply_tokens = 50 + 40 * form.shown as u32;
     }
 
     /// A decision that names no record that was shown, or no reason that was offered, is none.
-    fn read(&self, reply: Reply, shown: usize, _: &mut Vec<String>) -> Decided {
-        let decisions = reply.decisions.iter().filter_map(|decision| {
-            let place = passage_number(&decision.id)?.checked_sub(1).filter(|&place| place < shown)?;
-            if decision.ruled_out_by.eq_ignore_ascii_case("none") {
-                return Some((place, None));
-            }
-            let number: usize = decision.ruled_out_by.trim_start_matches(['R', 'r']).parse().ok()?;
-            (1..=self.reasons.len()).contains(&number).then(|| (place, Some(number - 1)))
-        });
-        Decided(decisions.collect())
+    fn read(&self, reply: Reply, shown: usize, _: &mut Vec<String>) -> Proposals {
+        let place_of = |code: &str| code.trim_start_matches(char::is_alphabetic).parse::<usize>().ok()?.checked_sub(1);
+        let proposal = |(record, number): (&Vec<String>, usize)| {
+            let decision =
+                reply.decisions.iter().find(|one| number <= shown && passage_number(&one.id) == Some(number))?;
+            let included = decision.ruled_out_by.eq_ignore_ascii_case("none");
+            let reason =
+                if included { "Meets the criteria" } else { self.reasons.get(place_of(&decision.ruled_out_by)?)? };
+            let quote = place_of(&decision.sentence).and_then(|place| record.get(place)).unwrap_or(&record[0]).clone();
+            Some(Proposal { included, reason: reason.into(), quote })
+        };
+        Proposals(self.records.iter().zip(1..).map(proposal).collect())
     }
 }

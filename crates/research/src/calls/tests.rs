@@ -55,7 +55,10 @@ fn every_prompt_is_filled() {
         show(&Viewpoints { breadth: 3, cards: cards.clone() }),
         show(&Players { cards: cards.clone() }),
         show(&Tabulate { subject: "It".into(), has_rivals: true, columns, cards: cards.clone() }),
-        show(&ScreenRecords { reasons: vec!["Excluded as: Editorial".into()], records: vec!["A trial of it.".into()] }),
+        show(&ScreenRecords::new(
+            vec!["Excluded as: Editorial".into()],
+            [("A trial of it", "It worked. It was safe.")],
+        )),
         show(&writing(Setting::Report(vec!["Safety: for whom.".into()]), &cards)),
         show(&writing(Setting::Answer(vec!["Person: What is it?".into()]), &cards)),
     ];

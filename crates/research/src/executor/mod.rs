@@ -25,7 +25,7 @@ use tokio::sync::{OnceCell, Semaphore};
 
 pub(crate) use self::checking::NO_ENTAILMENT;
 pub use self::documents::read_file;
-pub(crate) use self::papers::abstract_document;
+pub(crate) use self::papers::with_record;
 pub(crate) use self::ranking::Ranking;
 pub(crate) use self::reading::{Cache, RECENT};
 pub(crate) use self::standing::{NO_ARCHIVE, NOT_LOOKED_UP};

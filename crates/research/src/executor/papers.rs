@@ -41,7 +41,7 @@ impl Executor {
 }
 
 /// A title and an abstract, as a text of its own.
-pub(crate) fn abstract_document(title: &str, summary: &str) -> Document {
+fn abstract_document(title: &str, summary: &str) -> Document {
     let mut document = Document { title: title.into(), ..Document::default() };
     let paragraphs = summary.split("\n\n").map(|text| (BlockKind::Paragraph, text));
     for (kind, text) in
@@ -55,7 +55,7 @@ pub(crate) fn abstract_document(title: &str, summary: &str) -> Document {
 }
 
 /// An index knows a paper's title, authors and date better than its PDF does.
-fn with_record(mut page: Page, paper: &Paper) -> Page {
+pub(crate) fn with_record(mut page: Page, paper: &Paper) -> Page {
     page.is_indexed = true;
     let own = page.metadata;
     if !paper.title.is_empty() {
@@ -65,6 +65,9 @@ fn with_record(mut page: Page, paper: &Paper) -> Page {
         authors: if paper.authors.is_empty() { own.authors } else { paper.authors.clone() },
         published: paper.published.clone().or(own.published),
         publisher: paper.venue.clone().or(own.publisher),
+        volume: paper.volume.clone().or(own.volume),
+        issue: paper.issue.clone().or(own.issue),
+        page_range: paper.pages.clone().or(own.page_range),
         doi: paper.doi.clone().or(own.doi),
         pmid: paper.pmid.clone().or(own.pmid),
         ..own

@@ -9,7 +9,6 @@ pub(crate) mod plan;
 pub(crate) mod players;
 pub(crate) mod request;
 pub(crate) mod rivals;
-pub(crate) mod screening;
 pub(crate) mod statements;
 pub(crate) mod subjects;
 pub(crate) mod vagueness;

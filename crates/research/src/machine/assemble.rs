@@ -88,8 +88,9 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Replayed<Ru
     }
     let needs = std::mem::take(&mut replay.notes.needs).into_iter();
     run.needs = needs.map(|need| Need { claims: ids_of(&layout, &need.claims), ..need }).collect();
-    // Without a claim there is nothing to report, but for the ruling that a statement cannot be verified.
-    let has_body = !run.claims.is_empty() || replay.spec.procedure().flags().weighs_statements;
+    // Without a claim there is nothing to report, but for the ruling that a statement cannot be verified, or a plot.
+    let has_plot = || layout.blocks().iter().any(|block| matches!(block, report::Block::Figure { .. }));
+    let has_body = !run.claims.is_empty() || replay.spec.procedure().flags().weighs_statements || has_plot();
     let body = if has_body { layout.body(&run.claims, replay.messages()) } else { Vec::new() };
     conclude(replay, &mut run, body);
     Ok(run)

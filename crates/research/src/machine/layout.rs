@@ -1,6 +1,6 @@
 //! Putting sections together into the body of a report: claims get their ids, and a quote is not given twice.
 
-use researchx_core::report::{self, Block, Chart, SectionRole};
+use researchx_core::report::{self, Block, Chart, Figure, SectionRole};
 use researchx_core::{Cell, Claim, Messages, Table, Verdict};
 use researchx_retrieve::Gist;
 
@@ -45,6 +45,7 @@ impl Layout {
             Body::Extracted { sentences, most } => self.add_extracted(&sentences, most),
             Body::Table { columns, rows } => blocks.push(Block::Table { table: self.table(columns, rows) }),
             Body::Timeline { columns, rows } => blocks.push(Block::Timeline { table: self.table(columns, rows) }),
+            Body::Plots { columns, rows, figures } => self.add_plots(columns, rows, figures, &mut blocks),
             Body::Prose(prose) => self.add_prose(&prose, &mut blocks, &mut sub_sections),
         }
         let is_shaped = !sub_sections.is_empty() || blocks.iter().any(|block| !matches!(block, Block::Remark { .. }));
@@ -97,7 +98,9 @@ impl Layout {
                     table.columns.iter_mut().for_each(|column| *column = messages.heading(column).into());
                 }
                 blocks.push(block.clone());
-                if let Block::Table { table } = &block {
+                if let Block::Table { table } = &block
+                    && !part.blocks.iter().any(|other| matches!(other, Block::Figure { .. }))
+                {
                     let charts = (1..table.columns.len()).filter_map(|column| Chart::of_column(table, column, claims));
                     blocks.extend(
                         charts
@@ -132,6 +135,28 @@ impl Layout {
             Slot::Claim(Some(kept)) => Cell::Claims { claims: vec![self.push(kept)] },
         };
         Table { columns, rows: rows.into_iter().map(|row| row.into_iter().map(&mut cell).collect()).collect() }
+    }
+
+    /// A study's row in a plot gets the claims of its row in the table.
+    fn add_plots(
+        &mut self,
+        columns: Vec<String>,
+        rows: Vec<(String, Vec<Slot>)>,
+        figures: Vec<Figure>,
+        blocks: &mut Vec<Block>,
+    ) {
+        let (studies, rows): (Vec<_>, _) = rows.into_iter().unzip();
+        let table = self.table(columns, rows);
+        let claims = |cell: &Cell| if let Cell::Claims { claims } = cell { claims.clone() } else { Vec::new() };
+        let drawn = |mut figure: Figure| {
+            for row in &mut figure.rows {
+                let place = studies.iter().position(|study| row.study.as_ref() == Some(study));
+                row.claims = place.into_iter().flat_map(|place| &table.rows[place]).flat_map(claims).collect();
+            }
+            Block::Figure { figure }
+        };
+        let figures: Vec<_> = figures.into_iter().map(drawn).collect();
+        blocks.extend((!studies.is_empty()).then_some(Block::Table { table }).into_iter().chain(figures));
     }
 
     /// Whatever is left with no claim is left out.

@@ -42,6 +42,7 @@ pub(crate) use self::longform::Revision;
 pub(crate) use self::procedures::{Procedure, procedure, procedure_names};
 use self::replay::Replay;
 pub(crate) use self::response::respond;
+use crate::Dossier;
 use crate::evidence::Page;
 use crate::executor::Executor;
 use crate::spec::{Job, Spec};
@@ -78,7 +79,8 @@ pub(crate) fn progress(spec: &Spec, journal: &Journal) -> Run {
 pub(crate) fn pages(run: &Run, spec: &Spec, journal: &Journal) -> Vec<Page> {
     let recalled = journal.records::<Recalled>().flat_map(|Recalled(earlier)| earlier);
     let earlier = spec.research().and_then(|research| research.earlier.as_ref()).into_iter().chain(recalled);
-    let all = earlier.flat_map(|earlier| &earlier.pages).chain(journal.records::<Page>());
+    let filed = spec.research().and_then(|research| research.dossier.as_ref()).into_iter().flat_map(Dossier::pages);
+    let all = earlier.flat_map(|earlier| &earlier.pages).chain(filed).chain(journal.records::<Page>());
     let known: HashMap<_, _> = all.map(|page| ((&page.origin.url, &page.origin.snapshot.text), page)).collect();
     run.sources.iter().filter_map(|source| known.get(&(&source.url, &source.sha256)).copied().cloned()).collect()
 }

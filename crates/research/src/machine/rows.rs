@@ -64,11 +64,7 @@ impl Study<'_> {
         sought: &AspectQuery,
         sources: &[Origin],
     ) -> Replayed<Vec<Slot>> {
-        if let Some(cells) = self.row_by_model(replay, id, sought, sources)? {
-            return Ok(cells);
-        }
-        let found = sift(replay, id, sought.clone(), &throughout(sources))?;
-        Ok(distinct_cells(found).into_iter().map(|sentence| Slot::Claim(sentence.map(Kept::quoting))).collect())
+        self.row_by_model(replay, id, sought, sources)?.map_or_else(|| row_by_rule(replay, id, sought, sources), Ok)
     }
 
     /// None without a model, or if it fails. A row that has no named subject is about the first of `sources`.
@@ -108,6 +104,17 @@ impl Study<'_> {
         };
         Ok(Some(rows.concat().into_iter().map(slot).collect()))
     }
+}
+
+/// A row in the sources' own words.
+pub(super) fn row_by_rule(
+    replay: &mut Replay,
+    id: &str,
+    sought: &AspectQuery,
+    sources: &[Origin],
+) -> Replayed<Vec<Slot>> {
+    let found = sift(replay, id, sought.clone(), &throughout(sources))?;
+    Ok(distinct_cells(found).into_iter().map(|sentence| Slot::Claim(sentence.map(Kept::quoting))).collect())
 }
 
 /// Each column's best sentence. One that two columns want goes to the first that has no other.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use researchx_core::report::Figure;
 use researchx_core::{FactRuling, SubQuestion, WorkerState};
 use researchx_retrieve::{Comparison, Query};
 use researchx_workflow::{Replayed, join};
@@ -53,6 +54,12 @@ pub(super) enum Body {
     Timeline {
         columns: Vec<String>,
         rows: Vec<Vec<Slot>>,
+    },
+    /// Plots, after a table of the numbers that they are drawn from, if there is one. Each row has its study's key.
+    Plots {
+        columns: Vec<String>,
+        rows: Vec<(String, Vec<Slot>)>,
+        figures: Vec<Figure>,
     },
     /// Paragraphs, lists, tables and code, as a writer arranged them.
     Prose(Prose),

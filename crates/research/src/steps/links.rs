@@ -49,7 +49,7 @@ impl Step<Executor> for ListLinks {
                 let Some(url) = on_web.and_then(|url| canonical(url.as_str())) else { continue };
                 if url != origin.url && leads.iter().all(|lead| lead.target.url != url) {
                     let summary = format!("linked from {}", shortened(&origin.title, 60));
-                    leads.push(Lead { target: Target::address(&url), title: shortened(&words, 80), summary });
+                    leads.push(Lead::new(Target::address(&url), shortened(&words, 80), summary));
                 }
             }
         }

@@ -40,7 +40,8 @@ impl Step<Executor> for Read {
             (page.origin.url, page.archive_url) = (url.into(), Some(archive_url));
             attempt = Ok(page);
         }
-        let usage = Usage { pages: attempt.is_ok().into(), ..Usage::default() };
+        let is_at_hand = self.0.abstract_alone().as_ref() == Some(&self.0);
+        let usage = Usage { pages: (attempt.is_ok() && !is_at_hand).into(), ..Usage::default() };
         Ok(Done { usage, ..attempt.map_err(ReadFailed).into() })
     }
 

@@ -1,26 +1,27 @@
-//! Finding the repeats among a review's records, and applying its criteria to their titles and abstracts.
+//! Naming a review's records, finding the repeats among them, and ranking them. It decides nothing.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use researchx_core::text::shortened;
-use researchx_core::{Document, Phase, Result};
-use researchx_retrieve::{Indexed, Query, on_subject};
-use researchx_screen::Record;
+use researchx_core::{Phase, Result};
+use researchx_screen::{Criteria, Record, duplicates};
 use researchx_workflow::{Done, Step};
 use serde::{Deserialize, Serialize};
 
-use crate::executor::{Context, Executor, abstract_document, compute};
-use crate::fallback::screening::Criteria;
+use crate::executor::{Context, Executor, compute};
 use crate::lead::{Lead, Via};
 
 /// About an abstract.
-const SUMMARY_CHARS: usize = 1_600;
+pub(super) const SUMMARY_CHARS: usize = 1_600;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Screen {
-    pub(crate) query: Query,
+    pub(crate) question: String,
     pub(crate) criteria: Criteria,
     pub(crate) records: Vec<Lead>,
+    /// What the ranking learns from: the key of a record, and whether it is included.
+    pub(crate) decisions: Vec<(String, bool)>,
 }
 
 /// One for each record, in order.
@@ -33,14 +34,12 @@ impl researchx_workflow::Record for Screenings {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Screened {
-    /// The place of an earlier record of the same work.
+    #[serde(default)]
+    pub(crate) record: Record,
+    /// The place of the first record of the same work.
     pub(crate) repeats: Option<usize>,
-    /// The number of the criterion that rules it out.
-    pub(crate) objection: Option<usize>,
     /// Higher for a record that is likelier to be included.
     pub(crate) promise: f32,
-    /// Its title and abstract, for a model to read.
-    pub(crate) text: String,
 }
 
 impl Step<Executor> for Screen {
@@ -49,67 +48,38 @@ impl Step<Executor> for Screen {
     type Output = Screenings;
 
     async fn perform(&self, executor: &Executor, _: &Context) -> Result<Done<Self::Output>> {
-        let mut records = Vec::new();
-        for Lead { target, title, summary } in &self.records {
-            let mut record = Record {
-                title: title.clone(),
-                abstract_: summary.clone(),
-                url: Some(target.url.clone()),
-                ..Record::default()
-            };
-            if let Via::Paper(paper) = &target.via {
-                let year = paper.published.as_ref().and_then(|date| date.get(..4)?.parse().ok());
-                record = Record {
-                    authors: paper.authors.clone(),
-                    year,
-                    doi: paper.doi.clone(),
-                    pmid: paper.pmid.clone(),
-                    ..record
-                };
-            } else if target.is_own()
-                && let Ok(page) = executor.page(target).await?
+        let (mut found, mut imported) = (Vec::new(), Vec::new());
+        for lead in &self.records {
+            let mut record = lead.record();
+            if !matches!(lead.target.via, Via::Paper(_))
+                && lead.target.is_own()
+                && let Ok(page) = executor.page(&lead.target).await?
             {
                 // The opening of one of the user's documents stands in for an abstract.
-                record.abstract_ =
-                    shortened(&executor.services.workspace.text(&page.origin.snapshot.text).await?, SUMMARY_CHARS);
+                let text = executor.services.workspace.text(&page.origin.snapshot.text).await?;
+                record = Record::new(record.title, shortened(&text, SUMMARY_CHARS), page.metadata);
             }
-            records.push(record);
+            // A review lists what its searches found before what was imported.
+            if record.id.is_empty() { &mut found } else { &mut imported }.push(record);
         }
-        let (query, criteria) = (self.query.clone(), self.criteria.clone());
+        Record::identify(&mut found, &imported.iter().map(|record| record.id.as_str()).collect::<HashSet<_>>());
+        let records: Arc<[Record]> = found.into_iter().chain(imported).collect();
+        let (ranker, warnings) = executor.services.ranker(&self.question, &self.criteria, &records).await?;
+
+        let places: HashMap<_, _> = records.iter().zip(0..).map(|(record, place)| (&record.id, place)).collect();
+        let decided = |(key, included): &(String, bool)| Some((*places.get(key)?, *included));
+        let decisions: Vec<_> = self.decisions.iter().filter_map(decided).collect();
+        let urls: Vec<_> = self.records.iter().map(|lead| lead.target.url.clone()).collect();
         compute(move || {
-            let texts: Vec<_> = records
-                .iter()
-                .map(|one| Indexed::new("", Arc::new(abstract_document(&one.title, abstract_or_title(one)))))
-                .collect();
-            let is_relevant = on_subject(&query, &texts.iter().collect::<Vec<_>>());
-            let wanted = criteria.include.iter().map(|one| one.heading.as_str()).collect::<Vec<_>>().join(". ");
-            let promises = researchx_screen::rank(&query.topic, &wanted, &records, &[]);
-            let mut first_at = std::collections::HashMap::new();
-            let repeats = researchx_screen::duplicates(&records).into_iter().zip(&records).enumerate().map(
-                |(place, (same, one))| {
-                    Some(*first_at.entry(&one.url).or_insert(same.unwrap_or(place))).filter(|&first| first != place)
-                },
-            );
-            let screened = repeats.zip(promises).zip(texts.iter().zip(is_relevant)).map(
-                |((repeats, promise), (text, is_relevant))| Screened {
-                    repeats,
-                    promise,
-                    ..judged(&criteria, text.document(), is_relevant, false)
-                },
-            );
-            Screenings(screened.collect()).into()
+            let (promises, mut first_at) = (ranker.scores(&decisions), HashMap::new());
+            let mut screened: Vec<Screened> = Vec::new();
+            for (place, same) in duplicates(&records).into_iter().enumerate() {
+                let earlier = *first_at.entry(&urls[place]).or_insert(same.unwrap_or(place));
+                let repeats = (earlier != place).then(|| screened[earlier].repeats.unwrap_or(earlier));
+                screened.push(Screened { record: records[place].clone(), repeats, promise: promises[place] });
+            }
+            Done { warnings, ..Screenings(screened).into() }
         })
         .await
     }
-}
-
-/// Only prose is searched, so a record with nothing but a title is searched by that.
-fn abstract_or_title(record: &Record) -> &str {
-    if record.abstract_.is_empty() { &record.title } else { &record.abstract_ }
-}
-
-pub(super) fn judged(criteria: &Criteria, document: &Document, is_relevant: bool, is_full_text: bool) -> Screened {
-    let (objection, text) =
-        (criteria.objection(document, is_relevant, is_full_text), shortened(&document.text, SUMMARY_CHARS));
-    Screened { repeats: None, objection, promise: 0.0, text }
 }

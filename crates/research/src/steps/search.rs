@@ -178,11 +178,7 @@ impl Search {
             Self::Everything { limit, .. } => (all.take(*limit).collect(), Some(corpus.urls.len()), Vec::new()),
             Self::Related { .. } => Default::default(),
         };
-        let lead = |place: usize| Lead {
-            target: Target::address(&corpus.urls[place]),
-            title: title(place).clone(),
-            summary: String::new(),
-        };
+        let lead = |place: usize| Lead::new(Target::address(&corpus.urls[place]), title(place).clone(), String::new());
         Ok((own("your files", places.into_iter().map(lead).collect(), total), warnings))
     }
 }
@@ -206,7 +202,7 @@ fn online(searched: Searched) -> Found {
     let lead = |hit: researchx_sources::Hit| {
         let summary = hit.paper.as_ref().and_then(|paper| paper.abstract_text.clone()).unwrap_or(hit.snippet);
         let via = hit.paper.map_or(Via::Address, |paper| Via::Paper(paper.into()));
-        Lead { target: Target { url: hit.url, via }, title: hit.title, summary }
+        Lead::new(Target { url: hit.url, via }, hit.title, summary)
     };
     let given: usize = searched.counts.iter().map(|(_, count)| count).sum();
     let cut = given.saturating_sub(searched.duplicates + searched.hits.len());
@@ -219,11 +215,8 @@ fn online(searched: Searched) -> Found {
 }
 
 fn held(documents: Vec<StoredDocument>, total: Option<usize>) -> Found {
-    let lead = |StoredDocument { url, title, .. }| Lead {
-        target: Target { url, via: Via::Collection },
-        title,
-        summary: String::new(),
-    };
+    let lead =
+        |StoredDocument { url, title, .. }| Lead::new(Target { url, via: Via::Collection }, title, String::new());
     own("your library", documents.into_iter().map(lead).collect(), total)
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod memory;
 mod methods;
 mod notes;
 pub(crate) mod pool;
+pub(crate) mod reviews;
 pub(crate) mod runs;
 pub(crate) mod screen;
 mod search;
@@ -44,6 +45,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Audit(arguments) => checks::audit(session, arguments).await,
         Command::Check(arguments) => checks::check(session, arguments).await,
         Command::Pool(arguments) => pool::pool(session, arguments).await,
+        Command::Reviews(command) => Box::pin(reviews::dispatch(session, command)).await,
         Command::Screen(arguments) => screen::screen(session, arguments).await,
         Command::Snapshot { sha256 } => print(session.call(GetSnapshot { sha256 }).await?.as_bytes()),
         Command::Extract { files } => files::extract(session, files).await,
@@ -74,7 +76,16 @@ async fn ask(session: &Session, ask: Ask) -> Result<Exit> {
         plan: ask.plan.as_deref().map(crate::plan_file::read).transpose()?,
         words: ask.words,
         records: ask.records.into_iter().map(FileRef::from).collect(),
-        options: RunOptions { language, search_language, allow_domains, deny_domains, providers },
+        criteria: ask.criteria,
+        decisions: ask.decisions.map(FileRef::from),
+        options: RunOptions {
+            language,
+            search_language,
+            allow_domains,
+            deny_domains,
+            providers,
+            whole_searches: ask.whole,
+        },
         approve: start.yes || !crate::approval::is_possible(),
         model: start.model,
         topic: ask.topic,

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use researchx_app::actions::{Estimate, Measure, PoolStudies, Pooled, StudyEffect};
-use researchx_core::Result;
+use researchx_app::actions::{Estimate, Measure, PoolStudies, Pooled, StudyEffect, forest};
 use researchx_core::text::one_line;
+use researchx_core::{Messages, Result};
 
 use crate::cli::named;
 use crate::output::{Exit, table};
@@ -26,7 +26,7 @@ pub(super) async fn pool(session: &Session, Pool { file, measure }: Pool) -> Res
     session.output.show(&pooled, || described(&pooled))
 }
 
-fn described(pooled: &Pooled) -> String {
+pub(super) fn described(pooled: &Pooled) -> String {
     let Pooled { measure, studies, tau2, i2, q, prediction_interval: [least, most], left_out, .. } = pooled;
     let row = |name: &str, Estimate { estimate, low, high }, weight: String| {
         [one_line(name), format!("{estimate:.3}"), format!("{low:.3} to {high:.3}"), weight]
@@ -40,6 +40,12 @@ fn described(pooled: &Pooled) -> String {
         row("Fixed effect", pooled.fixed, String::new()),
     ]);
     let (freedom, percent) = (studies - 1, 100.0 * i2);
+    let plot = forest(pooled, ["", ""], Messages::of(None));
+    let sketches = std::iter::once("").chain(plot.rows.iter().map(|row| row.drawing.sketch.as_str()));
+    let with_sketch = |([study, effect, interval, weight], sketch): ([String; 4], &str)| {
+        [study, effect, interval, weight, sketch.into()]
+    };
+    let rows: Vec<_> = rows.into_iter().zip(sketches).map(with_sketch).collect();
     let mut text = format!(
         "{}\nHeterogeneity: τ² {tau2:.4}, I² {percent:.1}%, Q {q:.2} on {freedom} df. Prediction interval: {least:.3} to {most:.3}.\n",
         table(&rows)

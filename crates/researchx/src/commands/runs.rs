@@ -49,8 +49,15 @@ pub(super) async fn dispatch(session: &Session, command: Runs) -> Result<Exit> {
         Runs::Rerun { run: Id { id }, start: Start { model, yes, pace } } => {
             finish(session, session.start(RepeatRun { id, model }, pace).await?, yes, pace).await
         }
-        Runs::Overrule { run: Id { id }, include, exclude, reason, pace } => {
-            finish(session, session.start(OverruleRun { id, include, exclude, reason }, pace).await?, true, pace).await
+        Runs::Overrule { run: Id { id }, include, exclude, accept, reason, pace } => {
+            let reason = reason.unwrap_or_default();
+            finish(
+                session,
+                session.start(OverruleRun { id, include, exclude, accept, reason }, pace).await?,
+                true,
+                pace,
+            )
+            .await
         }
         Runs::Retry { run: Id { id }, pace } => {
             finish(session, session.start(RetryRun { id }, pace).await?, false, pace).await

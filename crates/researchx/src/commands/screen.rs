@@ -1,16 +1,16 @@
 //! `researchx screen`: the order in which to read a search's records, and a way to decide them one by one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::OpenOptions;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use console::{Key, Term, style};
-use researchx_app::actions::{ScreenRecords, ScreenedRecord, Screening};
-use researchx_core::text::{counted, shortened};
+use researchx_app::actions::{Converted, Decision, ScreenRecords, ScreenedRecord, Screening, Stopping};
+use researchx_core::text::{counted, one_line, shortened};
 use researchx_core::{Error, Result};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::output::{Exit, note, print, table};
 use crate::session::Session;
@@ -22,12 +22,12 @@ const DECISIONS_A_ROUND: usize = 5;
 
 #[derive(Debug, Args)]
 pub(crate) struct Screen {
-    /// RIS, BibTeX, PubMed, CSV, XLSX, or lines of {"id": ..., "title": "...", "abstract": "..."}
+    /// RIS, BibTeX, PubMed, Web of Science, EndNote, CSV, XLSX, or lines of {"id": ..., "title": "...", "abstract": "..."}
     file: PathBuf,
     /// The review's question or title
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     question: String,
-    /// What a record must be about to be included
+    /// The criteria, as a sentence or line for each
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     criteria: Option<String>,
     /// The decisions so far, as lines of {"id": ..., "included": true}
@@ -48,8 +48,9 @@ pub(super) async fn screen(session: &Session, arguments: Screen) -> Result<Exit>
     if let Some(path) = decisions.as_ref().filter(|_| interactive) {
         return decide(session, &action, path).await;
     }
-    let Screening { records, warnings } = session.call(action).await?;
+    let Screening { records, warnings, converted, stopping } = session.call(action).await?;
     warn(warnings);
+    decisions.iter().for_each(|path| convert(path, &converted));
     if session.output.json {
         let line = |ScreenedRecord { id, score, included, duplicate_of, title, .. }: &ScreenedRecord| {
             // As a 64-bit float, a score would gain digits that mean nothing.
@@ -64,15 +65,61 @@ pub(super) async fn screen(session: &Session, arguments: Screen) -> Result<Exit>
     if !next.is_empty() {
         print(listing(&next).as_bytes())?;
     }
-    note(progress(&records));
+    note(progress(&records, stopping));
     if !next.is_empty() {
         note("To decide them one by one, add --interactive --decisions FILE.");
     }
     Ok(Exit::Success)
 }
 
-fn warn(warnings: Vec<String>) {
+pub(super) fn warn(warnings: Vec<String>) {
     warnings.into_iter().for_each(|warning| note(format!("warning: {warning}")));
+}
+
+/// Gives the lines that name a record by its place that record's id and title, and keeps the file as it was beside it.
+fn convert(path: &Path, converted: &[Converted]) {
+    if converted.is_empty() {
+        return;
+    }
+    note(format!(
+        "{} named a record by its place. If the records have been sorted since, these are the wrong ones:",
+        counted(converted.len(), "decision")
+    ));
+    converted
+        .iter()
+        .for_each(|one| note(format!("  {} is {}: {}", one.place, one.id, shortened(&one_line(&one.title), 100))));
+    let by_line: HashMap<_, _> = converted.iter().map(|one| (one.line, one)).collect();
+    let rewritten = |(text, line): (&str, usize)| match (
+        by_line.get(&line),
+        serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}')),
+    ) {
+        (Some(one), Ok(mut fields)) => {
+            (fields["id"], fields["title"]) = (json!(one.id), json!(one.title));
+            format!("{fields}\n")
+        }
+        _ => format!("{text}\n"),
+    };
+    let kept = path.with_added_extension("by-place");
+    let rewrite = || {
+        let text = std::fs::read_to_string(path)?;
+        let mut copy = OpenOptions::new().create(true).append(true).open(&kept)?;
+        copy.write_all(text.as_bytes()).and_then(|()| copy.sync_data())?;
+        std::fs::write(path, text.lines().zip(1..).map(rewritten).collect::<String>())
+    };
+    match rewrite() {
+        Ok(()) => {
+            note(format!("{} now names them by content. It is kept as it was in {}.", path.display(), kept.display()));
+        }
+        Err(cause) => note(format!("warning: {} could not be converted: {cause}", path.display())),
+    }
+}
+
+pub(super) fn stopping_line(Stopping { confidence, may_stop, .. }: Stopping) -> String {
+    let advice = if may_stop { "You may stop." } else { "Go on until that is 95%." };
+    format!(
+        "It is {:.0}% sure that 95% of the relevant records have been found. {advice}",
+        (100.0 * confidence).floor()
+    )
 }
 
 fn is_open(record: &ScreenedRecord) -> bool {
@@ -92,11 +139,14 @@ fn listing(records: &[&ScreenedRecord]) -> String {
     table(&std::iter::once(header).chain(records.iter().map(row)).collect::<Vec<_>>())
 }
 
-fn progress(records: &[ScreenedRecord]) -> String {
+fn progress(records: &[ScreenedRecord], stopping: Stopping) -> String {
     let count = |decision| records.iter().filter(|record| record.included == decision).count();
     let open = records.iter().filter(|record| is_open(record)).count();
     let (all, repeats) = (counted(records.len(), "record"), counted(count(None) - open, "duplicate"));
-    format!("{all}: {} included, {} excluded, {repeats}, {open} to screen.", count(Some(true)), count(Some(false)))
+    let (included, excluded) = (count(Some(true)), count(Some(false)));
+    let rule =
+        if open > 0 && included + excluded > 0 { format!("\n{}", stopping_line(stopping)) } else { String::new() };
+    format!("{all}: {included} included, {excluded} excluded, {repeats}, {open} to screen.{rule}")
 }
 
 /// Each decision is on disk before the next record is shown.
@@ -109,19 +159,21 @@ async fn decide(session: &Session, action: &ScreenRecords, path: &Path) -> Resul
     let (mut has_stopped, mut is_first) = (false, true);
     loop {
         let decisions = path.exists().then(|| path.into());
-        let Screening { records, warnings } = session.call(ScreenRecords { decisions, ..action.clone() }).await?;
+        let Screening { records, warnings, converted, stopping } =
+            session.call(ScreenRecords { decisions, ..action.clone() }).await?;
         if std::mem::take(&mut is_first) {
             warn(warnings);
+            convert(path, &converted);
         }
-        note(format!("\n{}", style(progress(&records)).for_stderr().dim()));
+        note(format!("\n{}", style(progress(&records, stopping)).for_stderr().dim()));
         let open = records.iter().filter(|record| is_open(record) && !skipped.contains(&record.id));
         let round: Vec<_> = open.take(DECISIONS_A_ROUND).collect();
         if has_stopped || round.is_empty() {
             return Ok(Exit::Success);
         }
         for record in round {
-            match ask(record)? {
-                Answer::Decide(included) => append(path, &json!({ "id": record.id, "included": included }))?,
+            match ask(&record.title, record.year, &record.abstract_)? {
+                Answer::Decide(included) => append(path, &Decision::written(&record.id, &record.title, included, ""))?,
                 Answer::Skip => drop(skipped.insert(record.id.clone())),
                 Answer::Stop => {
                     has_stopped = true;
@@ -132,17 +184,17 @@ async fn decide(session: &Session, action: &ScreenRecords, path: &Path) -> Resul
     }
 }
 
-enum Answer {
+pub(super) enum Answer {
     Decide(bool),
     Skip,
     Stop,
 }
 
-fn ask(record: &ScreenedRecord) -> Result<Answer> {
+pub(super) fn ask(title: &str, year: Option<u16>, summary: &str) -> Result<Answer> {
     let wrapped = |text: &str| textwrap::fill(text, terminal::width());
-    let year = record.year.map(|year| format!(" ({year})")).unwrap_or_default();
-    note(format!("\n{}", style(wrapped(&format!("{}{year}", record.title))).for_stderr().bold()));
-    note(wrapped(if record.abstract_.is_empty() { "No abstract." } else { &record.abstract_ }));
+    let year = year.map(|year| format!(" ({year})")).unwrap_or_default();
+    note(format!("\n{}", style(wrapped(&format!("{title}{year}"))).for_stderr().bold()));
+    note(wrapped(if summary.is_empty() { "No abstract." } else { summary }));
     note(style("Include it? y yes, n no, s skip, q quit").for_stderr().cyan());
     loop {
         let key = Term::stderr().read_key_raw().map_err(|cause| Error::io("read", "the terminal".as_ref(), &cause))?;
@@ -158,7 +210,7 @@ fn ask(record: &ScreenedRecord) -> Result<Answer> {
     }
 }
 
-fn append(path: &Path, decision: &serde_json::Value) -> Result<()> {
+fn append(path: &Path, decision: &str) -> Result<()> {
     let failed = |cause| Error::io("write", path, &cause);
     let mut file = OpenOptions::new().create(true).append(true).open(path).map_err(failed)?;
     let earlier = std::fs::read(path).map_err(failed)?;
@@ -167,5 +219,5 @@ fn append(path: &Path, decision: &serde_json::Value) -> Result<()> {
         return Err(Error::invalid(message, "Save it as UTF-8."));
     }
     let gap = if earlier.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-    file.write_all(format!("{gap}{decision}\n").as_bytes()).and_then(|()| file.sync_data()).map_err(failed)
+    file.write_all(format!("{gap}{decision}").as_bytes()).and_then(|()| file.sync_data()).map_err(failed)
 }

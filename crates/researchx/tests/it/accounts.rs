@@ -42,11 +42,12 @@ fn every_action_is_walked_as_a_stranger_a_viewer_and_a_non_member() {
     let schedule = product.json(&["schedules", "add", QUESTION, "--cron", "@yearly"]);
     let watch = product.json(&["watches", "add", "Tessel", "--for", "library", "--cron", "@yearly"]);
     let known = product.json(&["knowledge", "list"]);
+    let review = product.json(&["reviews", "create", QUESTION]);
     let real = json!({
         "chat": chat["chat"], "turn": chat["id"], "note": note["id"], "part": part["id"], "schedule": schedule["id"],
         "watch": watch["id"], "claim": known["claims"][0]["id"], "entity": known["entities"][0]["id"],
         "id": id, "source": "s1", "sha256": run.sources[0].sha256, "collection": "notes", "task": task["id"],
-        "export": export["exports"][0]["id"], "record": record,
+        "export": export["exports"][0]["id"], "record": record, "review": review["id"],
     });
     let attempt = |client: &Client, action: &Descriptor| {
         let value = |name: &str| real[name].as_str().unwrap_or("x");
@@ -100,7 +101,10 @@ fn every_action_is_walked_as_a_stranger_a_viewer_and_a_non_member() {
         // In a workspace of their own, nothing of the other is found either.
         let answer = attempt(&outsider, action);
         assert!(!answer.text().contains("Tessel"), "{name}: {}", answer.text());
-        if ["/runs/{id}", "/chats/{chat}", "/snapshots"].iter().any(|start| action.route.path.starts_with(start)) {
+        if ["/runs/{id}", "/chats/{chat}", "/reviews/{review}", "/snapshots"]
+            .iter()
+            .any(|start| action.route.path.starts_with(start))
+        {
             assert_eq!(answer.refusal(), code(404, "NOT_FOUND"), "{name}");
         }
     }

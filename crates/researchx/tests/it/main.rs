@@ -38,6 +38,7 @@ mod providers;
 mod queue;
 mod reading;
 mod references;
+mod reviews;
 mod screening;
 mod secrets;
 mod sending;

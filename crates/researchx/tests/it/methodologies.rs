@@ -131,68 +131,117 @@ const IMPORTED: &str = "TY  - JOUR\nTI  - MOSS PASTE AND ROOF LEAKS IN THE NORTH
     TY  - JOUR\nTI  - Moss paste and roof leaks at sea\nER  - \n";
 
 #[test]
-fn a_review_accounts_for_every_record_and_a_person_can_overrule_it() {
+fn a_review_decides_nothing_by_itself_and_accounts_for_what_a_person_decides() {
     let web = literature();
     let product = scholarly(&web);
     product.write("found.ris", IMPORTED);
-    let run = product.ask(REVIEWED, &["--method", "systematic-review", "--records", "found.ris"]);
+    let run = product.ask(
+        REVIEWED,
+        &["--method", "systematic-review", "--records", "found.ris", "--criteria", "Bees are excluded."],
+    );
     let review = run.review.as_ref().unwrap();
-    let record = |words: &str| review.records.iter().find(|record| record.title.contains(words)).unwrap();
-    let fates =
-        ["the north", "dry towns", "slate", "THE NORTH", "Editorial", "bees", "at sea"].map(|words| record(words).fate);
-    use Fate::{Duplicate, ExcludedOnAbstract, Included, NotRetrieved};
+    let id_of = |words: &str| review.records.iter().find(|record| record.title.contains(words)).unwrap().id.as_str();
     assert_eq!(
-        fates,
-        [Included, Included, Included, Duplicate, ExcludedOnAbstract, ExcludedOnAbstract, NotRetrieved],
+        (run.outcome, review.flow.undecided, review.flow.screened),
+        (Some(Outcome::Partial), 6, 0),
         "{}",
         run.report
     );
-
-    let flow = review.flow;
+    assert_warns(&run, "still undecided: 6");
+    assert!(text_of(&run, "Candidates").contains("31%") && !run.report.contains("Included studies"), "{}", run.report);
+    assert_eq!(run.plan.as_ref().unwrap().exclude, ["Bees are excluded."]);
     assert_eq!(review.searches.iter().filter_map(|search| search.query.clone()).collect::<Vec<_>>(), run.queries);
-    assert_eq!(flow.identified, review.searches.iter().map(|search| search.records).sum::<usize>());
+    assert_eq!(review.flow.identified, review.searches.iter().map(|search| search.records).sum::<usize>());
+    let csv = product.text(&["export", run.id.as_str(), "--format", "screening"]);
+    assert!(csv.lines().count() == review.records.len() + 1 && csv.contains(",'=Moss paste on slate,"), "{csv}");
+
+    let overrule = |run: &Run, include: &[&str], exclude: &[&str]| {
+        let named = |flag, titles: &[&str]| titles.iter().flat_map(|words| [flag, id_of(words)]).collect::<Vec<_>>();
+        let command = vec!["runs", "overrule", run.id.as_str(), "--reason", "Sheds are not houses"];
+        product.run(&[command, named("--include", include), named("--exclude", exclude)].concat())
+    };
+    let asked = web.queries().len();
+    let decided = overrule(&run, &["the north", "dry towns", "slate", "at sea"], &["Editorial", "bees"]);
+    let flow = decided.review.as_ref().unwrap().flow;
     assert_eq!(
         (flow.identified - flow.duplicates, flow.screened, flow.sought, flow.assessed, flow.included),
         (6, 6, 4, 3, 3)
     );
-    assert!(run.report.contains("Records screened (n = 6)") && run.report.contains("automated (rule)"));
-    assert_eq!(rows(&run, "Included studies").len(), 3);
-    let csv = product.text(&["export", run.id.as_str(), "--format", "screening"]);
-    assert!(csv.lines().count() == review.records.len() + 1 && csv.contains(",'=Moss paste on slate,"), "{csv}");
+    assert_eq!(
+        (decided.outcome, rows(&decided, "Included studies").len()),
+        (Some(Outcome::Answered), 3),
+        "{}",
+        decided.report
+    );
 
-    let (asked, id) = (web.queries().len(), run.id.as_str());
-    let (out, back) = (&record("dry towns").id, &record("Editorial").id);
-    let again =
-        product.run(&["runs", "overrule", id, "--exclude", out, "--include", back, "--reason", "Sheds are not houses"]);
-    let ruled: Vec<_> =
-        again.review.as_ref().unwrap().records.iter().filter(|one| one.decided_by == Decider::Person).collect();
-    assert_eq!(ruled.len(), 2);
+    // Only the first of these was read in full.
+    let again = overrule(&decided, &[], &["the north", "dry towns"]);
     assert!(
         again.report.contains("Sheds are not houses") && !again.report.contains("did not reduce"),
         "{}",
         again.report
     );
-    assert_eq!((again.review.unwrap().flow.excluded_on_full_text, web.queries().len()), (1, asked));
-    assert_eq!(
-        product.failure(&["runs", "overrule", id, "--include", "r999", "--reason", "x"]).1["error"]["code"],
-        "NOT_FOUND"
-    );
+    let flow = again.review.unwrap().flow;
+    assert_eq!((flow.excluded_on_full_text, flow.excluded_on_abstract, web.queries().len()), (1, 3, asked));
+    let unknown = product.failure(&["runs", "overrule", run.id.as_str(), "--include", "r999", "--reason", "x"]);
+    assert_eq!(unknown.1["error"]["code"], "NOT_FOUND");
+
+    let stored = product.json(&["reviews", "create", REVIEWED, "--run", decided.id.as_str()]);
+    assert_eq!([&stored["flow"]["sought"], &stored["flow"]["excluded_on_abstract"]], [4, 2]);
 }
 
 #[test]
-fn a_model_screens_by_code_and_its_decisions_are_labelled() {
-    let model = model_for("screen", |call| {
-        let decide = |line: &str| {
-            let (id, text) = line.strip_prefix('[')?.split_once("] ")?;
-            Some(json!({"id": id, "ruled_out_by": if text.contains("420 roofs") { "none" } else { "R2" }}))
-        };
-        json!({"decisions": call.user.lines().filter_map(decide).collect::<Vec<_>>()})
-    });
-    let web = literature();
-    let run = scholarly(&web).with_model(&model).ask(REVIEWED, &["--method", "systematic-review"]);
-    let review = run.review.unwrap();
-    assert!(review.records.iter().all(|record| record.fate == Fate::Duplicate || record.decided_by == Decider::Model));
-    assert_eq!((review.flow.screened, review.flow.included), (4, 1));
+fn imported_abstracts_cost_no_pages_and_decisions_follow_their_records() {
+    let product = Product::on(&FakeWeb::start());
+    let row = |number| {
+        format!(
+            "Trial {number} of moss paste,We assigned {number}0 roofs. Moss paste reduced roof leaks by {number}%.\n"
+        )
+    };
+    product.write("found.csv", format!("title,abstract\n{}", (1..=5).map(row).collect::<String>()));
+    let ranked = product.text(&["screen", "found.csv", "--question", REVIEWED, "--json"]);
+    let decision = |line: &str| {
+        let record: serde_json::Value = serde_json::from_str(line).unwrap();
+        format!("{}\n", json!({"id": record["id"], "included": record["title"] != "Trial 1 of moss paste"}))
+    };
+    product.write("decisions.jsonl", ranked.lines().map(decision).collect::<String>());
+    product.write("found.csv", format!("title,abstract\n{}", (1..=5).rev().map(row).collect::<String>()));
+
+    let options =
+        ["--method", "systematic-review", "--dial", "sources=library", "--dial", "budget.pages=1", "--records"];
+    let run = product.ask(REVIEWED, &[&options[..], &["found.csv", "--decisions", "decisions.jsonl"]].concat());
+    let fates: Vec<_> = run.review.as_ref().unwrap().records.iter().map(|record| record.fate).collect();
+    assert_eq!(fates, [Fate::Included, Fate::Included, Fate::Included, Fate::Included, Fate::ExcludedOnAbstract]);
+    assert_eq!((run.outcome, run.usage.pages), (Some(Outcome::Answered), 0), "{:?}", run.warnings);
+    let (_, refusal) = product.failure(&[&["ask", REVIEWED], &options[..], &["decisions.jsonl"]].concat());
+    assert!(refusal["error"]["message"].to_string().contains("decisions"), "{refusal}");
+}
+
+#[test]
+fn a_model_only_proposes_until_a_person_accepts() {
+    let (web, model) = (literature(), model_for("screen", proposing("420 roofs")));
+    let product = scholarly(&web).with_model(&model);
+    let run = product.ask(REVIEWED, &["--method", "systematic-review"]);
+    let review = run.review.as_ref().unwrap();
+    assert_eq!((review.flow.undecided, review.flow.included), (4, 0));
+    assert!(
+        run.report.contains("A model proposes to include it. Meets the criteria “We randomly assigned 420 roofs"),
+        "{}",
+        run.report
+    );
+
+    let asked = model.calls_to("screen").len();
+    let review = product.run(&["runs", "overrule", run.id.as_str(), "--accept"]).review.unwrap();
+    assert!(review.records.iter().all(|record| record.fate == Fate::Duplicate || record.decided_by == Decider::Person));
+    assert_eq!((review.flow.screened, review.flow.included, model.calls_to("screen").len()), (4, 1, asked));
+}
+
+/// A judge that would include the records which have `words`, and quotes the first sentence of each abstract.
+pub(crate) fn proposing(words: &'static str) -> impl Fn(&Call) -> serde_json::Value + Send + Sync {
+    move |call| {
+        let decide = |(id, text): (&str, &str)| json!({"id": id, "ruled_out_by": if text.contains(words) { "none" } else { "R1" }, "sentence": "S2"});
+        json!({"decisions": scene::passages(call).into_iter().map(decide).collect::<Vec<_>>()})
+    }
 }
 
 #[test]

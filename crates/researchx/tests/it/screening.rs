@@ -34,6 +34,21 @@ fn records_are_ranked_by_the_question_then_by_decisions() {
 }
 
 #[test]
+fn a_decision_by_place_is_converted_once_and_then_survives_sorting() {
+    let product = Product::on(&scene::web());
+    product.write("found.csv", "title\nRoad salt\nLead filters\n");
+    product.write("decisions.jsonl", "{\"id\": 2, \"included\": true}\n");
+    let told = String::from_utf8(product.output(&SCREEN).stderr).unwrap();
+    assert!(told.contains("by its place") && told.contains(": Lead filters"), "{told}");
+
+    product.write("found.csv", "title\nLead filters\nRoad salt\n");
+    let output = product.output(&[&SCREEN[..], &["--json", "--limit", "1"]].concat());
+    let best: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(best["title"] == "Lead filters" && best["included"] == true, "{best}");
+    assert!(!String::from_utf8(output.stderr).unwrap().contains("by its place"));
+}
+
+#[test]
 fn a_decision_that_cannot_be_applied_is_named() {
     let product = Product::on(&scene::web());
     product.write("found.csv", RECORDS);

@@ -31,7 +31,8 @@ pub use self::provider::{Batch, CitationIndex, Query, SearchProvider};
 pub(crate) use self::providers::ncbi;
 pub use self::settings::SearchSettings;
 
-const MAX_HITS: usize = 500;
+/// The most that one search can give.
+pub const MAX_HITS: usize = 10_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

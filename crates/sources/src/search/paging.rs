@@ -10,7 +10,9 @@ use super::{Batch, Filters, Hit};
 pub(super) const ORDINARY_LIMIT: usize = 30;
 const FEW: usize = 5;
 const ORDINARY_PAGES: usize = 3;
-const MAX_PAGES: usize = 10;
+/// A deep search reads at least this many pages if it needs them, and one for each this many hits that it wants.
+const DEEP_PAGES: usize = 10;
+const HITS_A_PAGE: usize = 20;
 
 /// What one provider found.
 #[derive(Debug, Default)]
@@ -26,7 +28,11 @@ pub(super) async fn gather<Page: Future<Output = Result<Batch>>>(
     limit: usize,
     page: impl Fn(usize) -> Page,
 ) -> Result<Ranking> {
-    let (enough, pages) = if limit > ORDINARY_LIMIT { (limit, MAX_PAGES) } else { (limit.min(FEW), ORDINARY_PAGES) };
+    let (enough, pages) = if limit > ORDINARY_LIMIT {
+        (limit, DEEP_PAGES.max(limit / HITS_A_PAGE))
+    } else {
+        (limit.min(FEW), ORDINARY_PAGES)
+    };
     let (mut ranking, mut seen) = (Ranking::default(), HashSet::new());
     for number in 0..pages {
         let Batch { mut hits, has_more } = match page(number).await {

@@ -27,6 +27,12 @@ pub struct Paper {
     /// `YYYY`, `YYYY-MM` or `YYYY-MM-DD`.
     pub published: Option<String>,
     pub venue: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub volume: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issue: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<String>,
     /// One line a paragraph, with a blank line between them.
     pub abstract_text: Option<String>,
     /// The addresses of open copies, best first.
@@ -77,6 +83,9 @@ impl Paper {
             authors: self.authors.iter().filter_map(|name| field(name)).take(MAX_AUTHORS).collect(),
             published: self.published.as_deref().and_then(dates::tidy),
             venue: self.venue.as_deref().and_then(field),
+            volume: self.volume.as_deref().and_then(field),
+            issue: self.issue.as_deref().and_then(field),
+            pages: self.pages.as_deref().and_then(field),
             abstract_text: (!summary.is_empty()).then(|| shortened(&summary, MAX_ABSTRACT_CHARS)),
             full_text,
             cited_by: self.cited_by,
@@ -112,6 +121,9 @@ impl Paper {
             authors: if lead.authors.is_empty() { rest.authors } else { lead.authors },
             published: lead.published.or(rest.published),
             venue: lead.venue.or(rest.venue),
+            volume: lead.volume.or(rest.volume),
+            issue: lead.issue.or(rest.issue),
+            pages: lead.pages.or(rest.pages),
             abstract_text: lead.abstract_text.or(rest.abstract_text),
             full_text: [lead.full_text, rest.full_text].concat(),
             cited_by: lead.cited_by.max(rest.cited_by),

@@ -13,7 +13,7 @@ pub struct Query {
     pub text: String,
     pub class: SourceClass,
     pub filters: Filters,
-    /// The most hits that are wanted, up to 500. Only a limit above 30 is worth many pages of results.
+    /// The most hits that are wanted, up to 10,000. Only a limit above 30 is worth many pages of results.
     pub limit: usize,
 }
 

@@ -45,6 +45,7 @@ async fn a_paper_found_by_doi_arxiv_id_and_pmid_is_one_hit() {
         cited_by: Some(1),
         is_preprint: false,
         is_retracted: true,
+        ..Paper::default()
     };
     assert_eq!(searched.hits[0].paper, Some(expected));
     assert_eq!(serde_json::from_str::<Searched>(&serde_json::to_string(&searched).unwrap()).unwrap(), searched);

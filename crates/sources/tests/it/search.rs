@@ -250,9 +250,9 @@ async fn a_limit_is_kept_and_one_past_the_most_is_refused() {
     let search = listing(&web, &["searxng"]);
     let find = async |limit| search.find(&Query { limit, ..on_web("egret") }).await.map(|found| found.hits.len());
     assert_eq!((find(0).await, find(3).await), (Ok(0), Ok(3)));
-    assert_says(&find(501).await.unwrap_err().message, "limit of 500");
+    assert_says(&find(10_001).await.unwrap_err().message, "limit of 10000");
     assert_eq!(web.hits(SEARXNG), 1);
-    assert_eq!(find(500).await, Ok(10));
+    assert_eq!(find(10_000).await, Ok(10));
 }
 
 #[tokio::test]

@@ -21,6 +21,7 @@ export type Topic =
   | "notes"
   | "overrides"
   | "plan"
+  | "reviews"
   | "run"
   | "runs"
   | "schedules"

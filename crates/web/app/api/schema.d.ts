@@ -1392,6 +1392,262 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.list"];
+        put?: never;
+        post: operations["reviews.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.get"];
+        put?: never;
+        post?: never;
+        delete: operations["reviews.delete"];
+        options?: never;
+        head?: never;
+        patch: operations["reviews.update"];
+        trace?: never;
+    };
+    "/api/reviews/{review}/imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/records": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.records"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/acceptances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.accept"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/texts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.attach"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.studies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/extractions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.extract"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/numbers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["reviews.set_number"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/appraisals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.appraise"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/judgements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["reviews.judge_bias"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["reviews.report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/reviews/{review}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["reviews.export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/schedules": {
         parameters: {
             query?: never;
@@ -2106,6 +2362,7 @@ export interface components {
             allow_domains: string[];
             deny_domains: string[];
             providers: string[];
+            whole_searches: boolean;
         };
         Language: string;
         Status: "queued" | "running" | "awaiting_input" | "awaiting_approval" | "paused" | "cancelling" | "cancelled" | "retry_waiting" | "completed" | "failed" | "timed_out" | "retry_exhausted";
@@ -2183,6 +2440,9 @@ export interface components {
             type: "chart";
             chart: components["schemas"]["Chart"];
         } | {
+            type: "figure";
+            figure: components["schemas"]["Figure"];
+        } | {
             type: "remark";
             ruling: components["schemas"]["FactRuling"] | null;
             text: string;
@@ -2252,6 +2512,35 @@ export interface components {
             value: number;
             claim: string;
         };
+        Figure: {
+            caption: string;
+            columns: string[];
+            rows: components["schemas"]["FigureRow"][];
+        };
+        FigureRow: {
+            label: string;
+            drawing: components["schemas"]["Drawing"];
+            values: string[];
+            study: string | null;
+            claims: string[];
+        };
+        Drawing: {
+            width: number;
+            height: number;
+            shapes: components["schemas"]["Shape"][];
+            sketch: string;
+        };
+        Shape: {
+            type: "polygon";
+            corners: number[][];
+            tone: components["schemas"]["Tone"];
+        } | {
+            type: "text";
+            at: number[];
+            text: string;
+            tone: components["schemas"]["Tone"];
+        };
+        Tone: ("ink" | "faint" | "accent" | "good" | "caution" | "bad") | "paper";
         Verdict: ("unsupported" | "contradicted") | "supported" | "partial" | "inference" | "unchecked";
         ManuscriptSentence: {
             text: string;
@@ -2372,30 +2661,42 @@ export interface components {
             searches: components["schemas"]["LoggedSearch"][];
             records: components["schemas"]["Screening"][];
             flow: components["schemas"]["Flow"];
+            stored_as: string | null;
         };
         LoggedSearch: {
             database: string;
             query: string | null;
             records: number;
             failure: string | null;
+            is_whole: boolean;
         };
         Screening: {
             id: string;
+            key: string;
             title: string;
             url: string;
             fate: components["schemas"]["Fate"];
             reason: string;
             decided_by: components["schemas"]["Decider"];
+            proposal: components["schemas"]["Proposal"] | null;
+            has_full_text: boolean;
         };
-        Fate: "duplicate" | "excluded_on_abstract" | "not_retrieved" | "excluded_on_full_text" | "included";
+        Fate: ("duplicate" | "undecided" | "excluded_on_abstract" | "not_retrieved" | "excluded_on_full_text" | "included") | "awaiting_full_text";
         Decider: "rule" | "model" | "person";
+        Proposal: {
+            included: boolean;
+            reason: string;
+            quote: string;
+        };
         Flow: {
             identified: number;
             duplicates: number;
             beyond_limit: number;
+            undecided: number;
             screened: number;
             excluded_on_abstract: number;
             sought: number;
+            awaiting_full_text: number;
             not_retrieved: number;
             assessed: number;
             excluded_on_full_text: number;
@@ -2737,6 +3038,8 @@ export interface components {
         Screening2: {
             records: components["schemas"]["ScreenedRecord"][];
             warnings: string[];
+            converted: components["schemas"]["Converted"][];
+            stopping: components["schemas"]["Stopping"];
         };
         ScreenedRecord: {
             id: string;
@@ -2746,6 +3049,17 @@ export interface components {
             title: string;
             year: number | null;
             abstract: string;
+        };
+        Converted: {
+            line: number;
+            place: string;
+            id: string;
+            title: string;
+        };
+        Stopping: {
+            recall: number;
+            confidence: number;
+            may_stop: boolean;
         };
         Pooled: {
             measure: components["schemas"]["Measure"];
@@ -3421,6 +3735,192 @@ export interface components {
             b: components["schemas"]["Sibling"];
             diff: components["schemas"]["Diff"] | null;
         };
+        ReviewView: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            question: string;
+            criteria: components["schemas"]["Criteria"];
+            reviewers: number;
+            imports: components["schemas"]["ReviewImport"][];
+            parted: string[];
+            has_stopped: boolean;
+            outcomes: components["schemas"]["TrialOutcome"][];
+            outcomes_made: number;
+            report: components["schemas"]["RunId"] | null;
+            workspace: string;
+            flow: components["schemas"]["Flow"];
+            stages: components["schemas"]["FlowStage"][];
+            counts: {
+                [key: string]: number;
+            };
+            progress: components["schemas"]["ReviewerProgress"][];
+            kappa: number | null;
+            stopping: components["schemas"]["Stopping"];
+            reasons: string[];
+            warnings: string[];
+        };
+        Criteria: {
+            include: string[];
+            exclude: string[];
+        };
+        ReviewImport: {
+            searches: components["schemas"]["LoggedSearch"][];
+            beyond_limit: number;
+            records: components["schemas"]["Digest"];
+            origin: components["schemas"]["Digest"];
+            at: string;
+        };
+        TrialOutcome: {
+            id: string;
+            name: string;
+            treated: string;
+            control: string;
+            measure: components["schemas"]["Measure"];
+        };
+        ReviewerProgress: {
+            name: string;
+            abstracts: number;
+            full_texts: number;
+        };
+        ReviewList: {
+            reviews: components["schemas"]["FiledProtocol"][];
+            next: components["schemas"]["Cursor"] | null;
+        };
+        FiledProtocol: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            question: string;
+            criteria: components["schemas"]["Criteria"];
+            reviewers: number;
+            imports: components["schemas"]["ReviewImport"][];
+            parted: string[];
+            has_stopped: boolean;
+            outcomes: components["schemas"]["TrialOutcome"][];
+            outcomes_made: number;
+            report: components["schemas"]["RunId"] | null;
+        };
+        RecordList: {
+            records: components["schemas"]["RecordView"][];
+            total: number;
+        };
+        RecordView: {
+            id: string;
+            title: string;
+            abstract: string;
+            authors: string[];
+            year: number | null;
+            journal: string | null;
+            volume: string | null;
+            issue: string | null;
+            pages: string | null;
+            doi: string | null;
+            pmid: string | null;
+            url: string | null;
+            fate: components["schemas"]["Fate"];
+            reason: string;
+            same_as: components["schemas"]["BibliographicRecord"] | null;
+            conflict: components["schemas"]["ScreeningStage"] | null;
+            votes: components["schemas"]["VoteView"][];
+            proposal: components["schemas"]["Proposal"] | null;
+            full_text: components["schemas"]["Digest"] | null;
+        };
+        BibliographicRecord: {
+            id: string;
+            title: string;
+            abstract: string;
+            authors: string[];
+            year: number | null;
+            journal: string | null;
+            volume: string | null;
+            issue: string | null;
+            pages: string | null;
+            doi: string | null;
+            pmid: string | null;
+            url: string | null;
+        };
+        ScreeningStage: "abstract" | "full_text";
+        VoteView: {
+            stage: components["schemas"]["ScreeningStage"];
+            name: string;
+            is_mine: boolean;
+            choice: components["schemas"]["Choice"];
+            reason: string;
+            casting: components["schemas"]["Casting"];
+        };
+        Choice: ("include" | "exclude") | "not_retrieved";
+        Casting: "vote" | "acceptance" | "settlement";
+        Decided: {
+            decided: number;
+        };
+        Proposed: {
+            proposed: number;
+            left: number;
+            usage: components["schemas"]["Usage"];
+            warnings: string[];
+        };
+        StudyList: {
+            studies: components["schemas"]["StudyView"][];
+        };
+        StudyView: {
+            record: string;
+            label: string;
+            numbers: {
+                [key: string]: {
+                    events_control?: components["schemas"]["TrialNumber"];
+                    events_treated?: components["schemas"]["TrialNumber"];
+                    mean_control?: components["schemas"]["TrialNumber"];
+                    mean_treated?: components["schemas"]["TrialNumber"];
+                    sd_control?: components["schemas"]["TrialNumber"];
+                    sd_treated?: components["schemas"]["TrialNumber"];
+                    total_control?: components["schemas"]["TrialNumber"];
+                    total_treated?: components["schemas"]["TrialNumber"];
+                };
+            };
+            bias: {
+                deviations?: components["schemas"]["BiasAssessment"];
+                measurement?: components["schemas"]["BiasAssessment"];
+                missing_data?: components["schemas"]["BiasAssessment"];
+                randomisation?: components["schemas"]["BiasAssessment"];
+                selection?: components["schemas"]["BiasAssessment"];
+            };
+            title: string;
+            text: components["schemas"]["Digest"] | null;
+            has_full_text: boolean;
+            revision: number | null;
+            warnings: string[];
+        };
+        TrialNumber: {
+            value: number;
+            quotes: components["schemas"]["Citation"][];
+            verdict: components["schemas"]["Verdict"];
+            reason: string;
+            confirmed_by: string | null;
+        };
+        BiasAssessment: {
+            quotes: components["schemas"]["Citation"][];
+            proposed: components["schemas"]["Risk"] | null;
+            judged: components["schemas"]["Risk"] | null;
+            judged_by: string | null;
+            reason: string;
+        };
+        Risk: "low" | "some_concerns" | "high";
+        ReviewResults: {
+            syntheses: components["schemas"]["Synthesis"][];
+            traffic_lights: components["schemas"]["Figure"] | null;
+        };
+        Synthesis: {
+            outcome: components["schemas"]["TrialOutcome"];
+            pooled: components["schemas"]["Pooled"] | null;
+            error: components["schemas"]["Error"] | null;
+            remarks: string[];
+            figures: components["schemas"]["Figure"][];
+        };
         FiledSchedule: {
             id: string;
             owner: string;
@@ -3578,6 +4078,7 @@ export interface components {
             monthly_money: number | null;
             spent_tokens: number;
             spent_money: number;
+            revision: number;
         };
         OwnKeyList: {
             keys: components["schemas"]["OwnKey"][];
@@ -3585,6 +4086,7 @@ export interface components {
         OwnKey: {
             name: string;
             is_set: boolean;
+            revision: number;
         };
         IssuedToken: {
             id: string;
@@ -3648,6 +4150,7 @@ export interface components {
             cache: string;
             file: string;
             settings: unknown;
+            revision: number;
             origins: {
                 [key: string]: components["schemas"]["Origin"];
             };
@@ -3670,6 +4173,7 @@ export interface components {
         };
         SettingList: {
             settings: components["schemas"]["Setting"][];
+            revision: number;
         };
         Setting: {
             key: string;
@@ -3682,6 +4186,7 @@ export interface components {
         SecretState: {
             name: string;
             found_in: string | null;
+            revision: number;
         };
         AgentList: {
             agents: components["schemas"]["ListedAgent"][];
@@ -3853,12 +4358,15 @@ export interface operations {
                     collections?: string[];
                     each?: boolean;
                     records?: string[];
+                    criteria?: string | null;
+                    decisions?: string | null;
                     options?: {
                         language?: string | null;
                         search_language?: string | null;
                         allow_domains?: string[];
                         deny_domains?: string[];
                         providers?: string[];
+                        whole_searches?: boolean;
                     };
                     plan?: {
                         title?: string | null;
@@ -4439,12 +4947,13 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": {
                     include?: string[];
                     exclude?: string[];
-                    reason: string;
+                    accept?: boolean;
+                    reason?: string;
                 };
             };
         };
@@ -7535,6 +8044,664 @@ export interface operations {
             "5XX": components["responses"]["Failure"];
         };
     };
+    "reviews.list": {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    question: string;
+                    criteria?: string | null;
+                    reviewers?: number | null;
+                    records?: string[];
+                    run?: string | null;
+                    decisions?: string | null;
+                    decided?: [
+                        string,
+                        boolean
+                    ][];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewView"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.get": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewView"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.delete": {
+        parameters: {
+            query?: {
+                revision?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.update": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    question?: string | null;
+                    criteria?: string | null;
+                    reviewers?: number | null;
+                    part?: string[];
+                    rejoin?: string[];
+                    has_stopped?: boolean | null;
+                    add_outcome?: {
+                        name: string;
+                        treated: string;
+                        control: string;
+                        measure: ("rr" | "or" | "rd" | "md") | "smd";
+                    } | null;
+                    remove_outcome?: string | null;
+                    set_measure?: [
+                        string,
+                        ("rr" | "or" | "rd" | "md") | "smd"
+                    ] | null;
+                    revision?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewView"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.import": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    records?: string[];
+                    run?: string | null;
+                    decisions?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewView"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.records": {
+        parameters: {
+            query?: {
+                list?: ("conflicts" | "included" | "excluded" | "all") | "abstracts" | "full_texts" | "proposals" | "duplicates";
+                query?: string;
+                offset?: number;
+                limit?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecordList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.decide": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    stage: "abstract" | "full_text";
+                    decisions: {
+                        record: string;
+                        choice?: (("include" | "exclude") | "not_retrieved") | null;
+                        reason?: string;
+                    }[];
+                    settles?: boolean;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decided"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.propose": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Proposed"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.accept": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    records?: string[] | null;
+                    included?: boolean | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decided"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.attach": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    record?: string | null;
+                    files?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.studies": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.extract": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    record: string;
+                    outcome: string;
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.set_number": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    record: string;
+                    outcome: string;
+                    field: "events_treated" | "mean_treated" | "sd_treated" | "total_treated" | "events_control" | "mean_control" | "sd_control" | "total_control";
+                    value?: number | null;
+                    revision?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.appraise": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    record: string;
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.judge_bias": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    record: string;
+                    domain: "randomisation" | "deviations" | "missing_data" | "measurement" | "selection";
+                    risk?: "low" | "some_concerns" | "high" | null;
+                    reason?: string | null;
+                    revision?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.results": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewResults"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.report": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "reviews.export": {
+        parameters: {
+            query: {
+                format: "screening" | "decisions" | "numbers" | "bias";
+                outcome?: string;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                review: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
     "schedules.list": {
         parameters: {
             query?: {
@@ -8142,7 +9309,9 @@ export interface operations {
     "me.update": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -8152,6 +9321,7 @@ export interface operations {
                     name?: string | null;
                     password?: string | null;
                     current_password?: string | null;
+                    revision?: number | null;
                 };
             };
         };
@@ -8164,6 +9334,8 @@ export interface operations {
                     "application/json": components["schemas"]["Me"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8192,7 +9364,9 @@ export interface operations {
     "keys.set": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -8202,26 +9376,34 @@ export interface operations {
             content: {
                 "application/json": {
                     value: string;
+                    revision?: number | null;
                 };
             };
         };
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["OwnKey"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
     };
     "keys.delete": {
         parameters: {
-            query?: never;
-            header?: never;
+            query?: {
+                revision?: number;
+            };
+            header?: {
+                "If-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -8231,12 +9413,15 @@ export interface operations {
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["OwnKey"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8355,6 +9540,7 @@ export interface operations {
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8368,7 +9554,9 @@ export interface operations {
     "users.update": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path: {
                 user: string;
             };
@@ -8384,18 +9572,22 @@ export interface operations {
                     may_research?: boolean | null;
                     monthly_tokens?: number | null;
                     monthly_money?: number | null;
+                    revision?: number | null;
                 };
             };
         };
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["Account"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8818,6 +10010,7 @@ export interface operations {
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8831,7 +10024,9 @@ export interface operations {
     "config.add": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -8843,18 +10038,22 @@ export interface operations {
                         key: string;
                         value?: string | null;
                     }[];
+                    revision?: number | null;
                 };
             };
         };
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["SettingList"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8862,7 +10061,9 @@ export interface operations {
     "config.set": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -8873,18 +10074,22 @@ export interface operations {
                         key: string;
                         value?: string | null;
                     }[];
+                    revision?: number | null;
                 };
             };
         };
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["SettingList"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8902,6 +10107,7 @@ export interface operations {
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -8936,7 +10142,9 @@ export interface operations {
     "secrets.set": {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -8947,18 +10155,22 @@ export interface operations {
                 "application/json": {
                     value: string;
                     store?: "file" | "keyring" | null;
+                    revision?: number | null;
                 };
             };
         };
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["SecretState"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };
@@ -8967,8 +10179,11 @@ export interface operations {
         parameters: {
             query?: {
                 store?: "file" | "keyring";
+                revision?: number;
             };
-            header?: never;
+            header?: {
+                "If-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -8978,12 +10193,15 @@ export interface operations {
         responses: {
             200: {
                 headers: {
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
                     "application/json": components["schemas"]["SecretState"];
                 };
             };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
             "4XX": components["responses"]["Failure"];
             "5XX": components["responses"]["Failure"];
         };

@@ -10,7 +10,7 @@ import { useQueryString } from "../lib/hooks";
 import { Attachments } from "../ui/Attachments";
 import { Button } from "../ui/Button";
 import { ForEditors } from "../ui/Editing";
-import { Checkbox, Form, Select, type Values } from "../ui/Form";
+import { Checkbox, Form, Select, TextArea, type Values } from "../ui/Form";
 import { ErrorNotice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Loaded, Loading } from "../ui/States";
@@ -86,6 +86,7 @@ function Choices({
       documents: draft.files.map(({ file }) => file),
       collections: draft.collections,
       records: dials.format === "review" ? records.map(({ file }) => file) : [],
+      criteria: value("criteria") || null,
       each: value("each") !== "",
       model: value("model") || null,
       words: Number(value("words")) || null,
@@ -135,13 +136,21 @@ function Choices({
           )}
         </dl>
         {dials.format === "review" && (
-          <Attachments
-            label="Import records"
-            hint="RIS, BibTeX, CSV or JSON Lines, exported from a database."
-            multiple
-            files={records}
-            onChange={(change) => setDraft((now) => ({ ...now, records: change(now.records ?? []) }))}
-          />
+          <>
+            <TextArea
+              label="Criteria"
+              {...field("criteria")}
+              hint="Optional. A line for each, and say which exclude."
+            />
+            <Checkbox {...checkbox("whole_searches", false)} label="Take every hit of each search, not only the best" />
+            <Attachments
+              label="Import records"
+              hint="RIS, BibTeX, CSV or JSON Lines, exported from a database."
+              multiple
+              files={records}
+              onChange={(change) => setDraft((now) => ({ ...now, records: change(now.records ?? []) }))}
+            />
+          </>
         )}
         {takesLength(format, hasModel) && (
           <Select

@@ -13,7 +13,7 @@ export function useDraftFields() {
     field: (name: string, usual: string | number = "") => ({
       name,
       value: changes[name] ?? usual,
-      onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
+      onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>) =>
         set(name, target.value, String(usual)),
     }),
     checkbox: (name: string, usual: boolean) => ({

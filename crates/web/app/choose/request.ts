@@ -41,6 +41,7 @@ export function runOptions(value: Values): NewRun["options"] {
     search_language: value("search_language") || null,
     allow_domains: items(value("allow_domains"), /[,\s]/),
     deny_domains: items(value("deny_domains"), /[,\s]/),
+    ...(value("whole_searches") && { whole_searches: true }),
     ...(value("providers") && { providers: items(value("providers")) }),
   };
 }

@@ -37,7 +37,8 @@ export const createClaim = (body: BodyOf<"claims.create">) => ok(api.POST("/api/
 export const updateClaim = (id: string, body: BodyOf<"claims.update">) =>
   ok(api.PATCH("/api/claims/{claim}", { ...ofClaim(id), body }));
 
-export const deleteClaim = (id: string, revision: number) => trashed(api.DELETE("/api/claims/{claim}", at(revision, ofClaim(id))));
+export const deleteClaim = (id: string, revision: number) =>
+  trashed(api.DELETE("/api/claims/{claim}", at(revision, ofClaim(id))));
 
 export const readEntity = (id: string) => ok(api.GET("/api/entities/{entity}", ofEntity(id)));
 
@@ -49,4 +50,5 @@ export const updateEntity = (id: string, body: BodyOf<"entities.update">) =>
 export const mergeEntity = (id: string, into: string) =>
   ok(api.POST("/api/merge/entities", { body: { entities: [into, id] } }));
 
-export const deleteEntity = (id: string, revision: number) => trashed(api.DELETE("/api/entities/{entity}", at(revision, ofEntity(id))));
+export const deleteEntity = (id: string, revision: number) =>
+  trashed(api.DELETE("/api/entities/{entity}", at(revision, ofEntity(id))));

@@ -7,18 +7,22 @@ export function useTitle(title: string) {
   }, [title]);
 }
 
-/** Binds single keys, except while the reader types or has a dialog or menu open. */
-export function useKeys(bindings: Record<string, (() => void) | undefined>) {
+/**
+ * Binds single keys in either case, except while the reader types or has a dialog or menu open. A key that is held down
+ * acts once, unless it is among those that `repeat`.
+ */
+export function useKeys(bindings: Record<string, (() => void) | undefined>, repeat: string[] = []) {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     const target = event.target as Element;
     const isTyping =
       target.matches("input:not([type=checkbox], [type=radio]), textarea") ||
       (target.matches("select") && event.key !== "Escape");
     const isCovered = document.querySelector("dialog[open], [role=menu]:popover-open") !== null;
-    const action = bindings[event.key];
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const action = bindings[key];
     if (!action || isTyping || isCovered || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || repeat.includes(key)) action();
   });
   useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);

@@ -31,13 +31,16 @@ function Room({ run, lines }: { run: Run; lines: ManuscriptLine[] }) {
   const room = useRoomState(run, lines);
   const { claim, panel } = room;
   const sections = sectionsOf(run, lines);
-  useKeys({
-    j: () => room.step(1),
-    k: () => room.step(-1),
-    x: () => claim && room.toggleTick(claim.id),
-    l: () => room.showPanel(panel === "ledger" ? null : "ledger"),
-    Escape: () => room.showPanel(null),
-  });
+  useKeys(
+    {
+      j: () => room.step(1),
+      k: () => room.step(-1),
+      x: () => claim && room.toggleTick(claim.id),
+      l: () => room.showPanel(panel === "ledger" ? null : "ledger"),
+      Escape: () => room.showPanel(null),
+    },
+    ["j", "k"],
+  );
 
   // A panel that opens or closes reflows the report, which would carry the claim out of sight.
   const selected = claim?.id;

@@ -97,15 +97,27 @@ function UserRow({ user }: { user: Account }) {
           title={`Monthly caps for ${name}`}
           onClose={() => setCapping(false)}
           thing={user}
-          fieldsOf={(account) => ({ tokens: String(account.monthly_tokens ?? ""), money: String(account.monthly_money ?? "") })}
+          fieldsOf={(account) => ({
+            tokens: String(account.monthly_tokens ?? ""),
+            money: String(account.monthly_money ?? ""),
+          })}
           typed={(value) => ({ tokens: value("tokens"), money: value("money") })}
           read={() => readUser(id)}
-          save={({ tokens, money, revision }) => update({ monthly_tokens: cap(tokens), monthly_money: cap(money), revision })}
+          save={({ tokens, money, revision }) =>
+            update({ monthly_tokens: cap(tokens), monthly_money: cap(money), revision })
+          }
         >
           {({ monthly_tokens, monthly_money }) => (
             <>
               <p className="muted">Every use of a model counts, from the first of each month.</p>
-              <Input label="Tokens" name="tokens" type="number" min={0} placeholder="No cap" defaultValue={monthly_tokens ?? ""} />
+              <Input
+                label="Tokens"
+                name="tokens"
+                type="number"
+                min={0}
+                placeholder="No cap"
+                defaultValue={monthly_tokens ?? ""}
+              />
               <Input
                 label="Money"
                 name="money"

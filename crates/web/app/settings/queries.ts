@@ -17,7 +17,10 @@ export const configQuery = queryOptions({
 export const saveSettings = (values: Record<string, string | null>, revision?: number) =>
   ok(
     api.PATCH("/api/config", {
-      body: { edits: Object.entries(values).map(([key, value]) => ({ key, value: value === "" ? null : value })), revision },
+      body: {
+        edits: Object.entries(values).map(([key, value]) => ({ key, value: value === "" ? null : value })),
+        revision,
+      },
     }),
   );
 
@@ -39,7 +42,8 @@ export const secretsQuery = queryOptions({
 export const setSecret = (name: string, value: string, revision?: number) =>
   ok(api.PUT("/api/secrets/{name}", { ...named(name), body: { value, revision } }));
 
-export const deleteSecret = (name: string, revision: number) => ok(api.DELETE("/api/secrets/{name}", at(revision, named(name))));
+export const deleteSecret = (name: string, revision: number) =>
+  ok(api.DELETE("/api/secrets/{name}", at(revision, named(name))));
 
 export const findProviders = (body: BodyOf<"providers.find">) => ok(api.POST("/api/providers/find", { body }));
 
@@ -83,7 +87,8 @@ export const ownKeysQuery = queryOptions({ queryKey: ["keys"], queryFn: () => ok
 export const setOwnKey = (name: string, value: string, revision: number) =>
   ok(api.PUT("/api/me/keys/{name}", { ...named(name), body: { value, revision } }));
 
-export const deleteOwnKey = (name: string, revision: number) => ok(api.DELETE("/api/me/keys/{name}", at(revision, named(name))));
+export const deleteOwnKey = (name: string, revision: number) =>
+  ok(api.DELETE("/api/me/keys/{name}", at(revision, named(name))));
 
 export const tokensQuery = queryOptions({ queryKey: ["tokens"], queryFn: () => ok(api.GET("/api/tokens")) });
 
@@ -112,7 +117,8 @@ export const addMember = (user: string, role: Role) => ok(api.POST("/api/workspa
 export const setRole = ({ user, ...body }: { user: string; role: Role; revision: number }) =>
   ok(api.PUT("/api/workspace/members/{user}", { ...ofUser(user), body }));
 
-export const removeMember = (user: string, revision: number) => ok(api.DELETE("/api/workspace/members/{user}", at(revision, ofUser(user))));
+export const removeMember = (user: string, revision: number) =>
+  ok(api.DELETE("/api/workspace/members/{user}", at(revision, ofUser(user))));
 
 export const useLog = (scope: "workspace" | "installation") =>
   usePages(

@@ -26,8 +26,8 @@ const Collection = lazy(() => import("../library/Collection"));
 const History = lazy(() => import("../history/History"));
 const Library = lazy(() => import("../library/Library"));
 const Reader = lazy(() => import("../library/Reader"));
-const Screening = lazy(() => import("../screening/Screening"));
-const Screenings = lazy(() => import("../screening/Screenings"));
+const Reviews = lazy(() => import("../reviews/Reviews"));
+const ReviewScreen = lazy(() => import("../reviews/ReviewScreen"));
 const Settings = lazy(() => import("../settings/Settings"));
 const TaskScreen = lazy(() => import("../tasks/TaskScreen"));
 const Tasks = lazy(() => import("../tasks/Tasks"));
@@ -105,10 +105,10 @@ function Screen() {
             <Route path="/audit">
               <Audit />
             </Route>
-            <Route path="/screening">
-              <Screenings />
+            <Route path="/reviews">
+              <Reviews />
             </Route>
-            <Route path="/screening/:id">{({ id }) => <Screening id={id} />}</Route>
+            <Route path="/reviews/:id">{({ id }) => <ReviewScreen key={id} id={id} />}</Route>
             <Route path="/library">
               <Library />
             </Route>

@@ -29,7 +29,7 @@ export const MORE_PLACES = [
   { path: "/chat", name: "Research chat", icon: MessageSquareQuote },
   { path: "/graph", name: "Graph", icon: Waypoints },
   { path: "/compare", name: "Compare", icon: Columns2 },
-  { path: "/screening", name: "Screening", icon: ListFilter },
+  { path: "/reviews", name: "Systematic reviews", icon: ListFilter },
   { path: "/read", name: "Reader", icon: Globe },
   { path: "/inbox", name: "Inbox", icon: Inbox },
   { path: "/watches", name: "Watches", icon: Radar },

@@ -39,4 +39,5 @@ export const attachEvidence = (id: string, evidence: Evidence, workspace?: strin
 export const updateTask = (id: string, body: BodyOf<"tasks.update">) =>
   ok(api.PATCH("/api/tasks/{task}", { ...ofTask(id), body }));
 
-export const deleteTask = (id: string, revision: number) => trashed(api.DELETE("/api/tasks/{task}", at(revision, ofTask(id))));
+export const deleteTask = (id: string, revision: number) =>
+  trashed(api.DELETE("/api/tasks/{task}", at(revision, ofTask(id))));

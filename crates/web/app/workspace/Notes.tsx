@@ -82,7 +82,9 @@ function NoteRow({ note, others }: { note: Note; others: Note[] }) {
               ),
             },
             { name: "Publish", icon: BookUp, dialog: (close) => <PublishDialog note={note} onClose={close} /> },
-            deletion("this note", `A published copy stays in the library. ${RESTORABLE}`, () => deleteNote(id, note.revision)),
+            deletion("this note", `A published copy stays in the library. ${RESTORABLE}`, () =>
+              deleteNote(id, note.revision),
+            ),
           ]}
         />
       </div>

@@ -98,7 +98,9 @@ function TaskRow({ task }: { task: Task }) {
         label={`More for “${task.title}”`}
         edits={[
           { name: "Edit", icon: Pencil, dialog: (close) => <EditTaskDialog task={task} onClose={close} /> },
-          deletion("this task", `Its copy of the evidence goes with it. ${RESTORABLE}`, () => deleteTask(task.id, task.revision)),
+          deletion("this task", `Its copy of the evidence goes with it. ${RESTORABLE}`, () =>
+            deleteTask(task.id, task.revision),
+          ),
         ]}
       />
     </li>

@@ -71,7 +71,8 @@ export const mergeNote = (id: string, into: string) =>
 export const publishNote = (id: string, body: BodyOf<"notes.publish">) =>
   ok(api.POST("/api/notes/{note}/publish", { ...ofNote(id), body }));
 
-export const deleteNote = (id: string, revision: number) => trashed(api.DELETE("/api/notes/{note}", at(revision, ofNote(id))));
+export const deleteNote = (id: string, revision: number) =>
+  trashed(api.DELETE("/api/notes/{note}", at(revision, ofNote(id))));
 
 export const readPlan = async () => (await ok(api.GET("/api/plan"))).parts;
 
@@ -82,4 +83,5 @@ export const createPart = (part: BodyOf<"plan.create">["part"]) => ok(api.POST("
 export const updatePart = (id: string, body: BodyOf<"plan.update">) =>
   ok(api.PATCH("/api/plan/{part}", { ...ofPart(id), body }));
 
-export const deletePart = (id: string, revision: number) => trashed(api.DELETE("/api/plan/{part}", at(revision, ofPart(id))));
+export const deletePart = (id: string, revision: number) =>
+  trashed(api.DELETE("/api/plan/{part}", at(revision, ofPart(id))));

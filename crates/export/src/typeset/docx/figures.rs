@@ -14,7 +14,7 @@ use crate::typeset::theme::Colour;
 /// About the width of a letter in a table, and the space around a cell's text, in twentieths of a point.
 const LETTER: f32 = 115.0;
 const CELL_PADDING: f32 = 220.0;
-const EMU_PER_POINT: f32 = 12_700.0;
+pub(super) const EMU_PER_POINT: f32 = 12_700.0;
 /// A longer cell may need more than a page.
 const LONGEST_UNBROKEN_CELL: usize = 600;
 
@@ -140,7 +140,7 @@ fn extent(text: &str) -> Extent {
 }
 
 /// A table is followed by a paragraph, or Word would join it to the next.
-fn grid(style: &str, is_leftwards: bool, widths: &[f32], rows: &str) -> String {
+pub(super) fn grid(style: &str, is_leftwards: bool, widths: &[f32], rows: &str) -> String {
     let columns: String = widths.iter().map(|width| format!(r#"<w:gridCol w:w="{width:.0}"/>"#)).collect();
     let direction = if is_leftwards { "<w:bidiVisual/>" } else { "" };
     let properties = format!(
@@ -150,11 +150,11 @@ fn grid(style: &str, is_leftwards: bool, widths: &[f32], rows: &str) -> String {
     format!("<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{columns}</w:tblGrid>{rows}</w:tbl>{after}")
 }
 
-fn row(properties: &str, cells: &str) -> String {
+pub(super) fn row(properties: &str, cells: &str) -> String {
     format!("<w:tr><w:trPr>{properties}</w:trPr>{cells}</w:tr>")
 }
 
-fn cell(properties: &str, paragraphs: &str) -> String {
+pub(super) fn cell(properties: &str, paragraphs: &str) -> String {
     format!("<w:tc><w:tcPr>{properties}</w:tcPr>{paragraphs}</w:tc>")
 }
 

@@ -2,6 +2,7 @@
 
 mod figures;
 mod package;
+mod plots;
 mod text;
 
 use crate::model::{Block, Inference, Line, Role};
@@ -78,6 +79,7 @@ impl Writer<'_> {
                 lines + &self.paragraph("Caption", &spans(caption))
             }
             Block::Chart { title, bars } => self.chart(title, bars),
+            Block::Figure(figure) => self.figure(figure),
             Block::Inferences(inferences) => inferences.iter().map(|inference| self.inference(inference)).collect(),
             Block::Table(table) => self.table(table),
             Block::Timeline(table) => self.timeline(table),

@@ -30,6 +30,7 @@ impl HtmlPage<'_> {
                 )
             }
             Block::Chart { title, bars } => self.chart(title, bars),
+            Block::Figure(figure) => self.figure(figure),
             Block::Inferences(inferences) => self.inferences(inferences),
             Block::Table(table) => self.table(table),
             Block::Timeline(table) => self.timeline(table),
@@ -38,7 +39,7 @@ impl HtmlPage<'_> {
         }
     }
 
-    fn element(&self, tag: &str, attributes: &str, line: &[Inline]) -> String {
+    pub(super) fn element(&self, tag: &str, attributes: &str, line: &[Inline]) -> String {
         format!("<{tag}{attributes}{}>{}</{tag}>", self.direction(runs_leftwards(&spans(line))), self.line(line))
     }
 

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod inline;
+mod plots;
 
 use crate::model::{Label, Role, Section};
 use base64::Engine;

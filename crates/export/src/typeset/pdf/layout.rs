@@ -21,7 +21,7 @@ const MINOR_HEADING: Setting = Setting { size: 10.5, colour: Colour::MUTED, ..SU
 const CODE: Setting = Setting { size: 10.8, leading: 12.5, ..BODY };
 const APPARATUS: Setting = Setting { size: 10.0, leading: 13.8, ..BODY };
 const ASIDE: Setting = Setting { colour: Colour::MUTED, ..APPARATUS };
-const FINE: Setting = Setting { size: 8.8, leading: 12.0, ..ASIDE };
+pub(super) const FINE: Setting = Setting { size: 8.8, leading: 12.0, ..ASIDE };
 
 /// A paragraph of no more lines than this is never split between pages.
 const MOST_LINES_KEPT: usize = 5;
@@ -160,6 +160,7 @@ impl<'a, 'f> Layout<'a, 'f> {
             Block::List(style, items) => self.list(*style, items, setting),
             Block::Code { code, caption, .. } => self.code(code, caption),
             Block::Chart { title, bars } => self.chart(title, bars),
+            Block::Figure(figure) => self.figure(figure),
             Block::Inferences(inferences) => inferences.iter().for_each(|inference| self.inference(inference)),
             Block::Table(table) => self.table(table),
             Block::Timeline(table) => self.timeline(table),

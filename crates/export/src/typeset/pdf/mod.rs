@@ -10,6 +10,7 @@ mod layout;
 mod pages;
 mod paint;
 mod paragraph;
+mod plots;
 mod shaper;
 
 use std::collections::BTreeSet;

@@ -88,6 +88,9 @@ pub(crate) fn run_with(extra: &str) -> Run {
         ..finding(text("Elders"), &["c3"], None)
     };
     let record = Screening {
+        key: "a7".into(),
+        proposal: None,
+        has_full_text: false,
         id: "r1".into(),
         title: text("Murine gait"),
         url: text("javascript:alert(1)"),
@@ -95,8 +98,13 @@ pub(crate) fn run_with(extra: &str) -> Run {
         reason: text("Wrong population"),
         decided_by: Decider::Model,
     };
-    let search =
-        LoggedSearch { database: text("pubmed"), query: Some(text("blockers AND gait")), records: 1, failure: None };
+    let search = LoggedSearch {
+        database: text("pubmed"),
+        query: Some(text("blockers AND gait")),
+        records: 1,
+        failure: None,
+        is_whole: false,
+    };
     crate::composed(Run {
         writer: Writer::Mixed,
         outcome: Some(Outcome::Partial),

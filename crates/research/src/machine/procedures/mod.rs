@@ -89,6 +89,9 @@ pub(crate) fn procedure(spec: &Spec) -> &'static dyn Procedure {
     if spec.research().is_some_and(|research| research.revision.is_some()) {
         return &revision::Revise;
     }
+    if spec.research().is_some_and(|research| research.dossier.is_some()) {
+        return &review::WriteUp;
+    }
     let named = spec.research().and_then(|research| research.methodology.procedure.as_deref());
     let is_able = |one: &dyn Procedure| !one.flags().needs_writer || spec.role_models.writer.is_some();
     let mut able = PROCEDURES.iter().filter(|(_, one)| is_able(*one));

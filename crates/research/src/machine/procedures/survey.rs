@@ -1,16 +1,15 @@
 //! A survey of a field: papers and those that they cite or are cited by, as themes, a timeline and a table of results.
 
-use researchx_core::Plan;
+use researchx_core::{Plan, Proposal};
 use researchx_sources::Direction;
 use researchx_workflow::{Replayed, join};
 
 use super::{Procedure, ProcedureFlags};
 use crate::Methodology;
-use crate::calls::screen::{Decided, ScreenRecords};
+use crate::calls::screen::{Proposals, ScreenRecords};
 use crate::evidence::{Origin, Page};
 use crate::fallback::aspects::AspectQuery;
 use crate::fallback::cues::UNSOLVED;
-use crate::fallback::screening::Criteria;
 use crate::fallback::subjects;
 use crate::lead::Via;
 use crate::machine::estimate::Work;
@@ -26,7 +25,6 @@ use crate::machine::worker::{Worker, explore, pooled};
 use crate::machine::writing::CALLS_A_PIECE;
 use crate::spec::{Research, Spec};
 use crate::steps::assess::Assess;
-use crate::steps::screen::Screenings;
 use crate::steps::search::Search;
 
 /// The most works in the table.
@@ -34,8 +32,6 @@ pub(super) const MOST_STUDIES: usize = 12;
 /// The best papers of each sub-question, whose citations are followed.
 const SEEDS: usize = 2;
 const RELATED: usize = 10;
-/// How many works a model screens in one call.
-const BATCH: usize = 12;
 const OFF_TOPIC: &str = "It is not about the question's subject";
 
 /// A work that was read and is not in the table, and the key of the message that says why.
@@ -62,7 +58,7 @@ impl Procedure for Survey {
     fn estimate(&self, _: &Spec, research: &Research, plan: &Plan, work: &mut Work) {
         longform::estimate(plan, work);
         work.pages += plan.sub_questions.len() * research.methodology.reading.pages;
-        work.calls += work.pages.div_ceil(BATCH) + MOST_STUDIES * CALLS_A_PIECE;
+        work.calls += work.pages.div_ceil(ScreenRecords::BATCH) + MOST_STUDIES * CALLS_A_PIECE;
     }
 
     fn conduct<'a>(&self, replay: &mut Replay<'a>, study: &Study<'a>) -> Replayed<Vec<Section>> {
@@ -93,23 +89,22 @@ impl Procedure for Survey {
 fn screen(replay: &mut Replay, study: &Study, read: &[Origin]) -> Replayed<(Vec<Origin>, Vec<LeftOut>)> {
     let query = study.query(&replay.topic);
     let assess = |(source, number): (&Origin, usize)| {
-        let assess_one = || Assess { query: query.clone(), criteria: Criteria::relevance(), source: source.clone() };
-        replay.step(&format!("assess/{number}"), assess_one).map(|Screenings(screened)| &screened[0])
+        replay.step(&format!("assess/{number}"), || Assess { query: query.clone(), source: source.clone() })
     };
     let by_rule = join(read.iter().zip(1..).map(assess))?;
-    let opinions = join(by_rule.chunks(BATCH).zip(1..).map(|(batch, number): (_, usize)| {
-        let records = batch.iter().map(|one| one.text.clone()).collect();
-        let reply =
-            replay.ask(&format!("screen/{number}"), ScreenRecords { reasons: vec![OFF_TOPIC.into()], records })?;
-        let decided = reply.map_or(&[][..], |Decided(decided)| decided);
-        Ok((0..batch.len()).map(|place| decided.contains(&(place, Some(0)))).collect::<Vec<_>>())
+    let works: Vec<_> = read.iter().zip(&by_rule).map(|(origin, one)| (&*origin.title, &*one.opening)).collect();
+    let opinions = join(works.chunks(ScreenRecords::BATCH).zip(1..).map(|(batch, number): (_, usize)| {
+        let call = ScreenRecords::new(vec![OFF_TOPIC.into()], batch.iter().copied());
+        let proposals = replay.ask(&format!("screen/{number}"), call)?.map_or(&[][..], |Proposals(all)| all);
+        let is_ruled_out = |place| matches!(proposals.get(place), Some(Some(Proposal { included: false, .. })));
+        Ok((0..batch.len()).map(is_ruled_out).collect::<Vec<_>>())
     }))?;
     let has_model = study.writer.is_some() || replay.spec.role_models.judge.is_some();
     let (mut about, mut left_out) = (Vec::new(), Vec::new());
     for ((origin, screened), is_ruled_out) in read.iter().cloned().zip(by_rule).zip(opinions.concat()) {
-        match (is_ruled_out, screened.objection) {
+        match (is_ruled_out, screened.is_about) {
             (true, _) => left_out.push((origin, "remark.other_subject")),
-            (false, Some(_)) if !has_model => {
+            (false, false) if !has_model => {
                 left_out.push((origin, "remark.words_apart"));
             }
             _ => about.push(origin),

@@ -107,9 +107,12 @@ pub(crate) enum Runs {
         /// Exclude these records
         #[arg(long, value_name = "RECORD", value_delimiter = ',')]
         exclude: Vec<String>,
+        /// Accept the model's proposal on every other undecided record
+        #[arg(long)]
+        accept: bool,
         /// Why, as the report will give it
-        #[arg(long, value_name = "TEXT")]
-        reason: String,
+        #[arg(long, value_name = "TEXT", required_unless_present = "accept")]
+        reason: Option<String>,
         #[command(flatten)]
         pace: Pace,
     },

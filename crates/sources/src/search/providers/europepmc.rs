@@ -97,6 +97,7 @@ struct Work {
     first_publication_date: Option<String>,
     pub_year: Option<String>,
     journal_info: Option<Issue>,
+    page_info: Option<String>,
     cited_by_count: Option<u64>,
     pub_type_list: Option<List<String>>,
     comment_correction_list: Option<List<Notice>>,
@@ -113,6 +114,8 @@ struct Author {
 #[derive(Deserialize)]
 struct Issue {
     journal: Option<Journal>,
+    volume: Option<String>,
+    issue: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -148,6 +151,9 @@ impl Work {
             title: markup::text(&self.title.unwrap_or_default()),
             authors: items(self.author_list).map(name).collect(),
             published: self.first_publication_date.or(self.pub_year),
+            volume: self.journal_info.as_ref().and_then(|info| info.volume.clone()),
+            issue: self.journal_info.as_ref().and_then(|info| info.issue.clone()),
+            pages: self.page_info,
             venue: self.journal_info.and_then(|issue| issue.journal?.title),
             abstract_text: self.abstract_text.as_deref().map(markup::text),
             full_text: Vec::from_iter(self.pmcid.as_deref().and_then(identifiers::pubmed_central_link)),

@@ -30,7 +30,7 @@ const MAX_QUERY_CHARS: usize = 400;
 const MAX_PAGE_SIZE: usize = 50;
 const SEARCH_PRICE_USD: f64 = 0.001;
 const FIELDS: &str = "id,doi,ids,title,type,publication_date,publication_year,authorships,primary_location,locations,\
-                      abstract_inverted_index,cited_by_count,is_retracted";
+                      abstract_inverted_index,cited_by_count,is_retracted,biblio";
 
 const REST_WHEN_BUSY: Duration = Duration::from_secs(30);
 
@@ -180,6 +180,15 @@ struct Work {
     abstract_inverted_index: Option<BTreeMap<String, Vec<u32>>>,
     cited_by_count: Option<u64>,
     is_retracted: Option<bool>,
+    biblio: Option<Biblio>,
+}
+
+#[derive(Default, Deserialize)]
+struct Biblio {
+    volume: Option<String>,
+    issue: Option<String>,
+    first_page: Option<String>,
+    last_page: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -218,6 +227,8 @@ impl Work {
         });
         let open = || places.iter().filter(|place| place.is_oa == Some(true));
         let authors = self.authorships.into_iter().flatten().filter_map(|entry| entry.author?.display_name);
+        let Biblio { volume, issue, first_page, last_page } = self.biblio.unwrap_or_default();
+        let last_page = last_page.filter(|last| Some(last) != first_page.as_ref()).map(|last| format!("-{last}"));
         Paper {
             doi: self.doi,
             arxiv: places.iter().find_map(|place| identifiers::arxiv(place.landing_page_url.as_ref()?)),
@@ -227,6 +238,9 @@ impl Work {
             authors: authors.collect(),
             published: self.publication_date.or(self.publication_year.map(|year| year.to_string())),
             venue: self.primary_location.and_then(|place| place.source?.display_name),
+            volume,
+            issue,
+            pages: first_page.map(|first| first + &last_page.unwrap_or_default()),
             abstract_text: self.abstract_inverted_index.as_ref().map(in_order),
             full_text: open().filter_map(Location::file).chain(open().filter_map(Location::page)).collect(),
             cited_by: self.cited_by_count,

@@ -1,19 +1,20 @@
 import type { ReportBlock } from "../../api/types";
 import { Coded } from "../../ui/Notice";
+import { Plot } from "../../ui/Plot";
+import { Prisma } from "../../ui/Prisma";
 import { RulingMark } from "../../ui/Verdict";
 import { useRoom } from "../room";
 import { directionOf } from "../wording";
 import { Disagreements } from "./Disagreements";
 import { BarChart, Matrix, Timeline } from "./Figures";
 import { Notes } from "./Notes";
-import { Prisma } from "./Prisma";
 import { References } from "./References";
 import { Decisions, Protocol, SearchLog } from "./Review";
 import { CodeClaim, Sentences } from "./Sentence";
 
 /** One block of the report's tree. `heading` is that of its section. */
 export function Block({ block, heading }: { block: ReportBlock; heading: string }) {
-  const { run, claims, translated } = useRoom();
+  const { run, claims, translated, select } = useRoom();
   const direction = (ids: string[]) => directionOf(ids.map((id) => claims.get(id)?.text).join(""));
   switch (block.type) {
     case "paragraph":
@@ -43,6 +44,11 @@ export function Block({ block, heading }: { block: ReportBlock; heading: string 
       return <CodeClaim id={block.claim} language={block.language} />;
     case "chart":
       return <BarChart chart={block.chart} />;
+    case "figure": {
+      const opener = ({ claims: [first] }: { claims: string[] }) =>
+        first ? () => select(claims.get(first)) : undefined;
+      return <Plot figure={block.figure} opener={opener} />;
+    }
     case "remark":
       return (
         <p className="remark">
@@ -61,9 +67,9 @@ export function Block({ block, heading }: { block: ReportBlock; heading: string 
     case "search_log":
       return run.review && <SearchLog review={run.review} />;
     case "flow":
-      return <Prisma stages={block.stages} />;
+      return <Prisma stages={block.stages} translated={translated} />;
     case "screening":
-      return run.review && <Decisions run={run.id} review={run.review} />;
+      return run.review && <Decisions run={run} review={run.review} />;
     case "references":
       return <References />;
     case "notes":

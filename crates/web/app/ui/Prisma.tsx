@@ -1,16 +1,20 @@
-import type { FlowStage } from "../../api/types";
-import { capitalised, number } from "../../lib/format";
-import { useRoom } from "../room";
+import type { FlowStage } from "../api/types";
+import { capitalised, number } from "../lib/format";
 
 /** The flow of records through a systematic review. */
-export function Prisma({ stages }: { stages: FlowStage[] }) {
-  const { translated } = useRoom();
+export function Prisma({
+  stages,
+  translated,
+}: {
+  stages: FlowStage[];
+  translated?: (key: string) => string | undefined;
+}) {
   return (
     <ol className="prisma">
       {stages.map(({ phase, reached, dropped }, index) => (
         <li key={index}>
           <span className="label">
-            {phase !== stages[index - 1]?.phase && (translated(`phase.${phase}`) ?? capitalised(phase))}
+            {phase !== stages[index - 1]?.phase && (translated?.(`phase.${phase}`) ?? capitalised(phase))}
           </span>
           <Box className="reached" counts={reached} />
           {dropped.length > 0 && <Box className="dropped" counts={dropped} />}
