@@ -1,4 +1,4 @@
-import { button, choose, downloadBy, expect, expectAccessible, test, textFile } from "./studio";
+import { button, choose, expect, expectAccessible, test, textFile } from "./studio";
 
 const BRIDGE = textFile(
   "bridge.md",
