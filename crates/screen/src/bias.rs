@@ -99,6 +99,7 @@ pub fn traffic_lights(trials: &[Trial], messages: Messages) -> Option<Figure> {
     };
     let domains = Domain::ALL.iter().zip(1..).map(|(domain, number)| format!("D{number} {}", domain.name(messages)));
     let signs = Risk::ALL.iter().map(|risk| format!("{} {}", risk.light().0, risk.name(messages)));
+    let signs = signs.chain([format!("? {}", messages.text("fate.undecided"))]);
     Some(Figure {
         caption: format!(
             "RoB 2. {}. {}.",

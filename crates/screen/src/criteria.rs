@@ -29,21 +29,20 @@ impl Criteria {
     pub fn parse(text: &str) -> Self {
         let (mut criteria, mut is_under_exclusion) = (Self::default(), false);
         for line in text.lines().map(|line| one_line(line.trim_start_matches([' ', '\t', '-', '*', '•', '#']))) {
+            // A heading with criteria after it on its line holds for that line alone.
+            let mut is_excluding = is_under_exclusion;
             for mut sentence in sentences(&line).into_iter().map(|range| &line[range]) {
                 let (heading, rest) = sentence.split_once(':').unwrap_or((sentence, ""));
                 let is_heading = heading.len() <= LONGEST_HEADING
                     && (heading.len() < sentence.len() || heading.split(' ').count() <= 2)
                     && has(heading, &EXCLUDING) != has(heading, &INCLUDING);
-                if is_heading {
-                    (is_under_exclusion, sentence) = (has(heading, &EXCLUDING), rest.trim());
-                } else if sentence.ends_with(':') {
-                    is_under_exclusion = has(sentence, &EXCLUDING);
+                if is_heading || sentence.ends_with(':') {
+                    is_excluding = excludes(heading);
+                    is_under_exclusion = is_excluding && rest.trim().is_empty();
+                    sentence = if is_heading { rest.trim() } else { sentence };
                 }
-                let list = if is_under_exclusion || excludes(sentence) {
-                    &mut criteria.exclude
-                } else {
-                    &mut criteria.include
-                };
+                let list =
+                    if is_excluding || excludes(sentence) { &mut criteria.exclude } else { &mut criteria.include };
                 list.extend(sentence.contains(char::is_alphabetic).then(|| sentence.to_owned()));
             }
         }
@@ -63,7 +62,9 @@ impl Criteria {
     /// The words that count in a record's favour: those of the criteria to include, up to any exception.
     pub(crate) fn wanted(&self) -> String {
         let before_exception = |criterion: &String| {
-            let end = tokens(criterion).into_iter().find(|token| token.is_in(EXCEPTING) || token.is_in(NEGATING));
+            let end = tokens(criterion)
+                .into_iter()
+                .find(|token| token.is_in(EXCEPTING) || token.is_in(NEGATING) || has(token.text, &EXCLUDING));
             criterion[..end.map_or(criterion.len(), |token| token.start)].to_owned()
         };
         self.include.iter().map(before_exception).collect::<Vec<_>>().join(" ")
@@ -79,7 +80,11 @@ impl Criteria {
 
 fn has(text: &str, starts: &[&str]) -> bool {
     let words = tokens(text).into_iter().filter(|token| token.kind == Kind::Word && !token.is_in(EXCEPTING));
-    words.map(|word| word.text.to_lowercase()).any(|word| starts.iter().any(|start| word.starts_with(start)))
+    // "Exclusive" starts like a word for excluding, in many languages, and is none.
+    words
+        .map(|word| word.text.to_lowercase())
+        .filter(|word| !word.contains("clusiv"))
+        .any(|word| starts.iter().any(|start| word.starts_with(start)))
 }
 
 /// True of "Animal studies were excluded" and "Letters are not eligible", but not of "Adults, excluding smokers".
@@ -90,5 +95,8 @@ fn excludes(sentence: &str) -> bool {
         words[at].is_in(NEGATING)
             && (at == 0 || is_verb && has(&sentence[words[at].start..], &["inclu", "eligib", "consider", "review"]))
     };
-    has(sentence, &EXCLUDING) || (0..words.len()).any(denies)
+    // One that first says what to include keeps that, and the rest is an exception.
+    let first = words.iter().find(|word| has(word.text, &EXCLUDING) || has(word.text, &INCLUDING));
+    let ends_so = words.iter().rfind(|word| word.kind == Kind::Word).is_some_and(|word| has(word.text, &EXCLUDING));
+    first.is_some_and(|word| has(word.text, &EXCLUDING)) || ends_so || (0..words.len()).any(denies)
 }

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::Record;
 use crate::record::plain;
+use crate::{Record, duplicates};
 
 const OTHER_RECORDS: &str = "Check that the decisions were made on these records.";
 
@@ -76,8 +76,7 @@ pub struct Converted {
 pub struct Names<'r> {
     records: &'r [Record],
     ids: HashMap<&'r str, usize>,
-    /// The first record with each title.
-    titles: HashMap<String, usize>,
+    titles: HashMap<String, Vec<usize>>,
     /// The records that had each id of their own before they were told apart, in order.
     sharers: HashMap<&'r str, Vec<usize>>,
     pub converted: Vec<Converted>,
@@ -88,7 +87,7 @@ impl<'r> Names<'r> {
         let (mut ids, mut titles, mut sharers) = (HashMap::new(), HashMap::new(), HashMap::<_, Vec<_>>::new());
         for (place, Record { id, title, .. }) in records.iter().enumerate() {
             ids.insert(id.as_str(), place);
-            titles.entry(plain(title)).or_insert(place);
+            titles.entry(plain(title)).or_insert_with(Vec::new).push(place);
             id.split_once('~').into_iter().for_each(|(own, _)| sharers.entry(own).or_default().push(place));
         }
         Self { records, ids, titles, sharers, converted: Vec::new() }
@@ -104,7 +103,14 @@ impl<'r> Names<'r> {
         };
         if let Some(title) = title {
             let same = named.filter(|&place| plain(&self.records[place].title) == title);
-            return same.or(self.titles.get(&title).copied()).ok_or_else(|| unknown("id and title".into()));
+            let namesakes = self.titles.get(&title).ok_or_else(|| unknown("id and title".into()))?;
+            let records = || namesakes.iter().map(|&place| self.records[place].clone()).collect::<Vec<_>>();
+            if same.is_none() && duplicates(&records())[1..].contains(&None) {
+                let ids: Vec<_> = records().into_iter().take(5).map(|record| record.id).collect();
+                let message = format!("line {line} has the id of no record, and the title of several works");
+                return Err(Error::invalid(message, format!("Give it the id of one of them: {}.", ids.join(", "))));
+            }
+            return Ok(same.unwrap_or(namesakes[0]));
         }
         if let Some(place) = named {
             return Ok(place);

@@ -10,6 +10,7 @@
 
 use std::ops::Range;
 
+use crate::Field;
 use researchx_core::text::shortened;
 use researchx_core::{Block, BlockKind, Document, TableBlocks};
 use researchx_text::{Analyser, Marks, fold, is_function_word, sentences};
@@ -42,8 +43,7 @@ const NOTHING: [&str; 3] = ["no", "none", "neither"];
 #[derive(Debug, Clone)]
 pub struct Sought<'a> {
     pub value: f64,
-    /// A count is never a percentage.
-    pub is_count: bool,
+    pub field: Field,
     /// The other arm's number for the same thing, if that is known.
     pub counterpart: Option<f64>,
     pub outcome: &'a str,
@@ -124,7 +124,7 @@ impl Finder<'_> {
         let labels: Vec<_> = table.rows.iter().map(|row| cells(row)[0]).collect();
         let caption: Vec<_> = table.caption.iter().map(|block| self.text(block)).collect();
         let located = |(column, cell): (usize, &&str)| {
-            let end = *occurrences(cell, self.sought.value, self.sought.is_count).first()?;
+            let end = *occurrences(cell, self.sought.value, self.sought.field).first()?;
             // Arms are the columns of most tables, and the rows of some.
             let side = match self.side(names[column], &names) {
                 Side::Unknown => self.side(own[0], &labels),
@@ -159,16 +159,27 @@ impl Finder<'_> {
     }
 
     fn in_sentence(&self, range: Range<usize>) -> Option<Located> {
-        let (text, Sought { value, is_count, counterpart, .. }) = (&self.document.text[range.clone()], self.sought);
-        let end = *occurrences(text, *value, *is_count).first()?;
-        let theirs = counterpart.and_then(|other| occurrences(text, other, *is_count).first().copied());
+        let (text, Sought { value, field, counterpart, .. }) = (&self.document.text[range.clone()], self.sought);
+        let end = *occurrences(text, *value, *field).first()?;
+        // One mention can be both arms' only if it is their size, as in "30 in each group".
+        let mentions = counterpart.map(|other| occurrences(text, other, *field)).unwrap_or_default();
+        let theirs = mentions.into_iter().find(|&theirs| theirs != end || field.quantity() == "total");
         let words = terms(text);
-        let [own, other] = self.arms.each_ref().map(|terms| words.iter().rposition(|word| terms.contains(word)));
-        let side = match (own, other, theirs) {
+        let named = |terms: &Vec<String>| {
+            Some([
+                words.iter().position(|word| terms.contains(word))?,
+                words.iter().rposition(|word| terms.contains(word))?,
+            ])
+        };
+        let side = match (named(&self.arms[0]), named(&self.arms[1]), theirs) {
             (Some(_), None, None) => Side::OwnArm,
-            (Some(_), Some(_), Some(theirs)) if theirs == end => Side::OwnArm,
-            (Some(own), Some(other), Some(theirs)) if (own < other) == (end < theirs) => Side::OwnArm,
-            (Some(_), Some(_), Some(_)) => Side::OtherArm,
+            (Some(_), Some(_), Some(_)) if *counterpart == Some(*value) => Side::OwnArm,
+            // An arm may be named again, so its first mention and its last must tell the same.
+            (Some(own), Some(other), Some(theirs)) => match [0, 1].map(|at| (own[at] < other[at]) == (end < theirs)) {
+                [true, true] => Side::OwnArm,
+                [false, false] => Side::OtherArm,
+                _ => Side::Unknown,
+            },
             _ => Side::Unknown,
         };
         let (aboutness, percentage) = (self.aboutness(text), percentage(&text[end..]));
@@ -192,8 +203,8 @@ fn shared(wanted: &[String], text: &str) -> usize {
     own.iter().filter(|term| wanted.contains(term)).count()
 }
 
-/// Where each mention of `value` ends in `text`.
-fn occurrences(text: &str, value: f64, is_count: bool) -> Vec<usize> {
+/// Where each mention of `value` ends in `text`. A count is never a percentage, and in "5 ± 2" or "5 (2)" the mean comes first.
+fn occurrences(text: &str, value: f64, field: Field) -> Vec<usize> {
     let is_part = |c: char| c.is_alphanumeric() || ".,·".contains(c);
     let mut found = Vec::new();
     for piece in text.split(|c| !is_part(c)).map(|piece| piece.trim_end_matches(['.', ',']).trim_start_matches(',')) {
@@ -208,10 +219,15 @@ fn occurrences(text: &str, value: f64, is_count: bool) -> Vec<usize> {
         let readings =
             [digits.replace(',', ""), digits.replace(',', ".")].map(|digits| digits.replace('·', ".").parse().ok());
         let mut values = readings.into_iter().flatten().chain(spelt.map(|count| count as f64));
-        let is_percentage = text[end..].trim_start().starts_with('%');
-        if values.any(|own: f64| (if is_negative { -own } else { own }) == value)
-            && !(is_count && is_percentage && value > 0.0)
-        {
+        let (lead, after) = (before.trim_end(), text[end..].trim_start());
+        let is_bracketed = after.starts_with(')')
+            && lead.strip_suffix('(').is_some_and(|rest| rest.trim_end().ends_with(char::is_numeric));
+        let fits = match field.quantity() {
+            "mean" => !lead.ends_with('±') && !is_bracketed,
+            "sd" => !after.starts_with('±') && (lead.ends_with('±') || percentage(after).is_none()),
+            _ => !after.starts_with('%') || value == 0.0,
+        };
+        if fits && values.any(|own: f64| (if is_negative { -own } else { own }) == value) {
             found.push(end);
         }
     }

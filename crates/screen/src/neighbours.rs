@@ -3,12 +3,9 @@
 //! The last relevant records to be found are those with no abstract or with unusual words, and their company gives
 //! them away.
 
-use crate::learner::Features;
-use crate::vectors::Vector;
+use crate::vectors::{Vector, dot};
 
 const NEIGHBOURS: usize = 25;
-/// How many times scores are passed on, so that the neighbours of neighbours count a little too.
-const HOPS: usize = 3;
 /// The share of two records' likeness that comes from their meaning, where that is known.
 const MEANING_SHARE: f32 = 0.3;
 
@@ -43,10 +40,11 @@ pub(crate) fn of(vectors: &[Vector], terms: usize, meanings: &[Vec<f32>]) -> Vec
         near.iter_mut().for_each(|(other, likeness)| *likeness = std::mem::take(&mut overlap[*other]));
         keep_best(&mut near, CANDIDATES);
         vector.iter().for_each(|&(term, weight)| spread[term] = weight);
-        near.iter_mut().for_each(|(other, likeness)| *likeness = vectors[*other].dot(&spread));
+        near.iter_mut().for_each(|(other, likeness)| *likeness = dot(&vectors[*other], &spread));
         vector.iter().for_each(|&(term, _)| spread[term] = 0.0);
         for (other, likeness) in near.iter_mut().filter(|_| !meanings.is_empty()) {
-            *likeness = (*likeness + MEANING_SHARE * (meanings[record].dot(&meanings[*other]) - *likeness)).max(0.0);
+            let by_meaning: f32 = meanings[record].iter().zip(&meanings[*other]).map(|(a, b)| a * b).sum();
+            *likeness = (*likeness + MEANING_SHARE * (by_meaning - *likeness)).max(0.0);
         }
         keep_best(&mut near, NEIGHBOURS);
         near
@@ -56,16 +54,12 @@ pub(crate) fn of(vectors: &[Vector], terms: usize, meanings: &[Vec<f32>]) -> Vec
 
 /// Each score, averaged with the mean score of its record's neighbours.
 pub(crate) fn smoothed(scores: &[f32], neighbours: &[Neighbours]) -> Vec<f32> {
-    let hop = |passed: Vec<f32>, _| {
-        let smooth = |(own, near): (&f32, &Neighbours)| {
-            // In a short list the nearest may be barely alike, and then they count for little.
-            let total = near.iter().map(|(_, likeness)| likeness).sum::<f32>();
-            own + 0.5 * near.iter().map(|&(other, likeness)| likeness * (passed[other] - own)).sum::<f32>()
-                / total.max(1.0)
-        };
-        scores.iter().zip(neighbours).map(smooth).collect()
+    let smooth = |(own, near): (&f32, &Neighbours)| {
+        // In a short list the nearest may be barely alike, and then they count for little.
+        let total = near.iter().map(|(_, likeness)| likeness).sum::<f32>();
+        own + 0.5 * near.iter().map(|&(other, likeness)| likeness * (scores[other] - own)).sum::<f32>() / total.max(1.0)
     };
-    (0..HOPS).fold(scores.to_vec(), hop)
+    scores.iter().zip(neighbours).map(smooth).collect()
 }
 
 fn keep_best(records: &mut Vec<(usize, f32)>, count: usize) {

@@ -94,13 +94,15 @@ pub struct Number {
     pub reason: String,
     /// The name of the person who confirmed or entered it.
     pub confirmed_by: Option<String>,
+    /// Whether a person gave it, and not a model.
+    pub is_entered: bool,
 }
 
 impl Number {
     /// One that a person gives, with no text to check it against.
     pub fn entered(value: f64) -> Self {
         let reason = "It has not been checked against the study's text.".into();
-        Self { value, quotes: Vec::new(), verdict: Verdict::Unsupported, reason, confirmed_by: None }
+        Self { value, quotes: Vec::new(), verdict: Verdict::Unsupported, reason, confirmed_by: None, is_entered: true }
     }
 
     pub fn unquoted(&self) -> Self {

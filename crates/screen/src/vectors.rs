@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use researchx_text::{Analyser, Marks, fold, words};
 
-use crate::learner::Features;
-
 /// How many words of an abstract one word of a title counts for.
 const TITLE_WEIGHT: f32 = 3.0;
 
@@ -50,12 +48,6 @@ pub(crate) fn of<'t>(texts: impl Iterator<Item = (&'t str, &'t str)>) -> (Vec<Ve
     (vectors, holders.len())
 }
 
-impl Features for Vector {
-    fn dot(&self, weights: &[f32]) -> f32 {
-        self.iter().map(|&(term, weight)| weight * weights[term]).sum()
-    }
-
-    fn add_to(&self, sums: &mut [f32], factor: f32) {
-        self.iter().for_each(|&(term, weight)| sums[term] += factor * weight);
-    }
+pub(crate) fn dot(vector: &Vector, weights: &[f32]) -> f32 {
+    vector.iter().map(|&(term, weight)| weight * weights[term]).sum()
 }

@@ -3,7 +3,10 @@
 
 use std::collections::HashSet;
 
-use researchx_screen::{Criteria, Names, Ranker, Record, Stopping, duplicates, kappa, read_decisions};
+use researchx_core::{Block, BlockKind, Document};
+use researchx_screen::{
+    Criteria, Field, Names, Ranker, Record, Side, Sought, Stopping, duplicates, kappa, locate, read_decisions,
+};
 
 fn rank(question: &str, criteria: &str, records: &[Record], decisions: &[(usize, bool)]) -> Vec<f32> {
     Ranker::new(question, &Criteria::parse(criteria), records, Vec::new()).scores(decisions)
@@ -241,4 +244,60 @@ fn with_nothing_to_go_on_scores_are_still_numbers() {
     assert!(rank("lead", "", &[], &[]).is_empty());
     assert_eq!(rank("", "", &["", "?"].map(titled), &[]), [0.5, 0.5]);
     assert_eq!(rank("lead", "", &[titled("lead")], &[(0, false)]), [0.0]);
+}
+
+#[test]
+fn a_criterion_is_for_excluding_only_where_it_says_so() {
+    let text = "Exclusion criteria: pregnancy\nOutcomes: mortality\nNot for inclusion: mice\nTrials of exclusive breastfeeding.\n\
+        Trials that include adults and exclude children.\nReviews that include animals were excluded.";
+    let Criteria { include, exclude } = Criteria::parse(text);
+    assert_eq!(exclude, ["pregnancy", "mice", "Reviews that include animals were excluded."]);
+    assert_eq!(include.len(), 3, "{include:?}");
+}
+
+#[test]
+fn a_title_that_two_works_share_decides_neither() {
+    let records = identified(
+        "a.csv",
+        "title,author,year\nA trial of moss paste on slate roofs,Alder,1995\nA trial of moss paste on slate roofs,Birch,2004",
+    );
+    let decisions =
+        read_decisions(br#"{"id": "gone", "title": "A trial of moss paste on slate roofs", "included": true}"#)
+            .unwrap();
+    assert!(Names::of(&records).find(&decisions[0]).unwrap_err().message.contains("several works"));
+}
+
+#[test]
+fn a_number_in_a_sentence_belongs_to_one_arm_and_one_quantity() {
+    let side = |text: &str, field, value, counterpart| {
+        let blocks = vec![Block { kind: BlockKind::Paragraph, range: 0..text.len() }];
+        let (document, arms) =
+            (Document { text: text.into(), blocks, ..Document::default() }, ["tar".into(), "moss paste".into()]);
+        let whole = 0..text.len();
+        Some(
+            locate(
+                &document,
+                &[whole],
+                &Sought { value, field, counterpart: Some(counterpart), outcome: "leaks", arms },
+            )?
+            .side,
+        )
+    };
+    let counts = "Leaks occurred in 45 roofs with moss paste and 58 with tar.";
+    let sides =
+        [(58.0, 45.0), (45.0, 58.0), (45.0, 45.0)].map(|(own, other)| side(counts, Field::EventsControl, own, other));
+    assert_eq!(sides, [Side::OwnArm, Side::OtherArm, Side::Unknown].map(Some));
+    for means in ["With tar, leaks lasted 26.5 ± 27.4 hours.", "With tar, leaks lasted 26.5 (27.4) hours."] {
+        let sought = [
+            (Field::MeanControl, 26.5),
+            (Field::SdControl, 27.4),
+            (Field::MeanControl, 27.4),
+            (Field::SdControl, 26.5),
+        ];
+        assert_eq!(
+            sought.map(|(field, value)| side(means, field, value, 1.0).is_some()),
+            [true, true, false, false],
+            "{means}"
+        );
+    }
 }

@@ -14,6 +14,7 @@ use researchx_screen::{Criteria, Measure, Stopping};
 pub use researchx_screen::{Domain, Field, Number, Risk, Synthesis};
 use researchx_store::Filed;
 use researchx_workspace::bounds::at_most;
+use researchx_workspace::reviews::Standing;
 pub use researchx_workspace::reviews::{Choice, Mark, Progress, Protocol, ScreeningStage};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -290,6 +291,18 @@ impl UpdateReview {
                 (100.0 * stopping.confidence).floor()
             );
             return Err(Error::invalid(message, "Go on screening until that is 95%."));
+        }
+        let is_blind_to = |standing: &Standing<'_>, place: usize, stage: ScreeningStage| {
+            standing.waits_for(context.actor.user(), place, stage)
+                && !standing.tally.poll(place, stage).votes.is_empty()
+        };
+        let has_unseen = |standing: &Standing<'_>| {
+            standing
+                .originals()
+                .any(|place| ScreeningStage::ALL.iter().any(|&stage| is_blind_to(standing, place, stage)))
+        };
+        if self.reviewers == Some(1) && open.look(has_unseen).await {
+            return Err(Error::invalid("that would show votes to which you are blind", "Vote on those records first."));
         }
         if let Some((id, measure)) = &self.set_measure
             && open.protocol.outcome(id)?.measure.is_binary() != measure.is_binary()

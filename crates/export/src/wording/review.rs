@@ -63,15 +63,17 @@ pub(super) fn decisions<'a>(run: &Run, review: &Review) -> Vec<Block<'a>> {
                     messages.text(if *included { "review.proposes_inclusion" } else { "review.proposes_exclusion" });
                 (format!("{lead}. {} “{}”", messages.reason(reason), shortened(quote, 200)), Inline::own(""))
             }
-            None => (String::new(), Inline::own("")),
+            None => (record.reason.clone(), Inline::own("")),
         };
         [Inline::text(&record.id), title, fate, Inline::Text(reason), by].map(|cell| vec![cell]).into()
     };
+    let change = review.stored_as.as_ref().map(|id| format!("researchx reviews decide {id}"));
+    let change = change.unwrap_or_else(|| format!("researchx runs overrule {}", run.id));
     let values = [
         ("shown", Inline::Own(records.len().to_string())),
         ("all", Inline::Own(review.records.len().to_string())),
         ("export", Inline::Code(format!("researchx export {} --format screening", run.id))),
-        ("overrule", Inline::Code(format!("researchx runs overrule {}", run.id))),
+        ("overrule", Inline::Code(change)),
     ];
     let columns = ["column.record", "column.title", "column.decision", "column.reason", "column.by"];
     vec![

@@ -178,6 +178,8 @@ fn conclude(replay: &mut Replay, run: &mut Run, body: Vec<report::Section>) {
     run.warnings = distinct(replay.steps.warnings.iter().cloned(), String::clone);
     run.writer = match run.claims.iter().filter(|claim| claim.verbatim).count() {
         quoted if quoted == run.claims.len() => Writer::Extractive,
+        // The numbers of a review are figures from its sources, whoever entered them.
+        _ if run.review.is_some() && replay.spec.role_models.writer.is_none() => Writer::Extractive,
         0 => Writer::Model,
         _ => Writer::Mixed,
     };

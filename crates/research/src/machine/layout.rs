@@ -137,7 +137,7 @@ impl Layout {
         Table { columns, rows: rows.into_iter().map(|row| row.into_iter().map(&mut cell).collect()).collect() }
     }
 
-    /// A study's row in a plot gets the claims of its row in the table.
+    /// A study's row in a plot gets the claims of its rows in the table.
     fn add_plots(
         &mut self,
         columns: Vec<String>,
@@ -150,8 +150,8 @@ impl Layout {
         let claims = |cell: &Cell| if let Cell::Claims { claims } = cell { claims.clone() } else { Vec::new() };
         let drawn = |mut figure: Figure| {
             for row in &mut figure.rows {
-                let place = studies.iter().position(|study| row.study.as_ref() == Some(study));
-                row.claims = place.into_iter().flat_map(|place| &table.rows[place]).flat_map(claims).collect();
+                let own = studies.iter().zip(&table.rows).filter(|(study, _)| row.study.as_ref() == Some(study));
+                row.claims = own.flat_map(|(_, cells)| cells).flat_map(claims).collect();
             }
             Block::Figure { figure }
         };

@@ -68,17 +68,20 @@ impl Services {
         Ok(done)
     }
 
-    /// The number that a person gives for `field`, tied to its likeliest place in `text`. `values` are all of the outcome's.
-    pub async fn find_number(
-        &self,
-        outcome: &TrialOutcome,
-        text: &ReadSource,
-        field: Field,
-        values: BTreeMap<Field, f64>,
-    ) -> Result<Number> {
+    /// Ties each number that a person gave to its likeliest place in `text`. One that newly turns out to be the other arm's
+    /// is no longer confirmed.
+    pub async fn check_entered(&self, outcome: &TrialOutcome, text: &ReadSource, numbers: &mut Numbers) -> Result<()> {
         let document = self.workspace.document(text.snapshot()).await?;
         let (whole, names) = (0..document.text.len(), [outcome.treated.clone(), outcome.control.clone()]);
-        Ok(Checker { text, document, outcome, names, values }.check(field, &[whole], true, None))
+        let values = numbers.iter().map(|(field, number)| (*field, number.value)).collect();
+        let checker = Checker { text, document, outcome, names, values };
+        for (field, number) in numbers.iter_mut().filter(|(_, number)| number.is_entered) {
+            let checked = checker.check(*field, std::slice::from_ref(&whole), true, None);
+            let stands = checked.verdict != Verdict::Contradicted || number.verdict == Verdict::Contradicted;
+            *number =
+                Number { confirmed_by: number.confirmed_by.take().filter(|_| stands), is_entered: true, ..checked };
+        }
+        Ok(())
     }
 }
 
@@ -88,9 +91,8 @@ impl Checker<'_> {
         if !field.is_treated() {
             arms.reverse();
         }
-        let is_count = matches!(field.quantity(), "events" | "total");
         let counterpart = self.values.get(&field.counterpart()).copied();
-        let sought = Sought { value, is_count, counterpart, outcome: &self.outcome.name, arms };
+        let sought = Sought { value, field, counterpart, outcome: &self.outcome.name, arms };
         let (verdict, reason, quotes) = match locate(&self.document, within, &sought) {
             None => {
                 (Verdict::Unsupported, "It is not printed in the text. It may have been worked out.".into(), Vec::new())
@@ -101,7 +103,14 @@ impl Checker<'_> {
             }
         };
         let cut = |range| Some(Excerpt::cut(&self.text.0.origin, &self.document, range)?.cited(String::new()));
-        Number { value, quotes: quotes.into_iter().filter_map(cut).collect(), verdict, reason, confirmed_by: None }
+        Number {
+            value,
+            quotes: quotes.into_iter().filter_map(cut).collect(),
+            verdict,
+            reason,
+            confirmed_by: None,
+            is_entered: false,
+        }
     }
 
     /// With the end of a sentence that says what is amiss.

@@ -117,6 +117,8 @@ fn two_reviewers_are_blind_until_both_have_voted_and_then_settle() {
     let conflicts = first.get(&format!("{path}/records?list=conflicts"));
     assert_eq!(each(&conflicts["records"], "id"), ["c"]);
     assert_eq!(each(&conflicts["records"][0]["votes"], "choice"), ["exclude", "include"]);
+    // A vote that is changed after both are seen does not raise kappa.
+    decide(&second, &[("c", "include")], false).ok();
     decide(&second, &[("c", "include")], true).ok();
     let view = first.get(&path);
     assert_eq!(
@@ -235,6 +237,11 @@ fn a_review_ends_in_a_report_whose_plots_lead_to_their_quotes() {
         enter("a", "events_treated", 17)["studies"][0]["numbers"]["o1"]["events_treated"]["verdict"],
         "contradicted"
     );
+    assert!(
+        product.json(&["reviews", "studies", &id])["studies"][0]["numbers"]["o1"]["events_treated"]["confirmed_by"]
+            .is_null()
+    );
+    assert!(refusal(&product, &["reviews", "attach", &id, "b.md", "--record", "a"]).contains("Birch"));
     for (record, _, values) in TRIALS {
         FIELDS.into_iter().zip(values).for_each(|(field, value)| _ = enter(record, field, value));
     }

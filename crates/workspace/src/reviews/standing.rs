@@ -101,11 +101,7 @@ impl<'a> Standing<'a> {
 
     /// Cohen's kappa for the first two votes on each abstract.
     pub fn kappa(&self) -> Option<f64> {
-        let pair = |place| {
-            let mut two = self.tally.poll(place, Abstract).votes.first_chunk::<2>()?.each_ref();
-            two.sort_by_key(|vote| &vote.user);
-            Some(two.map(|vote| vote.choice == Choice::Include))
-        };
+        let pair = |place| self.tally.poll(place, Abstract).blind_pair;
         kappa(&self.originals().filter_map(pair).collect::<Vec<_>>())
     }
 
@@ -122,6 +118,9 @@ impl<'a> Standing<'a> {
 
     /// The reason for its fate, if anyone gave one.
     pub fn reason(&self, place: usize) -> String {
+        if self.is_set_aside(place) {
+            return "Set aside unread by the stopping rule".into();
+        }
         let stage = if self.fate(place) >= Fate::NotRetrieved { FullText } else { Abstract };
         let (poll, Some(result)) = (self.tally.poll(place, stage), self.result(place, stage)) else {
             return String::new();
@@ -151,9 +150,35 @@ impl<'a> Standing<'a> {
             }
         };
         let (imports, count) = (&self.protocol.imports, self.records.all.len());
-        let records: Vec<_> = (0..count).filter(|&place| !self.is_set_aside(place)).map(screening).collect();
-        let beyond_limit = imports.iter().map(|import| import.beyond_limit).sum::<usize>() + count - records.len();
+        let set_aside = (0..count).filter(|&place| self.is_set_aside(place)).count();
         let searches = imports.iter().flat_map(|import| import.searches.clone()).collect();
-        Review::new(imports.iter().map(|import| import.at).max().unwrap_or_default(), searches, records, beyond_limit)
+        let at = imports.iter().map(|import| import.at).max().unwrap_or_default();
+        let mut review = Review::new(
+            at,
+            searches,
+            (0..count).map(screening).collect(),
+            imports.iter().map(|one| one.beyond_limit).sum(),
+        );
+        review.flow.undecided -= set_aside;
+        review.flow.beyond_limit += set_aside;
+        review
+    }
+
+    /// What PRISMA asks a report to say of its screening.
+    pub fn method(&self) -> String {
+        let who = if self.protocol.reviewers > 1 { "two reviewers, blind to each other" } else { "one reviewer" };
+        let mut text = format!("Each record was decided by {who}.");
+        text.extend(self.kappa().map(|kappa| format!(" Cohen's kappa on titles and abstracts was {kappa:.2}.")));
+        let is_accepted =
+            |&place: &usize| self.result(place, Abstract).is_some_and(|vote| vote.casting == Casting::Acceptance);
+        let accepted = self.originals().filter(is_accepted).count();
+        text.extend((accepted > 0).then(|| format!(" Decisions taken over from a model or a run: {accepted}.")));
+        if self.originals().any(|place| self.is_set_aside(place)) {
+            let sure = (100.0 * self.stopping.confidence).floor();
+            text += &format!(
+                " Screening stopped by the test of Callaghan and Müller-Hansen (2020), {sure}% sure of 95% recall."
+            );
+        }
+        text
     }
 }

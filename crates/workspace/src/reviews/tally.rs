@@ -1,6 +1,6 @@
 //! A review's records, and everybody's latest word on each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use researchx_core::text::shortened;
@@ -54,6 +54,8 @@ pub struct Poll {
     /// One for each person, in the order in which they first voted.
     pub votes: Vec<Vote>,
     pub settlement: Option<Vote>,
+    /// Whether each of the first two included it, as they voted before either could see the other.
+    pub(super) blind_pair: Option<[bool; 2]>,
 }
 
 impl Poll {
@@ -108,7 +110,13 @@ impl Tally {
                             .for_each(|&place| self.proposals[place] = Some(proposal.clone()));
                     }
                 }
-                Ballot::Person { stage, casting, marks } => {
+                Ballot::Person { stage, casting, mut marks } => {
+                    // A batch was not read in the order of its marks. With its inclusions last, it cannot fool the
+                    // stopping rule. Of two marks on one record, the later stands.
+                    let mut seen = HashSet::new();
+                    marks.reverse();
+                    marks.retain(|mark| seen.insert(mark.record.clone()));
+                    marks.sort_by_key(|mark| mark.choice == Some(Choice::Include));
                     for mark in marks {
                         let Some(&place) = records.places.get(&mark.record) else { continue };
                         self.turns += 1;
@@ -125,6 +133,11 @@ impl Tally {
                             (None, Some(own)) => drop(poll.votes.remove(own)),
                             (None, None) => {}
                         }
+                        poll.blind_pair = poll.blind_pair.or_else(|| {
+                            let mut two = poll.votes.first_chunk::<2>()?.each_ref();
+                            two.sort_by_key(|vote| &vote.user);
+                            Some(two.map(|vote| vote.choice == Choice::Include))
+                        });
                     }
                 }
             }

@@ -112,15 +112,17 @@ impl OpenReview {
         at(&Standing::new(&self.protocol, &self.loaded.records, &*self.loaded.tally.lock().await))
     }
 
-    /// The places of all records, likeliest first for the caller. In a large review it may be a few decisions behind.
-    pub(super) async fn order(&self, context: Context<'_>) -> Result<Arc<[usize]>> {
+    /// The places of all records, likeliest first. For anything that colleagues will see there must be no `user`, whose
+    /// own votes it would give away. In a large review it may be a few decisions behind.
+    pub(super) async fn order(&self, context: Context<'_>, user: Option<&str>) -> Result<Arc<[usize]>> {
         let (Protocol { question, criteria, .. }, loaded) = (&self.protocol.body, Arc::clone(&self.loaded));
         let make = async || {
             let (ranker, warnings) = context.runtime.services.ranker(question, criteria, &self.records().all).await?;
             warnings.iter().for_each(|warning| tracing::warn!(warning));
             Ok::<_, Error>(Arc::new(ranker))
         };
-        let (ranker, user) = (Arc::clone(loaded.ranker.get_or_try_init(make).await?), context.actor.user().to_owned());
+        let (ranker, user) =
+            (Arc::clone(loaded.ranker.get_or_try_init(make).await?), user.unwrap_or_default().to_owned());
         let (examples, revision) = self.look(|standing| (standing.examples_for(&user), standing.tally.revision)).await;
         let is_large = self.records().all.len() > RANKED_AT_ONCE;
         let known = loaded.orders.lock().unwrap_or_else(PoisonError::into_inner).get_mut(&user).map(|order| {

@@ -97,15 +97,23 @@ async fn dossier(context: Context<'_>, open: &OpenReview) -> Result<Dossier> {
     let (files, records) = (context.study_files(&open.protocol.id).await?, open.records());
     let text_of = async |id: &str| match files.get(id).and_then(|file| file.text.clone()) {
         Some(text) => Ok(Some(text)),
-        None => context.runtime.services.read_abstract(&records.all[records.place(id)?]).await,
+        None => {
+            // A record that has nothing but its title must still stand in the report.
+            let mut record = records.all[records.place(id)?].clone();
+            record.abstract_.extend(record.abstract_.is_empty().then(|| record.title.clone()));
+            context.runtime.services.read_abstract(&record).await
+        }
     };
     let (review, mut trials, mut candidates) = (open.log(&files).await, Vec::new(), Vec::new());
     for trial in open.trials(&files).await {
         let text = text_of(&trial.record).await?;
         trials.push((trial, text));
     }
-    let order =
-        if review.flow.undecided + review.flow.awaiting_full_text > 0 { open.order(context).await? } else { [].into() };
+    let order = if review.flow.undecided + review.flow.awaiting_full_text > 0 {
+        open.order(context, None).await?
+    } else {
+        [].into()
+    };
     let likeliest: Vec<usize> = open
         .look(|standing| {
             let is_open = |&place: &usize| {
@@ -119,7 +127,13 @@ async fn dossier(context: Context<'_>, open: &OpenReview) -> Result<Dossier> {
         candidates.extend(text_of(&records.all[place].id).await?);
     }
     let review = Review { stored_as: Some(open.protocol.id.clone()), ..review };
-    Ok(Dossier { review, trials, outcomes: open.protocol.outcomes.clone(), candidates })
+    Ok(Dossier {
+        review,
+        trials,
+        method: open.look(|standing| standing.method()).await,
+        outcomes: open.protocol.outcomes.clone(),
+        candidates,
+    })
 }
 
 named_enum! {

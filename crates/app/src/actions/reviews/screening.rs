@@ -114,7 +114,7 @@ impl Action for ListRecords {
         at_most("records on a page", limit, LARGEST_PAGE)?;
         let (open, user) = (context.open_review(&self.review).await?, context.actor.user());
         let (order, studies) = match shelf {
-            Shelf::Abstracts | Shelf::Proposals => (open.order(context).await?, HashMap::new()),
+            Shelf::Abstracts | Shelf::Proposals => (open.order(context, Some(user)).await?, HashMap::new()),
             _ => ((0..open.records().all.len()).collect(), context.study_files(&self.review).await?),
         };
         let query = self.query.unwrap_or_default();
@@ -295,7 +295,7 @@ impl Action for ProposeDecisions {
             );
             return Err(Error::new(ErrorCode::FeatureDisabled, "proposals need a model that can judge", hint.trim()));
         }
-        let order = open.order(context).await?;
+        let order = open.order(context, None).await?;
         let places: Vec<usize> = open
             .look(|standing| {
                 let is_wanted = |&place: &usize| {

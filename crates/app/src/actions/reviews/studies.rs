@@ -1,6 +1,6 @@
 //! The studies of a review: their full texts, their numbers, and their risk of bias.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use researchx_core::text::one_line;
 use researchx_core::{Digest, Error, ErrorCode, Fate, Result};
@@ -182,7 +182,18 @@ impl Action for AttachTexts {
                 texts.push(services.fetch_report(&all[place]).await?.ok_or_else(closed)?);
                 vec![place]
             }
-            Some(place) => vec![place],
+            Some(place) => {
+                let differ =
+                    |a: &Option<String>, b: &Option<String>| a.as_ref().zip(b.as_ref()).is_some_and(|(a, b)| a != b);
+                let (record, own) = (&all[place], &described[0]);
+                let other = duplicates(&[&all[..], &described].concat()).pop().flatten();
+                let is_anothers = other.is_some_and(|other| other != open.records().firsts[place].unwrap_or(place));
+                if is_anothers || differ(&record.pmid, &own.pmid) {
+                    let message = format!("the file is the report “{}”, and not that of {}", own.title, record.label());
+                    return Err(Error::invalid(message, "Attach it without naming a record, or choose another file."));
+                }
+                vec![place]
+            }
             None if texts.is_empty() => {
                 return Err(Error::invalid("there is nothing to attach", "Give files, or a record to fetch."));
             }
@@ -260,7 +271,8 @@ impl Action for ExtractNumbers {
     }
 }
 
-/// Confirms, corrects or clears one number of a study. A new value is looked for in the text, and tied to its place.
+/// Confirms, corrects or clears one number of a study. A new value is looked for in the text, and tied to its place. If
+/// that is the other arm's, it counts as confirmed only when it is given a second time.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetNumber {
@@ -291,24 +303,22 @@ impl Action for SetNumber {
         }
         self.value.map(|value| field.check(value)).transpose()?;
         let study = context.study(&open, &self.record).await?;
-        let known = study.file.trial.numbers.get(&outcome.id).cloned().unwrap_or_default();
-        let number = match (self.value, known.get(&field), &study.file.text) {
-            (None, ..) => None,
-            (Some(value), Some(number), _) if number.value == value && !number.quotes.is_empty() => {
-                Some(number.clone())
-            }
-            (Some(value), _, None) => Some(Number::entered(value)),
-            (Some(value), _, Some(text)) => {
-                let values: BTreeMap<_, _> =
-                    known.iter().map(|(field, one)| (*field, one.value)).chain([(field, value)]).collect();
-                Some(context.runtime.services.find_number(outcome, text, field, values).await?)
-            }
-        };
-        let confirmed_by = Some(context.own_name().await?);
+        let mut numbers = study.file.trial.numbers.get(&outcome.id).cloned().unwrap_or_default();
+        let (known, confirmed_by) = (numbers.remove(&field), Some(context.own_name().await?));
+        let number =
+            self.value.map(|value| known.filter(|known| known.value == value).unwrap_or(Number::entered(value)));
+        numbers.extend(number.map(|number| (field, Number { confirmed_by, ..number })));
+        // Whose arm a number is may show only beside the other arm's.
+        if let Some(text) = &study.file.text {
+            context.runtime.services.check_entered(outcome, text, &mut numbers).await?;
+        }
+        let before = study.file.trial.numbers.get(&outcome.id);
         let set = |trial: &mut Trial| {
-            let numbers = trial.numbers.entry(outcome.id.clone()).or_default();
-            numbers.remove(&field);
-            numbers.extend(number.map(|number| (field, Number { confirmed_by, ..number })));
+            let stored = trial.numbers.entry(outcome.id.clone()).or_default();
+            // What a colleague has changed meanwhile stays.
+            numbers.retain(|other, _| *other == field || stored.get(other) == before.and_then(|all| all.get(other)));
+            stored.remove(&field);
+            stored.append(&mut numbers);
         };
         study.change(&context.editing(), set).await
     }

@@ -15,6 +15,13 @@ pub(super) fn of_included(replay: &mut Replay, study: &Study, included: &[&Page]
     if included.is_empty() {
         return Ok(Vec::new());
     }
+    let abstracts = included.iter().filter(|page| page.abstract_only).count();
+    if abstracts > 0 {
+        replay.warn(format!(
+            "Included by the abstract alone, with no full text read: {abstracts} of {}.",
+            included.len()
+        ));
+    }
     let outline = &study.methodology.outline;
     let pool: Vec<Origin> = included.iter().map(|page| page.origin.clone()).collect();
     let summary = study.results(replay, "summary", &pool, &outline.summary);

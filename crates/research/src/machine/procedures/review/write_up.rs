@@ -1,7 +1,8 @@
 //! The report of a stored review. Its people have done the screening and extraction, so nothing is searched or fetched.
 
-use researchx_core::{Citation, Messages, Plan, Verdict};
-use researchx_screen::{Number, Synthesis, Trial, traffic_lights};
+use researchx_core::report::Figure;
+use researchx_core::{Citation, Messages, Plan};
+use researchx_screen::{Domain, Number, Synthesis, Trial, traffic_lights};
 use researchx_workflow::Replayed;
 
 use super::{SystematicReview, findings};
@@ -63,9 +64,9 @@ impl Procedure for WriteUp {
             }
             sections.push(of_outcome(dossier, synthesis, messages));
         }
-        let lights = |figure| Body::Plots { columns: Vec::new(), rows: Vec::new(), figures: vec![figure] };
-        sections.extend(traffic_lights(&trials, messages).map(|figure| Section::new("Risk of bias", lights(figure))));
+        sections.extend(traffic_lights(&trials, messages).map(|figure| of_bias(dossier, figure, messages)));
         sections.extend(candidates?);
+        replay.notes.remarks.insert(0, dossier.method.clone());
         findings::conclude(replay, dossier.review.clone());
         Ok(sections)
     }
@@ -90,21 +91,46 @@ fn of_outcome(
     Section { remark: Some(remarks.join(" ")).filter(|text| !text.is_empty()), ..Section::new(&outcome.name, body) }
 }
 
-/// A number that a person gave, and that stands nowhere in the text, is no claim.
+/// A row for each judgement, with its reason and its first quote, and the traffic lights.
+fn of_bias(dossier: &Dossier, figure: Figure, messages: Messages) -> Section {
+    let mut rows = Vec::new();
+    for (trial, text) in &dossier.trials {
+        for domain in Domain::ALL {
+            let Some((one, risk)) = trial.bias.get(domain).and_then(|one| Some((one, one.judged?))) else { continue };
+            let reason = if one.reason.is_empty() {
+                String::new()
+            } else {
+                format!("{}{}", messages.text("format.colon"), one.reason)
+            };
+            let labels =
+                [trial.label.clone(), domain.name(messages).into(), format!("{}{reason}", risk.name(messages))];
+            let quote =
+                one.quotes.first().zip(text.as_ref()).map(|(quote, text)| Kept::quoting(&excerpt(quote, &text.0)));
+            rows.push((
+                trial.record.clone(),
+                labels.into_iter().map(Slot::Label).chain([Slot::Claim(quote)]).collect(),
+            ));
+        }
+    }
+    let columns = [messages.text("trial.study"), "RoB 2", messages.text("column.decision"), "Evidence"];
+    Section::new("Risk of bias", Body::Plots { columns: columns.map(String::from).into(), rows, figures: vec![figure] })
+}
+
+/// A number that stands nowhere in the text is no claim, and has the name of whoever vouches for it.
 fn cell(number: &Number, page: Option<&Page>) -> Slot {
     let value = number.value.to_string();
-    let Some(Page { origin, .. }) = page.filter(|_| number.is_settled() && !number.quotes.is_empty()) else {
-        return if number.is_settled() { Slot::Label(value) } else { Slot::Blank };
+    let Some(page) = page.filter(|_| number.is_settled() && !number.quotes.is_empty()) else {
+        return number
+            .confirmed_by
+            .as_ref()
+            .map_or(Slot::Blank, |name| Slot::Label(format!("{value} (unchecked, {name})")));
     };
-    let excerpt = |Citation { quote, start, end, page, .. }: &Citation| Excerpt {
-        origin: origin.clone(),
-        range: *start..*end,
-        text: quote.clone(),
-        page: *page,
-        context: Vec::new(),
-    };
-    let ruling = Ruling::certain(number.verdict.min(Verdict::Partial), &number.reason);
-    let checked = Checked { ruling, quotes: number.quotes.iter().map(excerpt).collect() };
+    let quotes = number.quotes.iter().map(|quote| excerpt(quote, page)).collect();
+    let checked = Checked { ruling: Ruling::certain(number.verdict, &number.reason), quotes };
     let remarks = number.confirmed_by.iter().map(|name| format!("Confirmed by {name}.")).collect();
     Slot::Claim(Some(Kept { remarks, ..Kept::new(&value, checked) }))
+}
+
+fn excerpt(Citation { quote, start, end, page, .. }: &Citation, Page { origin, .. }: &Page) -> Excerpt {
+    Excerpt { origin: origin.clone(), range: *start..*end, text: quote.clone(), page: *page, context: Vec::new() }
 }
