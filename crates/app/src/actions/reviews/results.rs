@@ -114,26 +114,20 @@ async fn dossier(context: Context<'_>, open: &OpenReview) -> Result<Dossier> {
     } else {
         [].into()
     };
-    let likeliest: Vec<usize> = open
+    let (likeliest, method): (Vec<usize>, _) = open
         .look(|standing| {
             let is_open = |&place: &usize| {
                 matches!(standing.fate(place), Fate::Undecided | Fate::AwaitingFullText)
                     && !standing.is_set_aside(place)
             };
-            order.iter().copied().filter(is_open).take(Dossier::CANDIDATES).collect()
+            (order.iter().copied().filter(is_open).take(Dossier::CANDIDATES).collect(), standing.method())
         })
         .await;
     for place in likeliest {
         candidates.extend(text_of(&records.all[place].id).await?);
     }
     let review = Review { stored_as: Some(open.protocol.id.clone()), ..review };
-    Ok(Dossier {
-        review,
-        trials,
-        method: open.look(|standing| standing.method()).await,
-        outcomes: open.protocol.outcomes.clone(),
-        candidates,
-    })
+    Ok(Dossier { review, trials, method, outcomes: open.protocol.outcomes.clone(), candidates })
 }
 
 named_enum! {
