@@ -128,7 +128,7 @@ pub(crate) fn named(holders: &[Holder]) -> String {
 }
 
 /// Changes a record that someone may have deleted meanwhile, which is no failure.
-async fn amend<T: Record>(workspace: &Workspace, id: &str, change: impl FnOnce(&mut T)) -> Result<()> {
+pub(crate) async fn amend<T: Record>(workspace: &Workspace, id: &str, change: impl FnOnce(&mut T)) -> Result<()> {
     let change = |record: &mut T| {
         change(record);
         Ok(())

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! uploads/WORKSPACE/HASH/NAME               sent to `uploads.create`, under the hash of its content
-//! uploads/WORKSPACE/library/HASH/NAME       sent to a collection, under the hash of the collection's name
+//! uploads/WORKSPACE/library/HASH/NAME       sent to a collection, under the hash of the name of the one it was sent to
 //! uploads/WORKSPACE/trash/DELETION/...      either of those, while it is in the trash
 //! ```
 
@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use researchx_core::{Digest, Error, Result};
+use researchx_core::{Error, Result};
 use url::Url;
 
 use crate::files::remove_folder;
@@ -68,9 +68,10 @@ impl Uploads {
         &self.0
     }
 
-    /// Where the files that were uploaded to a collection are, side by side so that one may attach another.
-    pub(crate) fn of_collection(&self, name: &str) -> PathBuf {
-        self.0.join(LIBRARY).join(Digest::of(name).short())
+    /// Where the upload to a collection that has this [key](StoredUpload::key) is.
+    pub(crate) fn in_library(&self, key: &str) -> PathBuf {
+        // Part by part, so that the path has this system's own separators.
+        key.split('/').fold(self.0.join(LIBRARY), |path, part| path.join(part))
     }
 
     /// Those that are not in the trash.

@@ -32,6 +32,32 @@ const CODE_EXTENSIONS: &str = "bash c cc cjs clj cmake cpp cs css cu cxx dart el
     groovy h hh hpp hs java jl js jsx kt kts lean lisp lua m mjs ml mm nim nix php pl pm proto ps1 py pyi r rb rs sas \
     scala scm scss sh sol sql stan svelte swift tex tf toml ts tsx vue yaml yml zig zsh";
 
+const EXTENSIONS: &[(&str, Format)] = &[
+    ("html htm xhtml", Format::Html),
+    ("pdf", Format::Pdf),
+    ("md markdown mdown mdx", Format::Markdown),
+    ("txt text rst", Format::Text),
+    ("docx docm", Format::Docx),
+    ("pptx pptm ppsx", Format::Pptx),
+    ("odt", Format::Odt),
+    ("rtf", Format::Rtf),
+    ("xml nxml", Format::Jats),
+    ("eml", Format::Eml),
+    ("mhtml mht", Format::Mhtml),
+    ("epub", Format::Epub),
+    ("csv tsv", Format::Csv),
+    ("xlsx xlsm", Format::Xlsx),
+    ("jsonl ndjson", Format::JsonLines),
+    ("ris", Format::Ris),
+    ("bib bibtex", Format::Bibtex),
+    (CODE_EXTENSIONS, Format::Code),
+];
+
+/// Those that a scan of a folder picks up, in lower case and without the dot.
+pub fn readable_extensions() -> Vec<&'static str> {
+    EXTENSIONS.iter().flat_map(|&(list, _)| list.split(' ')).collect()
+}
+
 /// Whether a scan of a folder should pick up `path`, going by its extension in any letter case.
 pub fn is_readable(path: &Path) -> bool {
     // Office keeps a lock file called `~$name.docx` beside each file that is open.
@@ -199,24 +225,7 @@ fn by_name(name: &str) -> Option<Format> {
 }
 
 fn by_extension(path: &Path) -> Option<Format> {
-    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "html" | "htm" | "xhtml" => Some(Format::Html),
-        "pdf" => Some(Format::Pdf),
-        "md" | "markdown" | "mdown" | "mdx" => Some(Format::Markdown),
-        "txt" | "text" | "rst" => Some(Format::Text),
-        "docx" | "docm" => Some(Format::Docx),
-        "pptx" | "pptm" | "ppsx" => Some(Format::Pptx),
-        "odt" => Some(Format::Odt),
-        "rtf" => Some(Format::Rtf),
-        "xml" | "nxml" => Some(Format::Jats),
-        "eml" => Some(Format::Eml),
-        "mhtml" | "mht" => Some(Format::Mhtml),
-        "epub" => Some(Format::Epub),
-        "csv" | "tsv" => Some(Format::Csv),
-        "xlsx" | "xlsm" => Some(Format::Xlsx),
-        "jsonl" | "ndjson" => Some(Format::JsonLines),
-        "ris" => Some(Format::Ris),
-        "bib" | "bibtex" => Some(Format::Bibtex),
-        other => CODE_EXTENSIONS.split(' ').any(|known| known == other).then_some(Format::Code),
-    }
+    let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+    let found = EXTENSIONS.iter().find(|(list, _)| list.split(' ').any(|known| known == extension));
+    found.map(|&(_, format)| format)
 }

@@ -17,7 +17,7 @@ mod terms;
 
 pub use catalogue::{CollectionDetail, CollectionSummary, DocumentDetail, DocumentSummary, PassageDetail};
 pub use embed::EmbeddingService;
-pub use import::{Failed, ImportOptions, Imported, Progress, Refreshed, Stage};
+pub use import::{Failed, ImportOptions, Imported, Moved, Progress, Refreshed, Stage};
 pub use library::{Library, Parts};
 pub use memory::{Memory, MemoryScope, MemorySettings, Recollection, Remembered, memory};
 pub use removal::Removed;

@@ -12,6 +12,9 @@ pub struct Chat {
     pub title: String,
     /// What every answer is drawn from, besides what is open.
     pub pins: Vec<Link>,
+    /// The ids of the tasks and parts of the plan that a person made from within it. They go with it to a new workspace.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub planned: Vec<String>,
 }
 
 impl Record for Chat {

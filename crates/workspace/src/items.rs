@@ -6,9 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bounds::{at_most, line, prose};
-use crate::links::Link;
+use crate::links::{Link, Target};
 
 pub const MOST_ITEMS: usize = 500;
+pub const LONGEST_NOTE: usize = 2_000;
 const USUAL_ROLE: &str = "source";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,7 +50,7 @@ impl Item {
     fn describe(&mut self, role: Option<String>, note: Option<String>) -> Result<()> {
         self.role = line("role", role.as_ref().unwrap_or(&self.role), 40)?;
         self.note = note.unwrap_or(self.note.clone());
-        prose("note", &self.note, 2_000)
+        prose("note", &self.note, LONGEST_NOTE)
     }
 }
 
@@ -66,6 +67,19 @@ pub struct ItemChange {
 pub type Addition = (Link, Option<String>, Option<String>, Option<u32>);
 
 impl Items {
+    /// Adds a paragraph to the note of the item that points at `target` in this workspace, unless the note has it.
+    pub fn add_to_note(&mut self, target: &Target, text: &str) -> Result<()> {
+        let item = self.items.iter_mut().find(|item| item.link.home.is_none() && item.link.target == *target);
+        let (Some(item), text) = (item, text.trim()) else { return Ok(()) };
+        if text.is_empty() || format!("\n\n{}\n\n", item.note).contains(&format!("\n\n{text}\n\n")) {
+            return Ok(());
+        }
+        let note = if item.note.is_empty() { text.to_owned() } else { format!("{}\n\n{text}", item.note) };
+        prose("note, with what it said before,", &note, LONGEST_NOTE)?;
+        item.note = note;
+        Ok(())
+    }
+
     /// Removes, adds and changes items, in that order.
     pub fn edit(&mut self, remove: &[String], added: Vec<Addition>, change: Vec<ItemChange>) -> Result<()> {
         let items = &mut self.items;

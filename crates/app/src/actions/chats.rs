@@ -7,6 +7,7 @@ use researchx_core::{Cursor, Paging, Result};
 use researchx_store::Filed;
 use researchx_workspace::bounds::{LONGEST_TITLE, at_most, line};
 pub use researchx_workspace::links::{Link, Target};
+use researchx_workspace::plan::PlanPart;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,7 @@ pub use crate::actions::conversation::{BriefChat, Card, CardState, Chat, Researc
 use crate::{Access, Action, Context, Descriptor, Effects, Route, Shape};
 
 const MOST_PINS: usize = 50;
+const MOST_PLANNED: usize = 1_000;
 
 pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![
@@ -69,7 +71,7 @@ impl Action for CreateChat {
     async fn run(self, context: Context<'_>) -> Result<Conversation> {
         at_most("pins", self.pins.len(), MOST_PINS)?;
         let title = self.title.map(|title| line("title", &title, LONGEST_TITLE)).transpose()?.unwrap_or_default();
-        let chat = Chat { title, pins: context.links(self.pins).await? };
+        let chat = Chat { title, pins: context.links(self.pins).await?, planned: Vec::new() };
         conversation(context, context.workspace().add(context.actor.user(), None, &chat).await?).await
     }
 }
@@ -121,7 +123,7 @@ impl Action for GetChat {
     }
 }
 
-/// Renames a chat, or changes what is pinned to it.
+/// Renames a chat, changes what is pinned to it, or notes what was planned in it.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct UpdateChat {
@@ -132,6 +134,8 @@ pub struct UpdateChat {
     /// As they stand in the chat's `pins`.
     #[serde(default)]
     pub unpin: Vec<Target>,
+    /// The id of a task or a part of the plan, to add to the chat's `planned`.
+    pub planned: Option<String>,
 }
 
 impl Action for UpdateChat {
@@ -145,7 +149,15 @@ impl Action for UpdateChat {
         at_most("pins", self.pin.len(), MOST_PINS)?;
         let title = self.title.map(|title| line("title", &title, LONGEST_TITLE)).transpose()?;
         let pinned = context.links(self.pin).await?;
+        if let Some(id) = &self.planned
+            && context.workspace().record::<PlanPart>(id).await.is_err()
+        {
+            context.workspace().task(id).await?;
+        }
         let change = |chat: &mut Chat| {
+            let planned = self.planned.filter(|id| !chat.planned.contains(id));
+            chat.planned.extend(planned);
+            at_most("things planned in one chat", chat.planned.len(), MOST_PLANNED)?;
             chat.title = title.unwrap_or(chat.title.clone());
             chat.pins.retain(|pin| !self.unpin.contains(&pin.target));
             for link in pinned {

@@ -1,5 +1,7 @@
 //! Filling, searching and tidying the library.
 
+mod moving;
+
 use std::sync::Arc;
 
 use researchx_core::text::shortened;
@@ -7,13 +9,14 @@ use researchx_core::{Error, Result};
 use researchx_library::SearchRequest;
 pub use researchx_library::{
     Applied, CollectionDetail, CollectionSummary, DocumentDetail, EffortRequest, Failed, Hit, ImportOptions, Imported,
-    Mode, Progress, Removed, Rerank, Searched, Stage,
+    Mode, Moved, Progress, Removed, Rerank, Searched, Stage,
 };
 use researchx_models::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+pub use self::moving::MoveDocument;
 use crate::action::describe;
 use crate::files::{safe_name, store};
 use crate::trash::Trashed;
@@ -29,12 +32,14 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
         describe::<UploadToLibrary>(),
         describe::<SyncCollection>(),
         describe::<ReindexCollection>(),
+        describe::<MoveDocument>(),
         describe::<RemoveFromLibrary>(),
         describe::<DeleteCollection>(),
         describe::<ListCollections>(),
         describe::<GetCollection>(),
         describe::<GetDocument>(),
         describe::<SearchLibrary>(),
+        describe::<ListExtensions>(),
     ]
 }
 
@@ -91,7 +96,7 @@ impl Action for UploadToLibrary {
     const ROUTE: Route = Route::post("/library/{collection}/files").shaped(Shape::Upload);
 
     async fn run(self, context: Context<'_>) -> Result<Imported> {
-        let path = context.uploads().of_collection(&self.collection).join(safe_name(&self.name));
+        let path = context.place_in_collection(&self.collection, &safe_name(&self.name)).await?;
         let earlier = tokio::fs::read(&path).await.ok();
         let replaced = earlier.clone().filter(|bytes| *bytes != self.content.0);
         context.store_upload(path.clone(), self.content).await?;
@@ -126,6 +131,29 @@ impl Action for UploadToLibrary {
         }
         let path = dunce::canonicalize(&path).unwrap_or(path);
         Err(Error { message: error.message.replace(&*path.to_string_lossy(), &safe_name(&self.name)), ..error })
+    }
+}
+
+/// Lists the extensions of the files that are taken from a folder, for a client that uploads one file by file.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListExtensions {}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ExtensionList {
+    /// In lower case, and without the dot.
+    pub extensions: Vec<&'static str>,
+}
+
+impl Action for ListExtensions {
+    type Output = ExtensionList;
+    const NAME: &'static str = "library.extensions";
+    const ACCESS: Access = Access::User;
+    const EFFECTS: Effects = Effects::NONE;
+    const ROUTE: Route = Route::get("/extensions");
+
+    async fn run(self, _: Context<'_>) -> Result<ExtensionList> {
+        Ok(ExtensionList { extensions: researchx_extract::readable_extensions() })
     }
 }
 

@@ -33,8 +33,9 @@ pub(super) async fn hide(database: &Database, deletion: &Deletion, footprint: Fo
     };
     // A document may also be named by its key or by a loose spelling of its title, so any record that names one document
     // of the collection counts.
-    let collection = format!("\"collection\":{}", serde_json::json!(deletion.subject));
-    let names_document = |record: &str| record.contains(&collection) && record.contains("\"document\":\"");
+    let fields = ["collection", "to"].map(|field| format!("\"{field}\":{}", serde_json::json!(deletion.subject)));
+    let names_document =
+        |record: &str| fields.iter().any(|field| record.contains(field)) && record.contains("\"document\":\"");
     let mut found = Vec::new();
     let visit = |workspace: &str, id: &str, record: &str| {
         // Another workspace may have a file of the same name or content, but never the same id.

@@ -168,3 +168,22 @@ fn the_lead_image_is_the_stated_one_or_else_the_first_illustration() {
     assert_eq!(image(linked_data), "https://example.org/c.png");
     assert_eq!(image(""), "https://example.org/news/b.png");
 }
+
+#[test]
+fn links_are_placed_on_their_own_words() {
+    let page = format!(
+        "<article><h1>Café trial</h1><p>{ONE} The report is in <a href=/a>the report</a>.</p>\
+         <table><tr><th>Arm<th>Site<th>Note<tr><td>Oslo<td><a href=/b>Oslo</a><td>It enrolled the most adults</table>\
+         <p>{TWO} See <a href=/c>Oslo</a>.</p></article>"
+    );
+    let (document, extractor) = (extract("a.html", &page).unwrap(), crate::extractor());
+    let placing = extractor.placed_links(page.as_bytes().into(), crate::hints("a.html", None), &document);
+    let mut text = document.text.clone();
+    for (range, target) in crate::block_on(placing).unwrap().into_iter().rev() {
+        let linked = format!("[{}]({target})", &text[range.clone()]);
+        text.replace_range(range, &linked);
+    }
+    for expected in ["The report is in [the report](/a).", "Oslo | [Oslo](/b) |", "See [Oslo](/c)."] {
+        assert!(text.contains(expected), "{text}");
+    }
+}

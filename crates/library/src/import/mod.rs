@@ -4,6 +4,7 @@
 //! one skips that by content hash. A file that cannot be read is reported, and keeps the documents that it had.
 
 mod freshness;
+mod moving;
 pub(crate) mod places;
 mod reading;
 
@@ -22,6 +23,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::freshness::Refreshed;
 use self::freshness::Stamp;
+pub use self::moving::Moved;
 use self::places::{Rules, Vanished, is_within};
 pub(crate) use self::reading::Note;
 use self::reading::{Attachment, ChangedFile, Task, is_pdf};
@@ -114,15 +116,9 @@ impl Library {
     /// Adds files, folders and web pages to a collection, which is created if need be. It is an error, and changes
     /// nothing, if none of them can be read.
     pub async fn add(&self, name: &str, sources: &[String], options: &ImportOptions) -> Result<Imported> {
-        if name.trim() != name || !(1..=LONGEST_NAME).contains(&name.chars().count()) || name.contains(char::is_control)
-        {
-            let hint = format!("Use 1 to {LONGEST_NAME} characters on one line, with no space at either end.");
-            return Err(Error::invalid(format!("`{}` cannot name a collection", name.escape_debug()), hint));
-        }
         let locate = |source: &String| places::locate(source).map(|url| places::file_of(&url).to_owned());
         let roots: Vec<_> = sources.iter().map(locate).collect::<Result<_>>()?;
-        self.parts.workspace.create_collection(name).await?;
-        let collection = self.collection(name).await?;
+        let collection = self.open_or_create(name).await?;
         // Adding a place again brings back all that was taken out of it.
         let earlier = collection.rules().await?;
         let is_lifted = |rule: &&Rule| !rule.includes && roots.iter().any(|root| is_within(&rule.url, root));
@@ -179,6 +175,24 @@ impl Library {
             self.indexes.discard(&collection).await?;
         }
         import.finish().await
+    }
+
+    async fn open_or_create(&self, name: &str) -> Result<Collection> {
+        if let Ok(collection) = self.collection(name).await {
+            return Ok(collection);
+        }
+        let is_plain = name.trim() == name && !name.contains(char::is_control);
+        // In an address, these two mean this folder and the one above it, however they are encoded.
+        let is_addressable = !matches!(name, "." | "..");
+        if !is_plain || !is_addressable || !(1..=LONGEST_NAME).contains(&name.chars().count()) {
+            let hint = match is_addressable {
+                true => format!("Use 1 to {LONGEST_NAME} characters on one line, with no space at either end."),
+                false => "Use more than dots.".into(),
+            };
+            return Err(Error::invalid(format!("`{}` cannot name a collection", name.escape_debug()), hint));
+        }
+        self.parts.workspace.create_collection(name).await?;
+        self.collection(name).await
     }
 }
 

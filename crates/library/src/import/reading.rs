@@ -158,29 +158,35 @@ impl ChangedFile {
         let snapshot = self.snapshots.add(if raw.is_empty() { file } else { &raw }, &document)?;
         let passages = Passage::cut(&url, &document);
         self.note.documents += 1;
-        self.documents.push(NewDocument {
-            url: url.clone(),
-            key: key.into(),
-            title_key: title_key(&title),
-            fingerprint: fingerprint(&(&snapshot.text, &snapshot.outline, &passages))?,
-            passages: passages.len(),
-            body: Entry {
-                passages,
-                pages: document.pages.clone(),
-                stored_document: StoredDocument {
-                    url,
-                    key: key.into(),
-                    title,
-                    snapshot,
-                    format: document.format,
-                    metadata: document.metadata.clone(),
-                    read_at: Timestamp::now(),
-                    warnings: document.warnings.clone(),
-                },
+        self.documents.push(new_document(Entry {
+            passages,
+            pages: document.pages.clone(),
+            stored_document: StoredDocument {
+                url,
+                key: key.into(),
+                title,
+                snapshot,
+                format: document.format,
+                metadata: document.metadata.clone(),
+                read_at: Timestamp::now(),
+                warnings: document.warnings.clone(),
             },
-        });
+        })?);
         Ok(())
     }
+}
+
+/// An entry with all that the store looks it up and compares it by.
+pub(super) fn new_document(entry: Entry) -> Result<NewDocument<Entry>> {
+    let StoredDocument { url, key, title, snapshot, .. } = &entry.stored_document;
+    Ok(NewDocument {
+        url: url.clone(),
+        key: key.clone(),
+        title_key: title_key(title),
+        fingerprint: fingerprint(&(&snapshot.text, &snapshot.outline, &entry.passages))?,
+        passages: entry.passages.len(),
+        body: entry,
+    })
 }
 
 impl Attachment {

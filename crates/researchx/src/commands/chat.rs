@@ -93,8 +93,8 @@ async fn obey(session: &mut Session, usual: &mut SendMessage, line: String) -> R
         }
         "/research" => research(session, BriefChat { chat, text: value, agent: usual.agent.clone() }).await?,
         "/save" => {
-            *session =
-                session.within(&promote(session, PromoteChat { chat, name: rest.into(), with_library: false }).await?);
+            let saving = PromoteChat { chat, name: rest.into(), with_library: false, open: Vec::new() };
+            *session = session.within(&promote(session, saving).await?);
         }
         _ if command.starts_with('/') => return Err(Error::invalid(format!("there is no command {command}"), HELP)),
         _ => drop(exchange(session, SendMessage { text: line, ..usual.clone() }).await?),

@@ -10,8 +10,8 @@ use console::style;
 use indicatif::ProgressBar;
 use researchx_app::actions::library::{
     AddToLibrary, CollectionDetail, CollectionSummary, DeleteCollection, DocumentDetail, Failed, GetCollection,
-    GetDocument, ImportOptions, Imported, ListCollections, Progress, ReindexCollection, RemoveFromLibrary, Stage,
-    SyncCollection,
+    GetDocument, ImportOptions, Imported, ListCollections, MoveDocument, Progress, ReindexCollection,
+    RemoveFromLibrary, Stage, SyncCollection,
 };
 use researchx_core::Result;
 use researchx_core::text::{counted, one_line, shortened};
@@ -47,6 +47,15 @@ pub(crate) enum Library {
         /// Go on from where an earlier listing ended
         #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "document")]
         after: i64,
+    },
+    /// Move a document to another collection, with its citations, items and pins
+    Move {
+        collection: String,
+        /// A document's path, URL, key or title
+        document: String,
+        /// The collection that it goes to, which is created if need be
+        #[arg(long, value_name = "NAME")]
+        to: String,
     },
     /// Take documents out of a collection, or delete it; no file is touched
     Remove {
@@ -102,6 +111,12 @@ pub(super) async fn dispatch(session: &Session, command: Library) -> Result<Exit
         Library::Show { collection, document: Some(document), .. } => {
             let detail = session.call(GetDocument { collection, document }).await?;
             session.output.show(&detail, || document_text(&detail))
+        }
+        Library::Move { collection, document, to } => {
+            let moved = session.call(MoveDocument { collection, document, to }).await?;
+            warn(&moved.warnings);
+            let count = counted(moved.documents.len(), "document");
+            session.output.show(&moved, || format!("Moved {count} to `{}`.\n", moved.collection))
         }
         Library::Remove { collection, all: true, .. } => {
             let done = session.call(DeleteCollection { collection }).await?;

@@ -126,6 +126,43 @@ fn the_reader_keeps_nothing_until_a_page_is_saved() {
     let record = &product.json(&["log", "list"])["records"][0];
     assert!(record["action"] == "reader.save" && record["input"]["url"] == url);
     assert_eq!(each(&product.json(&["items", "list"])["items"], "title"), ["What a Tessel filter costs"]);
+
+    for note in [json!("Dear."), json!("Ask for a discount."), json!("Dear."), json!(null)] {
+        product.call("reader.save", json!({"url": url, "note": note}));
+    }
+    assert_eq!(each(&product.json(&["items", "list"])["items"], "note"), ["Dear.\n\nAsk for a discount."]);
+}
+
+#[test]
+fn a_moved_document_keeps_its_links_and_its_file_and_stays_moved() {
+    let product = Product::on(&FakeWeb::start()).with_library();
+    let titles = |collection: &str| each(&product.json(&["library", "show", collection])["documents"], "title");
+    let title = "The story of Tessel";
+    product.json(&["items", "add", "--document", title, "--collection", "filters"]);
+    product.json(&["library", "move", "filters", title, "--to", "R&D 2024/25"]);
+    product.json(&["library", "sync"]);
+    assert_eq!(titles("R&D 2024/25"), [title]);
+    assert!(!titles("filters").contains(&json!(title)));
+    let items = product.json(&["items", "list"])["items"].clone();
+    let item = list(&items).iter().find(|item| item["title"] == title).unwrap();
+    assert_eq!(item["target"]["collection"], "R&D 2024/25");
+    assert_eq!(
+        product.failure(&["library", "move", "R&D 2024/25", title, "--to", ".."]).1["error"]["code"],
+        "INVALID_INPUT"
+    );
+
+    // A later upload of the same name must not overwrite the file of the one that moved.
+    let server = product.serve(&[]);
+    let upload = |collection: &str, title: &str| {
+        let path = format!("/api/library/{collection}/files?name=a.md");
+        server.client().send_bytes("post", &path, format!("# {title}\n\nIt has a few words.")).ok()
+    };
+    upload("inbox", "First");
+    product.json(&["library", "move", "inbox", "First", "--to", "kept"]);
+    upload("inbox", "Second");
+    product.json(&["library", "sync", "inbox", "kept"]);
+    assert_eq!([titles("kept"), titles("inbox")].concat(), ["First", "Second"]);
+    assert_eq!(upload("kept", "Third")["updated"], 1);
 }
 
 #[test]

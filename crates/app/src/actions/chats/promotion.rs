@@ -2,17 +2,18 @@
 
 use researchx_core::{Error, ErrorCode, Membership, Result};
 use researchx_store::{Filed, Workspace};
+use researchx_workspace::bounds::at_most;
 use researchx_workspace::items::{Item, Items, MOST_ITEMS};
 use researchx_workspace::links::Home;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Card, CardState, Chat, Link, Target, Turn};
+use super::{Card, CardState, Chat, Link, MOST_PINS, Target, Turn};
 use crate::actions::accounts::CreateWorkspace;
 use crate::actions::knowledge::Learn;
 use crate::{Access, Action, Context, Effects, Route};
 
-/// Makes a workspace, and moves the chat into it. What the chat pinned, cited or started becomes an alias there.
+/// Makes a workspace, and moves the chat into it. What the chat pinned, had open, cited or started becomes an alias there.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PromoteChat {
@@ -21,6 +22,9 @@ pub struct PromoteChat {
     /// Also makes an alias of the whole library, which any later member can then read.
     #[serde(default)]
     pub with_library: bool,
+    /// What the person is looking at, besides what went with the chat's messages.
+    #[serde(default)]
+    pub open: Vec<Target>,
 }
 
 impl Action for PromoteChat {
@@ -31,15 +35,17 @@ impl Action for PromoteChat {
     const ROUTE: Route = Route::post("/chats/{chat}/promote");
 
     async fn run(self, context: Context<'_>) -> Result<Membership> {
+        at_most("open things", self.open.len(), MOST_PINS)?;
         let (chat, _held) = context.hold_chat(&self.chat).await?;
         if chat.user != context.actor.user() {
             let message = format!("only {}, who started this chat, may take it out of the workspace", chat.owner);
             return Err(Error::new(ErrorCode::Forbidden, message, "Start a chat of your own."));
         }
         let turns = context.turns(&chat, 0).await?;
+        let open = had_open(context, self.open, &turns).await;
         let place = context.call(CreateWorkspace { name: self.name }).await?;
         let new = context.app.database.workspace(&place.id);
-        let pins = match furnish(context, &chat, &turns, &new, self.with_library).await {
+        let pins = match furnish(context, &chat, &turns, open, &new, self.with_library).await {
             Ok(pins) => pins,
             Err(error) => {
                 // Should this fail too, what is left is an empty workspace, and the first error is the one to act on.
@@ -64,18 +70,38 @@ impl Action for PromoteChat {
     }
 }
 
+/// What is open now and what was open with any message, if it still exists and the caller may make an alias of it.
+async fn had_open(context: Context<'_>, mut targets: Vec<Target>, turns: &[Filed<Turn>]) -> Vec<Link> {
+    for link in turns.iter().flat_map(|turn| &turn.open) {
+        if !targets.contains(&link.target) {
+            targets.push(link.target.clone());
+        }
+    }
+    let home = Home { workspace: context.workspace().id().into(), by: context.actor.user().into() };
+    let mut links = Vec::new();
+    for target in targets {
+        // The whole library comes only when it is asked for.
+        if !matches!(target, Target::Library {}) && context.runtime_of(Some(&home), &target).await.is_ok() {
+            links.extend(context.link(target, None).await.ok());
+        }
+    }
+    links
+}
+
 /// Moves the chat last of all, and gives its pins as they are seen from there.
 async fn furnish(
     context: Context<'_>,
     chat: &Filed<Chat>,
     turns: &[Filed<Turn>],
+    open: Vec<Link>,
     new: &Workspace,
     with_library: bool,
 ) -> Result<Vec<Link>> {
     let (old, user) = (context.workspace(), context.actor.user());
     let cards: Vec<&Card> =
         turns.iter().flat_map(|turn| &turn.cards).filter(|card| card.state == CardState::Done).collect();
-    let mut links: Vec<Link> = chat.pins.iter().chain(turns.iter().flat_map(|turn| &turn.cited)).cloned().collect();
+    let mut links: Vec<Link> = chat.pins.iter().cloned().chain(open).collect();
+    links.extend(turns.iter().flat_map(|turn| &turn.cited).cloned());
     for run in cards.iter().filter_map(|card| card.run()).collect::<Vec<_>>() {
         links.extend(context.link(Target::Run { run }, None).await.ok());
     }
@@ -105,7 +131,8 @@ async fn furnish(
     let moves = |tool: &str| context.app.action(tool).is_ok_and(|action| action.policy.moves_with_chat);
     let made = cards.iter().filter(|card| moves(&card.tool)).filter_map(|card| card.made.clone());
     let is_alone = old.members().await?.len() == 1;
-    let moving: Vec<_> = made.filter(|_| is_alone).chain([chat.id.clone()]).collect();
+    let moving: Vec<_> =
+        made.chain(chat.planned.iter().cloned()).filter(|_| is_alone).chain([chat.id.clone()]).collect();
     old.hand_over(&moving, new).await?;
     Ok(chat.pins.iter().cloned().map(aliased).collect())
 }

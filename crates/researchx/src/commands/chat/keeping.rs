@@ -85,7 +85,9 @@ pub(crate) async fn chats(session: &Session, command: Chats) -> Result<Exit> {
             session.call(UpdateChat { chat: id, unpin: pins.list()?, ..UpdateChat::default() }).await?
         }
         Chats::Save { id, name, with_library } => {
-            return promote(session, PromoteChat { chat: id, name, with_library }).await.map(|_| Exit::Success);
+            return promote(session, PromoteChat { chat: id, name, with_library, open: Vec::new() })
+                .await
+                .map(|_| Exit::Success);
         }
         Chats::Approve(card) => return decide(session, card, Decision::Approve, false).await,
         Chats::Decline(card) => return decide(session, card, Decision::Decline, false).await,
