@@ -21,14 +21,15 @@ import { NEW_CHAT, TABS, type View } from "./view";
 interface Props {
   view: View;
   onView: (view: View) => void;
-  open?: Link;
+  open: Link | undefined;
+  onIgnoreOpen: () => void;
   heading: "h1" | "h2";
   /** The buttons that move it. */
   children: ReactNode;
 }
 
 /** The one chat surface, wherever it is placed. */
-export function Chat({ view, onView, open, heading: Heading, children }: Props) {
+export function Chat({ view, onView, open, onIgnoreOpen, heading: Heading, children }: Props) {
   const [isListing, setListing] = useState(false);
   const query = useQuery(chatQuery(view.chat));
   const conversation = query.data;
@@ -56,7 +57,7 @@ export function Chat({ view, onView, open, heading: Heading, children }: Props) 
       </div>
     );
   return (
-    <ChatContext value={{ conversation, open, begin, pin }}>
+    <ChatContext value={{ conversation, open, ignoreOpen: onIgnoreOpen, begin, pin }}>
       <div className="chat">
         <header className="chat-bar">
           <Heading className="clip grow" dir="auto">

@@ -5,8 +5,8 @@ import { useQueryString, useTitle } from "../lib/hooks";
 import { keysOf } from "../lib/vocabulary";
 import { IconButton } from "../ui/Button";
 import { Chat } from "./Chat";
-import { TABS, chatPath, useDocked, useView } from "./view";
-import { useLastScreen } from "./beside";
+import { TABS, type View, chatPath, useDocked, useView } from "./view";
+import { carrying, useCarried, useLastScreen } from "./beside";
 
 export default function ChatScreen({ chat = "" }: { chat?: string }) {
   useTitle("Research");
@@ -17,6 +17,11 @@ export default function ChatScreen({ chat = "" }: { chat?: string }) {
   const [lastScreen] = useLastScreen();
   const tab = keysOf(TABS).find((name) => name === parameters.get("tab")) ?? "conversation";
   useEffect(() => setView({ chat, tab }), [chat, tab, setView]);
+  const open = useCarried();
+  const show = (next: View) => {
+    const isSame = !chat || next.chat === chat;
+    navigate(chatPath(next.chat, next.tab), { replace: isSame, state: carrying(isSame ? open : undefined) });
+  };
   const dock = () => {
     setDocked(true);
     navigate(lastScreen);
@@ -26,7 +31,9 @@ export default function ChatScreen({ chat = "" }: { chat?: string }) {
       <Chat
         heading="h1"
         view={{ chat, tab }}
-        onView={(next) => navigate(chatPath(next.chat, next.tab), { replace: !chat || next.chat === chat })}
+        onView={show}
+        open={open}
+        onIgnoreOpen={() => navigate(chatPath(chat, tab), { replace: true })}
       >
         <IconButton icon={PanelRight} label="Dock beside the screen" className="square dockable" onClick={dock} />
       </Chat>

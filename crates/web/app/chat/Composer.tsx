@@ -15,13 +15,11 @@ import { ResearchDialog } from "./ResearchDialog";
 import { send } from "./sending";
 
 export function Composer({ isBusy }: { isBusy: boolean }) {
-  const { open, begin } = useChat();
+  const { open, ignoreOpen, begin } = useChat();
   const [text, setText] = useStored("message", "", sessionStorage);
   const [options, setOptions] = useStored<Options>("message-options", DEFAULTS, sessionStorage);
   const [isAdvanced, setAdvanced] = useState(false);
   const [isResearching, setResearching] = useState(false);
-  const [ignored, setIgnored] = useState<string>();
-  const shown = open?.title === ignored ? undefined : open;
   const box = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
     // Arrow keys that arrive at this tab must be able to go on to the next.
@@ -33,7 +31,7 @@ export function Composer({ isBusy }: { isBusy: boolean }) {
     if (isBusy || !text.trim()) return;
     setText("");
     try {
-      await send(await begin(), { ...requestOf(options), text: text.trim(), open: shown ? [shown.target] : [] });
+      await send(await begin(), { ...requestOf(options), text: text.trim(), open: open ? [open.target] : [] });
     } catch (error) {
       setText((since) => since || text);
       announce(error as Error);
@@ -41,7 +39,7 @@ export function Composer({ isBusy }: { isBusy: boolean }) {
   };
   return (
     <div className="composer">
-      {shown && <Chip icon={Eye} name={shown.title} onRemove={() => setIgnored(shown.title)} />}
+      {open && <Chip icon={Eye} name={open.title} onRemove={ignoreOpen} />}
       <textarea
         ref={box}
         aria-label="Message"

@@ -1,8 +1,8 @@
 import { Maximize2, X } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { IconButton } from "../ui/Button";
-import { useLastScreen, useOpenLink } from "./beside";
+import { carrying, useLastScreen, useOpenLink } from "./beside";
 import { Chat } from "./Chat";
 import { chatPath, useDocked, useView } from "./view";
 
@@ -14,6 +14,9 @@ export default function Dock() {
   const [view, setView] = useView();
   const [, setDocked] = useDocked();
   const [, setLastScreen] = useLastScreen();
+  const beside = useOpenLink();
+  const [ignored, setIgnored] = useState<string>();
+  const open = beside?.title === ignored ? undefined : beside;
   useEffect(() => {
     const uncover = () => {
       if (matchMedia(COVERS).matches) setDocked(false);
@@ -25,14 +28,14 @@ export default function Dock() {
   const fill = () => {
     setLastScreen(location.pathname + location.search);
     setDocked(false);
-    navigate(chatPath(view.chat, view.tab));
+    navigate(chatPath(view.chat, view.tab), { state: carrying(open) });
   };
   const close = () => {
     setDocked(false);
     document.getElementById("research")?.focus();
   };
   return (
-    <Chat heading="h2" view={view} onView={setView} open={useOpenLink()}>
+    <Chat heading="h2" view={view} onView={setView} open={open} onIgnoreOpen={() => setIgnored(open?.title)}>
       <IconButton icon={Maximize2} label="Fill the screen" className="square dockable" onClick={fill} />
       <IconButton icon={X} label="Close Research" onClick={close} />
     </Chat>

@@ -10,6 +10,16 @@ function subscribe(listener: () => void) {
 
 export const store = (key: string, value: unknown) => localStorage.setItem(PREFIX + key, JSON.stringify(value));
 
+/** Changes what `useStored` gives for `key`, from outside any component. */
+export function changeStored<T>(key: string, initial: T, change: (now: T) => T) {
+  try {
+    store(key, change(JSON.parse(localStorage.getItem(PREFIX + key) ?? JSON.stringify(initial)) as T));
+  } catch {
+    announce(new Error("this browser’s storage is full, so the change was not kept"));
+  }
+  dispatchEvent(new Event("storage"));
+}
+
 /** State that outlives a reload. With `sessionStorage` it is this tab's alone. Setting `undefined` forgets it. */
 export function useStored<T>(key: string, initial: T, storage: Storage = localStorage) {
   const fallback = JSON.stringify(initial);

@@ -4,39 +4,53 @@ import { ArrowLeft, PenLine, RefreshCw } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { useAction } from "../lib/action";
 import { useDraft } from "../lib/draft";
-import { citedTimes, counted, dotted, number, place } from "../lib/format";
+import { citedTimes, counted, dotted, number } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
-import { announce } from "../lib/toasts";
-import { Button, IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { ForEditors } from "../ui/Editing";
-import { Notice } from "../ui/Notice";
-import { Page, Section } from "../ui/Page";
+import { Page } from "../ui/Page";
 import { RemoveButton } from "../ui/RemoveButton";
-import { Loaded, More } from "../ui/States";
+import { Loaded } from "../ui/States";
 import { RESTORABLE } from "../ui/trash";
-import { DocumentScreen } from "./DocumentScreen";
-import { outcomeOf } from "./imports";
 import { AddDocuments } from "./AddDocuments";
-import { documentPath } from "./paths";
-import { collectionsQuery, deleteCollection, reindexCollection, removeDocument, useDocuments } from "./queries";
+import { type AddToChat, Documents, reindex } from "./Documents";
+import { DocumentScreen } from "./DocumentScreen";
+import { dismissFailures } from "./failures";
+import { collectionsQuery, deleteCollection } from "./queries";
 
-export default function Collection({ name }: { name: string }) {
+interface Props {
+  name: string;
+  addToChat: AddToChat;
+}
+
+export function Collection({ name, addToChat }: Props) {
   const [parameters] = useQueryString();
   const document = parameters.get("document");
   return document ? (
-    <DocumentScreen key={document} collection={name} document={document} at={parameters.get("at")} />
+    <DocumentScreen
+      key={document}
+      collection={name}
+      document={document}
+      at={parameters.get("at")}
+      addToChat={addToChat}
+    />
   ) : (
-    <CollectionPage name={name} />
+    <CollectionPage name={name} addToChat={addToChat} />
   );
 }
 
 /** A collection comes to exist with its first document, so this may be only a name. */
-function CollectionPage({ name }: { name: string }) {
+function CollectionPage({ name, addToChat }: Props) {
   const [, navigate] = useLocation();
   const [, setDraft] = useDraft();
   const library = useQuery(collectionsQuery);
   const summary = library.data?.collections.find((collection) => collection.name === name);
-  const reindex = useReindex(name);
+  const reindexing = useAction(() => reindex(name, null));
+  const remove = async () => {
+    await deleteCollection(name);
+    dismissFailures(name);
+    navigate("/library");
+  };
   const ask = () => {
     setDraft((draft) => ({ ...draft, collections: [name] }));
     navigate("/");
@@ -46,14 +60,10 @@ function CollectionPage({ name }: { name: string }) {
       <Button kind="primary" icon={PenLine} onClick={ask}>
         Ask it
       </Button>
-      <Button icon={RefreshCw} busy={reindex.isPending} onClick={() => reindex.mutate(null)}>
+      <Button icon={RefreshCw} busy={reindexing.isPending} onClick={() => reindexing.mutate()}>
         Reindex
       </Button>
-      <RemoveButton
-        verb="Delete"
-        subject={name}
-        onConfirm={() => deleteCollection(name).then(() => navigate("/library"))}
-      >
+      <RemoveButton verb="Delete" subject={name} onConfirm={remove}>
         The files that were uploaded to it go too. Reports and chats keep the sources that they quote. {RESTORABLE}
       </RemoveButton>
     </ForEditors>
@@ -81,62 +91,7 @@ function CollectionPage({ name }: { name: string }) {
           words.
         </p>
       )}
-      <Loaded query={library}>{() => summary && <Documents name={name} />}</Loaded>
+      <Loaded query={library}>{() => summary && <Documents collection={name} addToChat={addToChat} />}</Loaded>
     </Page>
-  );
-}
-
-function useReindex(collection: string) {
-  return useAction(async (document: string | null) => {
-    const result = await reindexCollection(collection, document);
-    announce([`Reindexed. ${outcomeOf(result)}.`, ...result.warnings].join(" "));
-  });
-}
-
-function Documents({ name }: { name: string }) {
-  const reindex = useReindex(name);
-  const list = useDocuments(name);
-  return (
-    <Loaded query={list}>
-      {({ failed, documents }) => (
-        <Section title="Documents">
-          {failed.length > 0 && (
-            <Notice tone="warn">
-              <p className="strong">{counted(failed.length, "file")} could not be read</p>
-              {failed.map(({ url, error }) => (
-                <p key={url}>
-                  {place(url)}: {error.message}
-                </p>
-              ))}
-            </Notice>
-          )}
-          <ul className="list">
-            {documents.map(({ key, title, url, passages, citations }) => (
-              <li key={key} className="item">
-                <div className="grow">
-                  <Link href={documentPath(name, key)} className="row-title" dir="auto">
-                    {title}
-                  </Link>
-                  <p className="hint">{dotted(place(url), counted(passages, "passage"), citedTimes(citations))}</p>
-                </div>
-                <ForEditors>
-                  <IconButton
-                    icon={RefreshCw}
-                    label={`Reindex ${title}`}
-                    busy={reindex.isPending && reindex.variables === key}
-                    onClick={() => reindex.mutate(key)}
-                  />
-                  <RemoveButton verb="Remove" subject={`“${title}”`} onConfirm={() => removeDocument(name, key)}>
-                    It leaves the collection, and if it was uploaded its file goes too. Reports and chats keep the
-                    sources that they quote. {RESTORABLE}
-                  </RemoveButton>
-                </ForEditors>
-              </li>
-            ))}
-          </ul>
-          <More query={list} />
-        </Section>
-      )}
-    </Loaded>
   );
 }

@@ -1,28 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
-import { ArrowLeft } from "lucide-react";
+import { ArrowLeft, FolderInput, MessageSquarePlus } from "lucide-react";
 import { useLayoutEffect } from "react";
-import { Link } from "wouter";
-import { citedTimes, counted, date, dotted, place } from "../lib/format";
+import { Link, useLocation } from "wouter";
+import { useAction } from "../lib/action";
+import { citedTimes, date, dotted, place } from "../lib/format";
+import { Button } from "../ui/Button";
+import { DialogButton, ForEditors } from "../ui/Editing";
 import { Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Loaded } from "../ui/States";
-import { collectionPath } from "./paths";
+import type { AddToChat } from "./Documents";
+import { MoveDialog } from "./MoveDialog";
+import { Passages } from "./Passages";
+import { collectionPath, documentPath } from "./paths";
 import { documentQuery } from "./queries";
 
-const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" });
-
-/** A document as the passages that a search sees, open at the one that starts at byte `at`. */
-export function DocumentScreen({
-  collection,
-  document,
-  at,
-}: {
+interface Props {
   collection: string;
   document: string;
   at: string | null;
-}) {
+  addToChat: AddToChat;
+}
+
+/** A document as the passages that a search sees, open at the one that holds the byte `at`. */
+export function DocumentScreen({ collection, document, at, addToChat }: Props) {
+  const [, navigate] = useLocation();
   const query = useQuery(documentQuery(collection, document));
   const { data } = query;
+  const adding = useAction(addToChat);
   useLayoutEffect(() => {
     if (at === null) scrollTo(0, 0);
   }, [at]);
@@ -35,10 +40,35 @@ export function DocumentScreen({
       `read on ${date(data.read_at)}`,
       citedTimes(data.citations),
     );
+  const actions = data && (
+    <ForEditors>
+      <Button
+        icon={MessageSquarePlus}
+        busy={adding.isPending}
+        onClick={() => adding.mutate({ kind: "document", collection, document: data.url })}
+      >
+        Add to chat
+      </Button>
+      <DialogButton
+        icon={FolderInput}
+        dialog={(close) => (
+          <MoveDialog
+            collection={collection}
+            document={data}
+            onMoved={(to) => navigate(documentPath(to, data.url), { replace: true })}
+            onClose={close}
+          />
+        )}
+      >
+        Move to collection…
+      </DialogButton>
+    </ForEditors>
+  );
   return (
     <Page
       title={data?.title ?? "Document"}
       lead={lead}
+      actions={actions}
       eyebrow={
         <Link href={collectionPath(collection)}>
           <ArrowLeft /> {collection}
@@ -46,29 +76,10 @@ export function DocumentScreen({
       }
     >
       <Loaded query={query}>
-        {({ warnings, passages }) => (
+        {(detail) => (
           <>
-            <Warnings warnings={warnings} />
-            <ol className="passages">
-              {passages.map(({ start, text, heading, page, citations }, index) => (
-                <li
-                  key={start}
-                  ref={String(start) === at ? reveal : undefined}
-                  aria-current={String(start) === at || undefined}
-                >
-                  <p className="hint">
-                    {dotted(
-                      heading !== passages[index - 1]?.heading && heading !== data?.title && heading,
-                      page !== null && `page ${page}`,
-                    )}{" "}
-                    {citations > 0 && <span className="tag accent">Cited {counted(citations, "time")}</span>}
-                  </p>
-                  <p className="serif" dir="auto">
-                    {text}
-                  </p>
-                </li>
-              ))}
-            </ol>
+            <Warnings warnings={detail.warnings} />
+            <Passages detail={detail} at={at} />
           </>
         )}
       </Loaded>

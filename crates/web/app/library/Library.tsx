@@ -7,9 +7,9 @@ import { citedTimes, counted, dotted } from "../lib/format";
 import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { ForEditors } from "../ui/Editing";
-import { Input } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
+import { NameInput } from "./NameInput";
 import { collectionPath } from "./paths";
 import { collectionsQuery } from "./queries";
 import { Tree } from "./Tree";
@@ -66,7 +66,7 @@ export default function Library() {
           onClose={() => setNaming(false)}
           onSubmit={(value) => navigate(collectionPath(value("name").trim()))}
         >
-          <Input label="Name" name="name" required pattern=".*\S.*" />
+          <NameInput />
         </FormDialog>
       )}
     </Page>

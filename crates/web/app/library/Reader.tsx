@@ -1,4 +1,4 @@
-import "../styles/source.css";
+import "../styles/formatted.css";
 import "./library.css";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, BookmarkPlus, Globe } from "lucide-react";
@@ -7,7 +7,6 @@ import { Link, useLocation } from "wouter";
 import type { SavedPage } from "../api/types";
 import { dotted, moment } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
-import { StoredText } from "../quotes/StoredText";
 import { Address } from "../ui/Address";
 import { FormDialog } from "../ui/Dialog";
 import { DialogButton, ForEditors } from "../ui/Editing";
@@ -15,6 +14,7 @@ import { Form, Input, TextArea, type Values } from "../ui/Form";
 import { Notice, Warnings } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/States";
+import { PageText, readerPath } from "./PageText";
 import { collectionPath } from "./paths";
 import { readerQuery, savePage } from "./queries";
 
@@ -35,8 +35,12 @@ function Reading({ url }: { url: string }) {
   const open = (value: Values) => {
     const typed = value("url").trim();
     const address = typed.includes("://") ? typed : `https://${typed}`;
-    navigate(`/read?${new URLSearchParams({ url: address })}`, { state: "asked", replace: address === url });
+    navigate(readerPath(address), { state: "asked", replace: address === url });
     if (address === url) void query.refetch();
+  };
+  const follow = (address: string) => {
+    navigate(readerPath(address), { state: "asked" });
+    scrollTo(0, 0);
   };
   const save = async (value: Values) =>
     setSaved(await savePage({ url, collection: value("collection"), note: value("note") || null }));
@@ -70,7 +74,12 @@ function Reading({ url }: { url: string }) {
                   defaultValue="Saved pages"
                   hint="It is read again, and kept with its address and the time."
                 />
-                <TextArea label="Note" name="note" maxLength={2000} />
+                <TextArea
+                  label="Note"
+                  name="note"
+                  maxLength={2000}
+                  hint="If the page was saved before, this is added to its note."
+                />
               </FormDialog>
             )}
           >
@@ -93,15 +102,15 @@ function Reading({ url }: { url: string }) {
         </Notice>
       )}
       {query.isPending && !query.isFetching ? (
-        <Empty icon={Globe} title="Read any page as plain text">
+        <Empty icon={Globe} title="Read any page without its clutter">
           Nothing is kept until you save it.
         </Empty>
       ) : (
         <Loaded query={query}>
-          {({ text, blocks, warnings }) => (
-            <article className="stack reader">
-              <Warnings warnings={warnings} />
-              <StoredText stored={{ text, blocks, pages: [] }} citation={undefined} />
+          {(opened) => (
+            <article className="stack">
+              <Warnings warnings={opened.warnings} />
+              <PageText page={opened} onFollow={follow} />
             </article>
           )}
         </Loaded>

@@ -6,7 +6,9 @@ import { addToCollection } from "../api/upload";
 import { capitalised, place } from "../lib/format";
 import { createStore } from "../lib/store";
 import { announce } from "../lib/toasts";
-import { collectionPath } from "./paths";
+import { cut, encode } from "../quotes/bytes";
+import { collectionIn } from "./address";
+import { type Failure, dismissFailures, keepFailure } from "./failures";
 import { readCollection, readCollections } from "./queries";
 
 export interface Import {
@@ -18,33 +20,40 @@ export interface Import {
   /** The collection has an upload of its name, so it waits to be settled. */
   clashes?: boolean;
   result?: Imported;
-  error?: Error;
 }
 
 type ClashChoice = "replace" | "keep both";
 
+/** The server keeps only this many bytes, from the end of a name. */
+const LONGEST_NAME = 150;
+
+/** One that fails leaves this list for that of `failures.ts`. */
 export const imports = createStore<Import[]>([]);
 
-export const isPending = ({ result, error }: Import) => !result && !error;
+export const isPending = ({ result }: Import) => !result;
 
-export const failureOf = ({ result, error }: Import) => error ?? result?.failed[0]?.error;
+export const isWaiting = ({ sent, clashes }: Import) => sent === undefined && !clashes;
 
 let lastId = 0;
 let lastTurn = Promise.resolve();
 
-/** Earlier files leave the list if they were added. One that failed stays until it is dismissed. */
+/** Earlier files leave the list if they were added. */
 export function enqueue(collection: string, files: File[]) {
   const entries = files.map((file) => ({ id: ++lastId, collection, file }));
-  show([...imports.get().filter((entry) => !entry.result || failureOf(entry)), ...entries]);
+  show([...imports.get().filter((entry) => !entry.result), ...entries]);
   for (const entry of entries) queue(entry);
 }
 
-export function resolveClash(entry: Import, choice: ClashChoice) {
-  note(entry, { clashes: false });
-  queue(entry, choice);
+export function resolveClash(entries: Import[], choice: ClashChoice) {
+  show(imports.get().map((entry) => (entries.includes(entry) ? { ...entry, clashes: false } : entry)));
+  for (const entry of entries) queue(entry, choice);
 }
 
-export const dismiss = ({ id }: Import) => show(imports.get().filter((entry) => entry.id !== id));
+/** Those whose turn has not come are then never sent. */
+export function dismiss(entries: Import[]) {
+  const ids = new Set(entries.map(({ id }) => id));
+  show(imports.get().filter(({ id }) => !ids.has(id)));
+}
 
 function show(entries: Import[]) {
   imports.set(entries);
@@ -61,34 +70,47 @@ function queue(entry: Import, choice?: ClashChoice) {
 }
 
 async function send(entry: Import, choice?: ClashChoice) {
+  if (!imports.get().some(({ id }) => id === entry.id)) return;
   const { collection } = entry;
-  const tellIfAway = (error: Error) => {
-    if (location.pathname !== collectionPath(collection)) announce(error);
+  // The words are the same for every file, so that a folder gives one toast.
+  const tellIfAway = () => {
+    if (collectionIn(location.pathname) !== collection || new URLSearchParams(location.search).has("document"))
+      announce(new Error(`Not every file was added to “${collection}”. Open it to see why.`));
+  };
+  const fail = (error: Failure["error"]) => {
+    keepFailure(collection, entry.file, error);
+    dismiss([entry]);
+    tellIfAway();
   };
   try {
     const name = choice === "replace" ? entry.file.name : freeName(entry.file.name, await uploadsIn(collection));
     if (name !== entry.file.name && !choice) {
       note(entry, { clashes: true });
-      tellIfAway(new Error(`${entry.file.name} is already in “${collection}”. Open it to replace or keep both.`));
+      tellIfAway();
       return;
     }
     const file = name === entry.file.name ? entry.file : new File([entry.file], name);
     note(entry, { file, sent: 0 });
-    note(entry, { result: await addToCollection(collection, file, (sent) => note(entry, { sent })) });
+    const result = await addToCollection(collection, file, (sent) => note(entry, { sent }));
+    const [failed] = result.failed;
+    if (failed) fail(failed.error);
+    else {
+      note(entry, { result });
+      dismissFailures(collection, entry.file.name);
+    }
   } catch (cause) {
-    const error = cause instanceof Error ? cause : new Error(String(cause));
-    note(entry, { error });
-    tellIfAway(error);
+    fail(cause instanceof Error ? cause : { message: String(cause) });
   }
   void queryClient.invalidateQueries({ queryKey: ["library"] });
 }
 
 /** A name as the server stores it, on a file system that may ignore case. */
-const asStored = (name: string) =>
-  name
-    .replace(/[<>:"|?*]/g, "_")
-    .replace(/^[. ]+|[. ]+$/g, "")
-    .toLowerCase();
+function asStored(name: string) {
+  const bytes = encode(name.replace(/[<>:"|?*]/g, "_"));
+  const kept = cut(bytes, { start: Math.max(0, bytes.length - LONGEST_NAME), end: bytes.length });
+  // What is left of a character that was cut in two goes as well.
+  return kept.replace(/^\uFFFD*[. ]*|[. ]+$/g, "").toLowerCase();
+}
 
 /** The names that an upload would replace. A file that was added by its path lies elsewhere, and is safe. */
 async function uploadsIn(collection: string): Promise<Set<string>> {

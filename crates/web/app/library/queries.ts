@@ -1,9 +1,10 @@
-import { queryOptions, useInfiniteQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useInfiniteQuery } from "@tanstack/react-query";
 import { api, ok } from "../api/client";
 import type { BodyOf } from "../api/types";
 import { trashed } from "../ui/trash";
 
 const PAGE = 100;
+const HITS = 20;
 
 const ofCollection = (collection: string) => ({ params: { path: { collection } } });
 
@@ -40,6 +41,22 @@ export const documentQuery = (collection: string, document: string) =>
       ok(api.GET("/api/library/{collection}/document", { params: { path: { collection }, query: { document } } })),
   });
 
+/** It is asked as one types, so it is the quick search, which calls no chat model. */
+export const hitsQuery = (collection: string, query: string) =>
+  queryOptions({
+    queryKey: ["library", "hits", collection, query],
+    queryFn: ({ signal }) =>
+      ok(
+        api.POST("/api/search/library", {
+          body: { query, collections: [collection], limit: HITS, effort: { mode: "quick" } },
+          signal,
+        }),
+      ),
+    placeholderData: keepPreviousData,
+  });
+
+export const readExtensions = () => ok(api.GET("/api/extensions"));
+
 export const treeQuery = queryOptions({ queryKey: ["library", "tree"], queryFn: () => ok(api.GET("/api/tree")) });
 
 export const readerQuery = (url: string) =>
@@ -57,8 +74,11 @@ export const addSources = (collection: string, sources: string[]) =>
 export const reindexCollection = (collection: string, document: string | null) =>
   ok(api.POST("/api/library/{collection}/reindex", { ...ofCollection(collection), body: { document } }));
 
-export const removeDocument = (collection: string, key: string) =>
-  trashed(api.POST("/api/library/{collection}/remove", { ...ofCollection(collection), body: { sources: [key] } }));
+export const moveDocument = (collection: string, body: BodyOf<"library.move">) =>
+  ok(api.POST("/api/library/{collection}/move", { ...ofCollection(collection), body }));
+
+export const removeDocument = (collection: string, url: string) =>
+  trashed(api.POST("/api/library/{collection}/remove", { ...ofCollection(collection), body: { sources: [url] } }));
 
 export const deleteCollection = (collection: string) =>
   trashed(api.DELETE("/api/library/{collection}", ofCollection(collection)));

@@ -6,6 +6,7 @@ import { followChanges } from "../api/following";
 import { Ask } from "../ask/Ask";
 import { isChatPath, useDocked } from "../chat/view";
 import { useSession } from "../lib/session";
+import { collectionIn } from "../library/address";
 import { takeOverTicks } from "../reading/ticks";
 import { Boundary } from "../ui/Boundary";
 import { Page } from "../ui/Page";
@@ -22,7 +23,7 @@ const Comparison = lazy(() => import("../compare/Comparison"));
 const Comparisons = lazy(() => import("../compare/Comparisons"));
 const Dock = lazy(() => import("../chat/Dock"));
 const GraphScreen = lazy(() => import("../graph/GraphScreen"));
-const Collection = lazy(() => import("../library/Collection"));
+const Collection = lazy(() => import("./CollectionScreen"));
 const History = lazy(() => import("../history/History"));
 const Library = lazy(() => import("../library/Library"));
 const Reader = lazy(() => import("../library/Reader"));
@@ -112,7 +113,7 @@ function Screen() {
             <Route path="/library">
               <Library />
             </Route>
-            <Route path="/library/:name">{({ name }) => <Collection name={name} />}</Route>
+            <Route path="/library/:name">{() => <Collection name={collectionIn(location.pathname) ?? ""} />}</Route>
             <Route path="/tasks">
               <Tasks />
             </Route>

@@ -15,10 +15,12 @@ const LONGEST_TITLE = 120;
 export function TaskDialog({
   title = "",
   evidence,
+  onMade,
   onClose,
 }: {
   title?: string;
   evidence?: Evidence;
+  onMade?: (id: string) => void;
   onClose: () => void;
 }) {
   const [task, setTask] = useState("");
@@ -30,6 +32,7 @@ export function TaskDialog({
       ? attachEvidence(task, evidence, workspace)
       : createTask({ ...taskOf(value), evidence }, workspace));
     announce(`“${saved.title}” is in your tasks.`);
+    onMade?.(saved.id);
   };
   return (
     <FormDialog title="Make a task" submit={task ? "Attach" : "Make the task"} onClose={onClose} onSubmit={save}>

@@ -8,10 +8,13 @@ type OnFiles = (files: File[]) => void;
 export function DropArea({
   className,
   onFiles,
+  onFolders,
   children,
 }: {
   className: string;
   onFiles: OnFiles;
+  /** Without it, a folder is taken for a file that cannot be sent. */
+  onFolders?: (folders: FileSystemDirectoryEntry[]) => void;
   children: ReactNode;
 }) {
   const [isOver, setOver] = useState(false);
@@ -29,7 +32,15 @@ export function DropArea({
         setOver(false);
         if (event.dataTransfer.files.length === 0) return;
         event.preventDefault();
-        onFiles([...event.dataTransfer.files]);
+        const files: File[] = [];
+        const folders: FileSystemDirectoryEntry[] = [];
+        for (const item of event.dataTransfer.items) {
+          const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+          if (onFolders && entry?.isDirectory) folders.push(entry as FileSystemDirectoryEntry);
+          else if (file) files.push(file);
+        }
+        if (files.length > 0) onFiles(files);
+        if (folders.length > 0) onFolders?.(folders);
       }}
     >
       {children}
@@ -37,7 +48,14 @@ export function DropArea({
   );
 }
 
-export function FileButton({ onFiles, multiple, ...button }: ButtonProps & { onFiles: OnFiles; multiple?: boolean }) {
+interface FileButtonProps extends ButtonProps {
+  onFiles: OnFiles;
+  multiple?: boolean;
+  /** Chooses a folder, and gives every file in it and in its subfolders. */
+  folder?: boolean;
+}
+
+export function FileButton({ onFiles, multiple, folder, ...button }: FileButtonProps) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -47,6 +65,7 @@ export function FileButton({ onFiles, multiple, ...button }: ButtonProps & { onF
         type="file"
         hidden
         multiple={multiple}
+        {...(folder && { webkitdirectory: "" })}
         onChange={({ currentTarget }) => {
           onFiles([...(currentTarget.files ?? [])]);
           currentTarget.value = "";

@@ -1,8 +1,10 @@
 import { BookUp, Merge, Pencil, Plus, StickyNote } from "lucide-react";
+import { useState } from "react";
 import type { Note } from "../api/types";
 import { ago, dotted } from "../lib/format";
 import { useSession } from "../lib/session";
 import { announce } from "../lib/toasts";
+import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { DialogButton, EditMenu, deletion } from "../ui/Editing";
 import { Input, Select, TextArea, type Values } from "../ui/Form";
@@ -11,6 +13,7 @@ import { EditDialog } from "../ui/Revising";
 import { Empty, Loaded, More } from "../ui/States";
 import { RESTORABLE } from "../ui/trash";
 import { useEditable } from "./editable";
+import { Markdown } from "./Markdown";
 import { createNote, deleteNote, mergeNote, publishNote, readNote, updateNote, useNotes } from "./queries";
 
 /** A longer note is folded. */
@@ -47,11 +50,6 @@ export function Notes() {
 
 function NoteRow({ note, others }: { note: Note; others: Note[] }) {
   const { id, title, text, models } = note;
-  const body = (
-    <p className="serif lines" dir="auto">
-      {text}
-    </p>
-  );
   return (
     <li className="stack">
       <div className="item">
@@ -88,15 +86,26 @@ function NoteRow({ note, others }: { note: Note; others: Note[] }) {
           ]}
         />
       </div>
-      {text.length > SHORT ? (
-        <details className="long-note">
-          <summary className="serif">{text.slice(0, SHORT / 2)}…</summary>
-          {body}
-        </details>
-      ) : (
-        body
-      )}
+      <NoteText text={text} />
     </li>
+  );
+}
+
+function NoteText({ text }: { text: string }) {
+  const [isWhole, setWhole] = useState(false);
+  if (text.length <= SHORT) return <Markdown text={text} />;
+  // Markup seldom runs over the end of a line, so that is the place to cut.
+  const lineEnd = text.lastIndexOf("\n", SHORT);
+  const opening = lineEnd > SHORT / 4 ? text.slice(0, lineEnd) : `${text.slice(0, SHORT / 2)}…`;
+  return (
+    <>
+      <Markdown text={isWhole ? text : opening} />
+      <div className="row">
+        <Button kind="quiet" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show less" : "Show all"}
+        </Button>
+      </div>
+    </>
   );
 }
 
@@ -106,7 +115,7 @@ function NoteFields({ title, text }: Partial<Note>) {
   return (
     <>
       <Input label="Title" name="title" required defaultValue={title} />
-      <TextArea label="Text" name="text" className="manuscript" defaultValue={text} />
+      <TextArea label="Text" name="text" className="manuscript" defaultValue={text} hint="It is shown as Markdown." />
     </>
   );
 }

@@ -18,8 +18,15 @@ const partOf = (value: Values) => ({
   points: items(value("points"), /\n/),
 });
 
+interface Props {
+  kind: Kind;
+  part?: PlanPart;
+  onMade?: (id: string) => void;
+  onClose: () => void;
+}
+
 /** Makes a part of the plan, or edits `part`. */
-export function PartDialog({ kind, part, onClose }: { kind: Kind; part?: PlanPart; onClose: () => void }) {
+export function PartDialog({ kind, part, onMade, onClose }: Props) {
   if (part)
     return (
       <EditDialog
@@ -45,9 +52,10 @@ export function PartDialog({ kind, part, onClose }: { kind: Kind; part?: PlanPar
         {(part) => <PartFields kind={kind} part={part} />}
       </EditDialog>
     );
-  const add = (value: Values) => {
+  const add = async (value: Values) => {
     const { points, ...rest } = partOf(value);
-    return createPart({ kind, ...rest, points: points.map((text) => ({ text })) });
+    const { id } = await createPart({ kind, ...rest, points: points.map((text) => ({ text })) });
+    onMade?.(id);
   };
   return (
     <FormDialog title={`New ${kind}`} submit="Save" onClose={onClose} onSubmit={add}>

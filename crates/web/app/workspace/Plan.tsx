@@ -21,16 +21,19 @@ import { PartRow } from "./PartRow";
 import { PARTS } from "./parts";
 import { planQuery } from "./queries";
 
-const ADDITIONS: Edit[] = [
-  { name: "Task", icon: CircleCheck, dialog: (close) => <TaskDialog onClose={close} /> },
+/** It is given the id of each task or part that is added. */
+type OnMade = (id: string) => void;
+
+const additions = (onMade?: OnMade): Edit[] => [
+  { name: "Task", icon: CircleCheck, dialog: (close) => <TaskDialog onMade={onMade} onClose={close} /> },
   ...keysOf(PARTS).map((kind): Edit => ({
     ...PARTS[kind],
-    dialog: (close) => <PartDialog kind={kind} onClose={close} />,
+    dialog: (close) => <PartDialog kind={kind} onMade={onMade} onClose={close} />,
   })),
 ];
 
 /** The workspace's tasks, milestones, checklists and outputs. `empty` stands in for all of it while there are none. */
-export function Plan({ empty, actions }: { empty?: ReactNode; actions?: ReactNode }) {
+export function Plan({ empty, actions, onMade }: { empty?: ReactNode; actions?: ReactNode; onMade?: OnMade }) {
   const plan = useQuery(planQuery);
   const list = useTasks();
   const show = (tasks: Task[], parts: NonNullable<typeof plan.data>) => {
@@ -39,7 +42,13 @@ export function Plan({ empty, actions }: { empty?: ReactNode; actions?: ReactNod
     return (
       <>
         <div className="row">
-          <EditMenu label="Add to the plan" kind="plain" icon={Plus} content="Add to the plan" edits={ADDITIONS} />
+          <EditMenu
+            label="Add to the plan"
+            kind="plain"
+            icon={Plus}
+            content="Add to the plan"
+            edits={additions(onMade)}
+          />
           {actions}
         </div>
         {isEmpty && (

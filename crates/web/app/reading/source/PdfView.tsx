@@ -3,11 +3,10 @@ import type { PDFDocumentProxy } from "pdfjs-dist";
 import { useEffect, useMemo, useRef, useState } from "react";
 import type { Citation, SourceText } from "../../api/types";
 import { around, encode } from "../../quotes/bytes";
-import { revealMark } from "../../quotes/reveal";
 import { IconButton } from "../../ui/Button";
 import { ErrorNotice, Notice } from "../../ui/Notice";
 import { Loading } from "../../ui/States";
-import { drawPage, openPdf } from "./pdf";
+import { drawPage, openPdf, showPage } from "./pdf";
 
 interface Props {
   stored: SourceText;
@@ -46,11 +45,10 @@ function Pages({ pdf, stored, citation }: Props & { pdf: PDFDocumentProxy }) {
   useEffect(() => {
     let isWanted = true;
     drawPage(pdf, page, quote, before).then(
-      (sheet) => {
-        if (!isWanted) return;
-        frame.current?.replaceChildren(sheet);
-        revealMark(sheet);
-        setOutcome({ isMissed: quote !== "" && !sheet.querySelector("mark") });
+      (drawn) => {
+        if (!isWanted || !frame.current) return;
+        showPage(drawn, frame.current);
+        setOutcome({ isMissed: quote !== "" && !drawn.sheet.querySelector("mark") });
       },
       (cause: unknown) => isWanted && setOutcome({ error: failure(cause) }),
     );

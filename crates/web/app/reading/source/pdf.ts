@@ -2,12 +2,21 @@
 
 import { GlobalWorkerOptions, type PDFDocumentProxy, TextLayer, getDocument, version } from "pdfjs-dist";
 import worker from "pdfjs-dist/build/pdf.worker.min.mjs?url";
+import { reachOfMarks, revealMark } from "../../quotes/reveal";
 import { locate } from "./locate";
 
 GlobalWorkerOptions.workerSrc = worker;
 
 /** In device pixels. A page is drawn once at this width, and CSS scales it to the panel. */
 const CANVAS_WIDTH = 1600;
+/** Left free beside a highlight that is as wide as its panel. */
+const SLACK_PX = 8;
+
+interface DrawnPage {
+  sheet: HTMLElement;
+  /** In the PDF's own units. */
+  width: number;
+}
 
 export const openPdf = (url: string) =>
   getDocument({
@@ -24,7 +33,7 @@ export async function drawPage(
   number: number,
   quote: string,
   before: string,
-): Promise<HTMLElement> {
+): Promise<DrawnPage> {
   const page = await pdf.getPage(number);
   const natural = page.getViewport({ scale: 1 });
   const viewport = page.getViewport({ scale: CANVAS_WIDTH / Math.max(natural.width, natural.height / 2) });
@@ -42,9 +51,24 @@ export async function drawPage(
   }
   const sheet = Object.assign(document.createElement("div"), { className: "pdf-page" });
   sheet.append(canvas, container);
-  // pdf.js sizes the text in multiples of this.
-  new ResizeObserver(() =>
-    sheet.style.setProperty("--scale-factor", String(sheet.clientWidth / natural.width)),
-  ).observe(sheet);
-  return sheet;
+  return { sheet, width: natural.width };
+}
+
+/**
+ * Puts a page in `frame`, with its highlight in view. On a phone a page is wider than its frame, so that it can be read.
+ * It then shrinks just as far as it must for the whole highlight to fit.
+ */
+export function showPage({ sheet, width }: DrawnPage, frame: HTMLElement) {
+  // pdf.js sizes the text in multiples of this, so nothing can be measured before it is set.
+  const scaleText = () => sheet.style.setProperty("--scale-factor", String(sheet.clientWidth / width));
+  frame.replaceChildren(sheet);
+  scaleText();
+  const reach = reachOfMarks(sheet);
+  const share = reach ? (frame.clientWidth - SLACK_PX) / (reach.right - reach.left) : 1;
+  if (share < 1) {
+    sheet.style.minWidth = `${sheet.clientWidth * share}px`;
+    scaleText();
+  }
+  revealMark(sheet);
+  new ResizeObserver(scaleText).observe(sheet);
 }
