@@ -74,7 +74,8 @@ pub struct Policy {
     pub moves_with_chat: bool,
     /// Its record goes in the installation's log, since the log of the workspace goes with the workspace.
     pub deletes_workspace: bool,
-    /// The log says only what it was about, since colleagues must not see a blind reviewer's decisions there.
+    /// The log says only what it was about. Colleagues must not see a blind reviewer's decisions there, and a comment
+    /// that is deleted must not stay there.
     pub is_confidential: bool,
 }
 

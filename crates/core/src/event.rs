@@ -58,9 +58,31 @@ pub enum EventKind {
         url: String,
         reason: String,
     },
+    /// A worker has begun to read a page.
+    Opened {
+        worker: String,
+        url: String,
+    },
+    /// The start of one of the best passages that a worker has come upon.
+    Found {
+        worker: String,
+        url: String,
+        quote: String,
+    },
+    /// A model is to write a section. Its heading has not been checked yet.
+    Outlined {
+        section: String,
+        heading: String,
+    },
     Drafted {
         heading: String,
         claims: usize,
+    },
+    /// A section has been checked and mended, and `claims` are what is left of it.
+    Written {
+        section: String,
+        heading: String,
+        claims: Vec<WrittenClaim>,
     },
     Checked {
         text: String,
@@ -99,6 +121,13 @@ pub enum EventKind {
     },
 }
 
+/// A claim of a section whose report is not finished, so that it has no id yet.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct WrittenClaim {
+    pub text: String,
+    pub verdict: Verdict,
+}
+
 impl fmt::Display for EventKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -118,7 +147,13 @@ impl fmt::Display for EventKind {
             }
             Self::Read { url, .. } => write!(f, "read {url}"),
             Self::Unread { url, reason } => write!(f, "could not read {url}: {reason}"),
+            Self::Opened { worker, url } => write!(f, "worker {worker} opened {url}"),
+            Self::Found { worker, url, quote } => write!(f, "worker {worker} found in {url}: {quote}"),
+            Self::Outlined { heading, .. } => write!(f, "outlined \"{heading}\""),
             Self::Drafted { heading, claims } => write!(f, "drafted \"{heading}\": {}", counted(*claims, "claim")),
+            Self::Written { heading, claims, .. } => {
+                write!(f, "wrote \"{heading}\": {}", counted(claims.len(), "claim"))
+            }
             Self::Checked { text, verdict } => write!(f, "{verdict}: {text}"),
             Self::Rejected { text, reason } => write!(f, "rejected \"{text}\": {reason}"),
             Self::Spent { usage } => write!(f, "spent {} tokens in {} calls so far", usage.tokens(), usage.model_calls),

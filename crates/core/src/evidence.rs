@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,23 @@ pub struct Claim {
     /// What a reader should know beside it, such as its date or that only one source says it.
     #[serde(default)]
     pub remarks: Vec<String>,
+    /// The arithmetic behind a figure that was worked out, such as `45 × 12 = 540`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sums: Vec<String>,
+    /// Present if a person has reworded it. Such a claim stays in its report whatever its verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub edit: Option<ClaimEdit>,
+}
+
+/// Who last reworded a claim.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ClaimEdit {
+    /// The person's name at the time.
+    pub by: String,
+    #[schemars(with = "String")]
+    pub at: Timestamp,
+    /// Whether it is checked as reasoning, against its premises. The verdict no longer says so once an edit has failed.
+    pub is_analysis: bool,
 }
 
 /// A byte range in a snapshot. `quote` is always exactly the text of that range.

@@ -35,8 +35,8 @@ pub use document::{
     Block, BlockKind, Document, Format, Metadata, SourceTable, TABLE_BREAK, TableBlocks, is_amount, is_figure,
 };
 pub use error::{Error, ErrorCode, Result};
-pub use event::{Event, EventKind};
-pub use evidence::{Citation, Claim, Disagreement, FactRuling, Finding, Rejected, Tally, Verdict};
+pub use event::{Event, EventKind, WrittenClaim};
+pub use evidence::{Citation, Claim, ClaimEdit, Disagreement, FactRuling, Finding, Rejected, Tally, Verdict};
 pub use filing::{Filing, Labels, Tick};
 pub use language::Language;
 pub use limits::{SharedLimits, Slot};

@@ -25,7 +25,7 @@ pub struct Run {
     pub method: String,
     pub dials: Dials,
     pub options: RunOptions,
-    /// The run that this one continues, repeats, retries, amends or overrules.
+    /// The run that this one continues, repeats, retries, amends, overrules, revises or edits.
     pub parent: Option<RunId>,
     #[serde(flatten)]
     pub filing: Filing,

@@ -88,7 +88,8 @@ pub struct AttachedQuote {
 impl Run {
     /// A copy of one of its claims, which outlives it.
     pub fn attached(&self, claim: &Claim) -> AttachedClaim {
-        let Claim { id, text, verdict, reason, citations, verbatim, .. } = claim.clone();
+        let Claim { id, text, verdict, mut reason, citations, verbatim, edit, .. } = claim.clone();
+        reason.extend(edit.map(|edit| format!(" ({})", self.messages().say("remark.edited", &[("name", &edit.by)]))));
         let quotes = citations.iter().filter_map(|citation| self.attached_quote(citation)).collect();
         AttachedClaim { id, text, verdict, reason, verbatim, quotes }
     }

@@ -27,6 +27,9 @@ pub fn checklist(run: &Run, ticks: &[Tick]) -> String {
             }
             let (verdict, sure) = (claim.verdict, claim.confidence * 100.0);
             let _ = writeln!(list, "  - **{verdict}** ({sure:.0}% sure). {}", escape::text(&claim.reason));
+            if let Some(edit) = &claim.edit {
+                let _ = writeln!(list, "  - Edited by {}, {}.", escape::text(&edit.by), edit.at.strftime("%F %R UTC"));
+            }
             if !claim.premises.is_empty() {
                 let _ = writeln!(list, "  - Drawn from {}.", claim.premises.join(", "));
             }

@@ -48,6 +48,27 @@ pub(crate) fn shown(sum: &str) -> String {
     format!("{} = {}", expression.trim().replace('*', "×"), numbers(stated).next().unwrap_or_default())
 }
 
+/// The sums that `text` shows, such as `45 × 12 = 540`. Every check that works a figure out gives its sum in that form, in
+/// the reason for its verdict. What a reason quotes is passed over, since nothing has checked it.
+pub(crate) fn sums_in(text: &str) -> Vec<String> {
+    let unquoted = text.split('“').map(|part| part.split_once('”').map_or(part, |(_, rest)| rest));
+    let words: Vec<&str> = unquoted.flat_map(|part| part.split(' ')).collect();
+    let sum = |place: usize| {
+        let length = words[..place].iter().rev().take_while(|word| is_term(word)).count();
+        let expression = words[place - length..place].join(" ");
+        let result = words.get(place + 1)?.trim_end_matches(['.', ',']);
+        let is_sum = numbers(&expression).count() > 1 && numbers(result).count() == 1;
+        is_sum.then(|| format!("{expression} = {result}"))
+    };
+    (0..words.len()).filter(|&place| words[place] == "=").filter_map(sum).collect()
+}
+
+/// Whether a word may be part of a sum. One that ends a sentence or a clause belongs to what came before.
+fn is_term(word: &str) -> bool {
+    let is_arithmetic = |c: char| c.is_ascii_digit() || ".,()+-−×x/÷".contains(c);
+    !word.is_empty() && !word.ends_with(['.', ',']) && word.chars().all(is_arithmetic)
+}
+
 fn is_near(stated: f64, actual: f64) -> bool {
     (stated - actual).abs() <= ROUNDING * actual
 }
@@ -104,6 +125,14 @@ mod tests {
         assert_eq!(checked("45,000 * 0.35 / 3600 = 4.4"), Ok("4.4"));
         assert_eq!(checked("(45000 × 350) / (1000 * 60) ≈ 260 minutes"), Ok("260"));
         assert_eq!(mentions("That is about 4.4 hours, not 9 hours.", &["4.375"]), ["4.4 hours,"]);
+    }
+
+    #[test]
+    fn sums_are_read_back_from_a_reason_but_not_from_what_it_quotes() {
+        assert_eq!(sums_in("It follows. 45 × 12 = 540. (9+1)/2 = 5. So."), ["45 × 12 = 540", "(9+1)/2 = 5"]);
+        let of_table = "From “2 + 2 = 5” under “2024”, the table gives (5,370 − 4,764) ÷ 4,764 = 12.7%, not “9%”.";
+        assert_eq!(sums_in(of_table), ["(5,370 − 4,764) ÷ 4,764 = 12.7%"]);
+        assert!(sums_in("The table gives 12 for n = 310.").is_empty());
     }
 
     #[test]

@@ -58,9 +58,9 @@ impl Host<Executor> for RunHost<'_> {
     }
 
     fn replay(&mut self) -> Next {
-        let (next, workers) = machine::advance(&self.spec, &self.recorder.journal);
+        let (next, workers, news) = machine::advance(&self.spec, &self.recorder.journal);
         if !matches!(next, Next::Decide(_)) {
-            self.recorder.observe(workers);
+            self.recorder.observe(workers, news);
         }
         next
     }

@@ -27,6 +27,7 @@ mod reassigning;
 mod recheck;
 mod recorder;
 mod reviewing;
+mod rewording;
 mod role_models;
 mod ruling;
 mod sequels;

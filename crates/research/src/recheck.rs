@@ -156,10 +156,11 @@ impl Engine {
     }
 }
 
-/// Moves the claims that have failed, and any inference from one, to `rejected`. The others keep their ids.
+/// Moves the claims that have failed, and any inference from one, to `rejected`. The others keep their ids. What a person
+/// wrote stays, with its verdict.
 fn withdraw_failed(run: &mut Run) {
-    let failed: Vec<String> =
-        run.claims.iter().filter(|claim| claim.verdict.fails()).map(|claim| claim.id.clone()).collect();
+    let failed = run.claims.iter().filter(|claim| claim.verdict.fails() && claim.edit.is_none());
+    let failed: Vec<String> = failed.map(|claim| claim.id.clone()).collect();
     let goes = |claim: &mut Claim| failed.contains(&claim.id) || claim.premises.iter().any(|id| failed.contains(id));
     let gone: Vec<Claim> = run.claims.extract_if(.., goes).collect();
     if gone.is_empty() {

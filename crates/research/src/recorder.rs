@@ -21,6 +21,8 @@ pub(crate) struct Recorder {
     workers: Vec<Worker>,
     /// Those that have been told. Every check of a run may give the same one.
     warnings: HashSet<String>,
+    /// The news that has been told, in its debug form. Every replay gives all of it again.
+    news: HashSet<String>,
     status: Status,
     phase: Phase,
     pub(crate) attempt: u32,
@@ -40,6 +42,7 @@ impl Recorder {
             events: Vec::new(),
             workers: Vec::new(),
             warnings: HashSet::new(),
+            news: HashSet::new(),
             status,
             phase: stored.phase,
             attempt: stored.filing.attempt,
@@ -69,12 +72,17 @@ impl Recorder {
         }
     }
 
-    /// Tells of each worker that is new or has changed its state.
-    pub(crate) fn observe(&mut self, workers: Vec<Worker>) {
+    /// Tells of each worker that is new or has changed its state, and whatever of `news` has not been told.
+    pub(crate) fn observe(&mut self, workers: Vec<Worker>, news: Vec<EventKind>) {
         let is_news =
             |worker: &&Worker| !self.workers.iter().any(|told| told.id == worker.id && told.state == worker.state);
         self.events.extend(workers.iter().filter(is_news).map(|worker| EventKind::Worker { worker: worker.clone() }));
         self.workers = workers;
+        for event in news {
+            if self.news.insert(format!("{event:?}")) {
+                self.events.push(event);
+            }
+        }
     }
 
     /// Strikes out what failed, and leaves the run to wait for its next attempt.

@@ -54,15 +54,17 @@ impl Engine {
         self.queue(question, &spec, research, new, &amendments_of(&journal)).await
     }
 
-    /// Queues a run whose report is that of `parent`, changed as `instruction` says.
-    pub async fn revise(&self, parent: &RunId, instruction: String, new: Sequel<'_>) -> Result<Run> {
+    /// Queues a run whose report is that of `parent`, changed as `instruction` says. With the id of a `section`, only that
+    /// one and the summary may change.
+    pub async fn revise(
+        &self,
+        parent: &RunId,
+        instruction: String,
+        section: Option<&str>,
+        new: Sequel<'_>,
+    ) -> Result<Run> {
         let (run, mut spec, research, journal) = self.finished(parent, "revised").await?;
-        let flags = spec.procedure().flags();
-        if flags.weighs_statements || flags.follows_protocol {
-            let hint =
-                format!("Its rulings follow from its searches. `researchx runs rerun {parent}` makes those afresh.");
-            return Err(Error::invalid("a fact-check or a systematic review cannot be reworded", hint));
-        }
+        check_can_be_reworded(&spec)?;
         if run.claims.is_empty() {
             let hint = format!("Ask again, or use `researchx runs continue {parent} QUESTION`.");
             return Err(Error::invalid(format!("run {parent} has no report to revise"), hint));
@@ -72,7 +74,7 @@ impl Engine {
             return Err(Error::new(ErrorCode::FeatureDisabled, "revising a report needs a chat model", hint));
         }
         let pages = machine::pages(&run, &spec, &journal);
-        let revision = Some(Revision::of(&run, &pages, instruction));
+        let revision = Some(Revision::of(&run, &pages, instruction, section));
         let earlier = Some(Earlier { claims: Vec::new(), ..Earlier::of(&run, pages) });
         let answers = run.clarifications.into_iter().map(|point| point.answer.unwrap_or_default()).collect();
         let research = Research {
@@ -203,7 +205,7 @@ impl Engine {
         self.create_from(&spec, journal, new.intake).await
     }
 
-    async fn finished(&self, id: &RunId, done: &str) -> Result<(Run, Spec, Research, Journal)> {
+    pub(crate) async fn finished(&self, id: &RunId, done: &str) -> Result<(Run, Spec, Research, Journal)> {
         let (run, spec) = (self.get(id).await?, self.services.workspace.spec::<Spec>(id).await?.uncapped());
         let (problem, hint) = match spec.research() {
             Some(research) if run.status.has_ended() => {
@@ -216,6 +218,16 @@ impl Engine {
         };
         Err(Error::new(ErrorCode::InvalidTransition, format!("run {id} is {problem}, so it cannot be {done}"), hint))
     }
+}
+
+pub(crate) fn check_can_be_reworded(spec: &Spec) -> Result<()> {
+    let flags = spec.procedure().flags();
+    if flags.weighs_statements || flags.follows_protocol {
+        let hint =
+            format!("Its rulings follow from its searches. `researchx runs rerun {}` makes those afresh.", spec.id);
+        return Err(Error::invalid("a fact-check or a systematic review cannot be reworded", hint));
+    }
+    Ok(())
 }
 
 fn check_stands_alone(research: &Research) -> Result<()> {
@@ -233,7 +245,7 @@ fn amendments_of(journal: &Journal) -> Vec<Entry> {
 }
 
 /// Whether the entry fixes which records there are, or what was made of them before a person's word.
-fn is_groundwork(entry: &Entry) -> bool {
+pub(crate) fn is_groundwork(entry: &Entry) -> bool {
     let is_plan = entry.is::<Proposed>() || entry.is::<Answered>() || entry.is::<Approved>();
     let is_search = entry.is::<Indexed>() || entry.is::<Found>() || entry.is::<SearchFailed>();
     is_plan || is_search || entry.is::<Page>() || entry.is::<Screenings>() || entry.is::<Proposals>()

@@ -75,7 +75,9 @@ impl Session {
 /// Only a command that may search or embed has keys looked up, which may ask a keyring or a vault.
 fn may_search(command: &Command) -> bool {
     use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot, Tasks, Team, Upkeep};
-    use Runs::{Archive, Delete, Edit, Events, Exports, List, Note, Pause, Show, Stats, Tick, Unarchive};
+    use Runs::{
+        Archive, Comment, Delete, Edit, Events, Exports, List, Note, Pause, Show, Stats, Tick, Unarchive, Versions,
+    };
     !matches!(
         command,
         Command::Runs(
@@ -89,6 +91,8 @@ fn may_search(command: &Command) -> bool {
                 | Edit { .. }
                 | Note { .. }
                 | Tick { .. }
+                | Comment { .. }
+                | Versions(_)
                 | Archive(_)
                 | Unarchive(_)
         ) | Check(_)

@@ -50,7 +50,7 @@ pub use listing::RunFilter;
 pub use locks::{Lock, wait_for_file};
 pub use memories::{Reach, StoredMemory};
 pub use queue::Waiting;
-pub use records::{Filed, Record, missing};
+pub use records::{Filed, Record, companion_id, missing};
 pub use revisions::{Editable, Expected, Revisable, Revised};
 pub use run_search::RunMatch;
 pub use runs::{Intake, Request, no_such_run};

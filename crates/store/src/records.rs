@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use jiff::Timestamp;
 use researchx_core::text::shortened;
-use researchx_core::{Cursor, Error, Paging, Result};
+use researchx_core::{Cursor, Error, Paging, Result, RunId};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -92,6 +92,13 @@ impl Workspace {
         }
     }
 
+    /// Gives the [companion](companion_id) of `run`, which is first made from `body` if the run has none.
+    pub async fn ensure_companion<T: Record>(&self, run: &RunId, user: &str, body: &T) -> Result<Filed<T>> {
+        let id = companion_id(run.as_str());
+        self.insert(id.clone(), user, None, body.key(), body).await?;
+        self.record(&id).await
+    }
+
     async fn insert<T: Record>(
         &self,
         id: String,
@@ -150,6 +157,13 @@ impl Workspace {
     pub async fn keyed<T: Record>(&self, key: &str) -> Result<Option<Filed<T>>> {
         let query = select_records!("AND key = $3").bind(&self.id).bind(T::KIND).bind(key);
         query.fetch_optional(&self.pool).await.map_err(failure)?.map(filed).transpose()
+    }
+
+    /// Those whose key starts with `prefix`, which must have no `%` or `_`. Oldest first.
+    pub async fn keyed_under<T: Record>(&self, prefix: &str) -> Result<Vec<Filed<T>>> {
+        let query = select_records!("AND key LIKE $3 ORDER BY created_at, records.id");
+        let query = query.bind(&self.id).bind(T::KIND).bind(format!("{prefix}%"));
+        query.fetch_all(&self.pool).await.map_err(failure)?.into_iter().map(filed).collect()
     }
 
     /// Newest first.
@@ -287,6 +301,11 @@ impl Database {
         let query = sqlx::query_scalar("SELECT workspace_id FROM records WHERE id = $1").bind(id);
         query.fetch_optional(&self.pool).await.map_err(failure)
     }
+}
+
+/// The id of a run's companion: the one record that goes to the trash with the run, and takes its own children along.
+pub fn companion_id(run: &str) -> String {
+    format!("{run}-companion")
 }
 
 fn due(body: &impl Record) -> Option<i64> {

@@ -35,4 +35,13 @@ impl Workspace {
         }
         transaction.commit().await.map_err(failure)
     }
+
+    /// Gives the new run `to` everyone's ticks on the run `from`, but for those on the claim `except`.
+    pub async fn copy_ticks(&self, from: &RunId, to: &RunId, except: &str) -> Result<()> {
+        let sql = "INSERT INTO ticks (workspace_id, run_id, claim, user_id, at)
+                   SELECT workspace_id, $3, claim, user_id, at FROM ticks
+                   WHERE workspace_id = $1 AND run_id = $2 AND claim <> $4";
+        let query = sqlx::query(sql).bind(&self.id).bind(from.as_str()).bind(to.as_str()).bind(except);
+        query.execute(&self.pool).await.map(drop).map_err(failure)
+    }
 }

@@ -21,7 +21,7 @@ use sqlx::{Any, AnyConnection, Executor, Transaction};
 
 pub use self::contents::Content;
 use crate::database::{decode, encode, failure, is_taken, storable};
-use crate::{Database, Record, Workspace, missing, new_id, now};
+use crate::{Database, Record, Workspace, companion_id, missing, new_id, now};
 
 /// How long a deletion can be undone.
 pub const TRASH_KEPT_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -135,6 +135,9 @@ impl Workspace {
         let deletion = self.insert_deletion(&mut transaction, new).await?;
         if self.move_one(&mut transaction, id, &deletion).await? == 0 {
             return Err(missing(new.kind, id));
+        }
+        if new.kind == "run" {
+            self.move_one(&mut transaction, &companion_id(id), &deletion).await?;
         }
         transaction.commit().await.map_err(failure)?;
         self.deletion(&deletion).await

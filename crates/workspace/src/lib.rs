@@ -6,6 +6,7 @@
 pub mod bounds;
 pub mod cadence;
 pub mod chats;
+pub mod comments;
 pub mod items;
 pub mod knowledge;
 pub mod links;
@@ -13,4 +14,5 @@ pub mod notes;
 pub mod plan;
 pub mod reviews;
 pub mod tasks;
+pub mod versions;
 pub mod watches;

@@ -214,7 +214,9 @@ impl Action for GetStats {
     async fn run(self, context: Context<'_>) -> Result<Stats> {
         let completed = RunFilter { statuses: vec![Status::Completed], ..RunFilter::default() };
         let mut by_method: BTreeMap<String, Vec<RunSummary>> = BTreeMap::new();
-        for run in context.workspace().runs(&completed, &Paging::new(Some(SAMPLE), None)?).await?.0 {
+        let (runs, _) = context.workspace().runs(&completed, &Paging::new(Some(SAMPLE), None)?).await?;
+        // A version that an edit made did no research, and says nothing of what its methodology takes.
+        for run in runs.into_iter().filter(|run| run.filing.elapsed_ms > 0) {
             by_method.entry(run.method.clone()).or_default().push(run);
         }
         let typical = by_method.into_iter().map(|(method, runs)| {

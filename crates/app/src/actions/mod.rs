@@ -7,6 +7,7 @@ mod browsing;
 mod changes;
 pub mod chats;
 mod check;
+pub mod comments;
 pub mod comparisons;
 mod control;
 pub(crate) mod conversation;
@@ -38,6 +39,7 @@ pub mod ticks;
 pub mod tools;
 pub mod trash;
 pub mod uploads;
+pub mod versions;
 pub mod watches;
 
 pub use audit::{CreateAudit, GetManuscript, Manuscript};
@@ -116,6 +118,8 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         memory::descriptors,
         tasks::descriptors,
         ticks::descriptors,
+        versions::descriptors,
+        comments::descriptors,
         chats::descriptors,
         tools::descriptors,
         outside::descriptors,

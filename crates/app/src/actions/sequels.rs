@@ -5,10 +5,12 @@ use researchx_core::{Error, Fate, Plan, Proposal, Result, Run, RunId};
 use researchx_research::{Amendments, Diff, RoleModels, Ruled, Sequel};
 use researchx_sources::canonical;
 use researchx_workspace::bounds::line;
+use researchx_workspace::versions::{self, VersionChange};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::create::{new_id, tidy_question};
+use super::versions::section_in;
 use crate::providers::Material;
 use crate::{Access, Action, Context, Effects, Route};
 
@@ -50,6 +52,11 @@ pub struct ReviseRun {
     pub id: RunId,
     /// What to change, such as "expand section 2" or "add a table of prices".
     pub instruction: String,
+    /// The id of a section, such as `f2`. Only that section and the summary may then change.
+    pub section: Option<String>,
+    /// Revises the report's newest version, in case there is a later one than `id`.
+    #[serde(default)]
+    pub newest: bool,
     /// A model for every role.
     pub model: Option<String>,
 }
@@ -64,9 +71,19 @@ impl Action for ReviseRun {
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         let instruction = line("instruction", &self.instruction, LONGEST_INSTRUCTION)?;
-        let role_models = models_after(context, &self.id, self.model.as_deref()).await?;
+        let (workspace, engine) = (context.workspace(), context.runtime.engine());
+        let (_turn, newest) = versions::take_turn(workspace, &self.id).await?;
+        let parent = if self.newest { context.newest_version(&newest).await? } else { engine.get(&self.id).await? };
+        let section = match &self.section {
+            Some(section) => Some(section_in(&parent, &context.ended(&self.id).await?, section)?),
+            None => None,
+        };
+        let role_models = models_after(context, &parent.id, self.model.as_deref()).await?;
         let new = Sequel { id: new_id(), intake: &context.intake().await?, role_models, approved: true };
-        context.runtime.engine().revise(&self.id, instruction, new).await
+        let run = engine.revise(&parent.id, instruction.clone(), section.as_deref(), new).await?;
+        let change = VersionChange::Revision { instruction };
+        versions::record(workspace, context.actor.user(), &parent.id, &run.id, change).await?;
+        Ok(run)
     }
 }
 

@@ -92,6 +92,8 @@ mod tests {
             verbatim: false,
             premises: Vec::new(),
             remarks: Vec::new(),
+            sums: Vec::new(),
+            edit: None,
         };
         let row = |text: &&str| {
             let cell = if text.is_empty() { Cell::NotFound } else { Cell::Claims { claims: vec![(*text).into()] } };

@@ -29,11 +29,14 @@ pub(super) fn blocks<'a>(run: &Run) -> Vec<Block<'a>> {
 
 fn written<'a>(run: &Run) -> Line<'a> {
     let messages = run.messages();
-    let writer = messages.text(match run.writer {
+    let mut writer = String::from(messages.text(match run.writer {
         Writer::Extractive => "intro.extractive",
         Writer::Mixed => "intro.mixed",
         Writer::Model | Writer::Audited => "intro.model",
-    });
+    }));
+    if run.claims.iter().any(|claim| claim.edit.is_some()) {
+        writer = format!("{writer} {}", messages.text("intro.edited"));
+    }
     let share = |(label, count): (Label, usize)| {
         messages.say("count.labelled", &[("count", &count), ("label", &label.tag(messages).word)])
     };

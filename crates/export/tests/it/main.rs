@@ -42,6 +42,8 @@ fn sample() -> Run {
         verbatim: false,
         premises: Vec::new(),
         remarks: Vec::new(),
+        sums: Vec::new(),
+        edit: None,
     };
 
     let question = "Do <b>β-blockers</b> prevent falls?";

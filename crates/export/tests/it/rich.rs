@@ -34,6 +34,8 @@ pub(crate) fn run_with(extra: &str) -> Run {
             verbatim: false,
             premises: premises.iter().map(|&id| id.into()).collect(),
             remarks: Vec::new(),
+            sums: Vec::new(),
+            edit: None,
         });
         id
     };

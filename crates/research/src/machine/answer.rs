@@ -5,6 +5,7 @@ use researchx_workflow::Replayed;
 
 use super::evidence::{Ranking, find_cards, select};
 use super::gather::by_rank;
+use super::news;
 use super::planning::Study;
 use super::replay::Replay;
 use super::sections::{Body, Section, titled};
@@ -29,6 +30,8 @@ pub(super) fn answer(replay: &mut Replay, study: &Study, workers: &[Worker]) -> 
     let queries = by_rank(&[vec![own], workers.iter().map(Worker::interests).collect()].concat());
     let found = find_cards(replay, "answer", &queries, &pool, study.methodology.reading.cards, Ranking::Meaning)?;
     let cards = by_rank(&[found.to_vec(), workers.iter().flat_map(Worker::looked_up).collect()]);
+    news::outlined(replay, "answer", &outline.summary.heading);
+    news::found(replay, "answer", cards.iter().map(|card| &card.excerpt));
 
     let material: Vec<_> = cards.iter().map(Material::Card).collect();
     let covers = DIRECTLY.into();
@@ -41,6 +44,7 @@ pub(super) fn answer(replay: &mut Replay, study: &Study, workers: &[Worker]) -> 
     replay.notes.evidence.extend(&others.sentences);
 
     let (written, Some(coverage)) = written? else { return Ok(None) };
+    news::written(replay, "answer", &outline.summary.heading, &written.prose);
     if coverage != Coverage::All && !others.missing.is_empty() {
         let missing = others.missing.join(replay.messages().text("format.or"));
         replay.warn(replay.messages().say("outcome.unmentioned", &[("words", &missing)]));

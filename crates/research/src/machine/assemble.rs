@@ -13,6 +13,7 @@ use super::layout::{Layout, claim_id};
 use super::replay::Replay;
 use super::sections::Section;
 use super::{Awaited, estimate, outcome, scrutiny};
+use crate::arithmetic::sums_in;
 use crate::evidence::{Excerpt, Origin, Page};
 use crate::lead::Target;
 use crate::spec::Job;
@@ -77,6 +78,7 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Replayed<Ru
         run.claims.push(Claim {
             id: claim_id(number),
             citations: kept.quotes.iter().filter_map(cite).collect(),
+            sums: sums_in(&kept.ruling.reason),
             text: kept.text,
             verdict: kept.ruling.verdict,
             confidence: kept.ruling.confidence,
@@ -84,6 +86,7 @@ pub(super) fn report(replay: &mut Replay, sections: Vec<Section>) -> Replayed<Ru
             verbatim: kept.is_verbatim,
             premises: ids_of(&layout, &kept.premises).into_iter().filter(|id| *id != claim_id(number)).collect(),
             remarks: kept.remarks,
+            edit: kept.edit,
         });
     }
     let needs = std::mem::take(&mut replay.notes.needs).into_iter();

@@ -1,7 +1,7 @@
 //! Claims that may stand in a report, and the guards on a model's labels and headings.
 
 use researchx_core::text::is_unspaced;
-use researchx_core::{Language, Rejected, RunId, Verdict};
+use researchx_core::{ClaimEdit, Language, Rejected, RunId, Verdict};
 use researchx_retrieve::quoted;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,9 @@ pub(super) struct Kept {
     pub(super) remarks: Vec<String>,
     /// The earlier run in which it was checked.
     pub(super) reused_from: Option<RunId>,
+    /// Who reworded it, in the report that a revision takes it from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) edit: Option<ClaimEdit>,
 }
 
 impl Kept {
@@ -37,6 +40,7 @@ impl Kept {
             premises: Vec::new(),
             remarks: Vec::new(),
             reused_from: None,
+            edit: None,
         }
     }
 

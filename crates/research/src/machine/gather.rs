@@ -5,6 +5,7 @@ use researchx_core::{
 };
 use researchx_workflow::{Pending, Record, Replayed, fingerprint, join};
 
+use super::news;
 use super::replay::Replay;
 use crate::decisions::Amendments;
 use crate::evidence::{Origin, Page};
@@ -307,6 +308,9 @@ fn read(replay: &mut Replay, id: &str, picks: &Gathered) -> Replayed<Vec<Origin>
             _ if cut_off.is_some() || replay.is_halted() => replay.notes.skipped.push(target.clone()),
             _ => {
                 let _ = replay.step(&id, step);
+                if late.len() < news::PAGES_TOLD {
+                    news::opened(replay, &target.url);
+                }
                 late.push(rank);
             }
         }

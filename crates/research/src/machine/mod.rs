@@ -16,11 +16,13 @@ mod judging;
 mod layout;
 mod longform;
 mod needs;
+mod news;
 mod outcome;
 mod planning;
 mod procedures;
 mod replay;
 mod response;
+mod rewording;
 mod rows;
 mod scrutiny;
 mod sections;
@@ -33,7 +35,7 @@ mod writing;
 
 use std::collections::HashMap;
 
-use researchx_core::{Run, Worker};
+use researchx_core::{EventKind, Run, Worker};
 use researchx_workflow::{Journal, Replayed};
 
 pub(crate) use self::awaited::Awaited;
@@ -42,6 +44,7 @@ pub(crate) use self::longform::Revision;
 pub(crate) use self::procedures::{Procedure, procedure, procedure_names};
 use self::replay::Replay;
 pub(crate) use self::response::respond;
+pub(crate) use self::rewording::Rewording;
 use crate::Dossier;
 use crate::evidence::Page;
 use crate::executor::Executor;
@@ -61,11 +64,11 @@ pub(crate) fn next(spec: &Spec, journal: &Journal) -> Next {
     advance(spec, journal).0
 }
 
-/// What is next, and where each worker stands.
-pub(crate) fn advance(spec: &Spec, journal: &Journal) -> (Next, Vec<Worker>) {
+/// What is next, where each worker stands, and all the news so far.
+pub(crate) fn advance(spec: &Spec, journal: &Journal) -> (Next, Vec<Worker>, Vec<EventKind>) {
     let mut replay = Replay::new(spec, journal);
     let finished = run(&mut replay).map(|run| Stop::Finish(run.into()));
-    (replay.steps.next(finished, replay.awaited.map(Stop::Await)), replay.notes.workers)
+    (replay.steps.next(finished, replay.awaited.map(Stop::Await)), replay.notes.workers, replay.notes.news)
 }
 
 /// What is known of a run that has not ended: its plan, what it has searched and read, and its warnings.

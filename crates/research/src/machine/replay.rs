@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use researchx_core::{
-    Clarification, Error, Messages, Need, Phase, Plan, Rejected, Review, Unread, Usage, Worker, WorkerState,
+    Clarification, Error, EventKind, Messages, Need, Phase, Plan, Rejected, Review, Unread, Usage, Worker, WorkerState,
 };
 use researchx_models::MAX_ATTEMPTS;
 use researchx_workflow::{Cost, Journal, Output, Refusal, Replayed, Skipped, Step};
@@ -37,6 +37,8 @@ pub(super) struct Notes<'a> {
     pub(super) clarifications: Vec<Clarification>,
     pub(super) plan: Option<Plan>,
     pub(super) workers: Vec<Worker>,
+    /// For those who watch the run. None of it goes into the report.
+    pub(super) news: Vec<EventKind>,
     pub(super) queries: Vec<String>,
     /// Every failure of a provider, whether or not another made up for it.
     pub(super) search_failures: Vec<&'a Error>,

@@ -10,6 +10,7 @@ use researchx_workflow::{Replayed, join};
 use super::claims::Kept;
 use super::evidence::{Ranking, find_cards, select, select_answer};
 use super::gather::by_rank;
+use super::news;
 use super::planning::Study;
 use super::replay::Replay;
 use super::writing::{Material, Piece, Prose, WORDS_A_CLAIM, write};
@@ -111,13 +112,18 @@ impl Study<'_> {
         if self.writer.is_none() {
             return Ok(None);
         }
+        news::outlined(replay, id, heading);
         replay.working(id, heading, WorkerState::Writing, |replay| {
             let (cards_id, limit) = (format!("write/{id}"), self.methodology.reading.cards);
             let cards = find_cards(replay, &cards_id, &queries, pool, limit, Ranking::Meaning)?;
+            news::found(replay, id, cards.iter().map(|card| &card.excerpt));
             let material: Vec<_> = findings.into_iter().chain(cards.iter().map(Material::Card)).collect();
             let setting = Setting::Report(vec![heading.into()]);
             let piece = Piece { heading: heading.into(), covers, words: claims * WORDS_A_CLAIM, setting };
             let (written, coverage) = write(replay, id, piece, None, &material)?;
+            if coverage.is_some() {
+                news::written(replay, id, heading, &written.prose);
+            }
             Ok(coverage.map(|_| written.prose))
         })
     }

@@ -13,6 +13,7 @@ use super::evidence::{Ranking, find_cards, select_public};
 use super::gather::{
     by_rank, gather, gather_chosen, is_online, merged, needs_approval, note_page, public, search, searches,
 };
+use super::news;
 use super::planning::{Assignment, Study, tidied_queries};
 use super::replay::Replay;
 use crate::Agent;
@@ -175,7 +176,9 @@ impl Worker {
 
     fn chosen_by_rule<'a>(&self, replay: &mut Replay<'a>, id: &str) -> Replayed<Turn<'a>> {
         let query = self.assignment.query(&replay.topic);
-        let mut queries = plan::follow_ups(&query, &select_public(replay, id, &query, &self.pool)?.leads);
+        let evidence = select_public(replay, id, &query, &self.pool)?;
+        news::found(replay, &self.id, &evidence.sentences);
+        let mut queries = plan::follow_ups(&query, &evidence.leads);
         queries.retain(|query| !self.queries.contains(query));
         queries.truncate(replay.spec.dials.breadth.into());
         Ok(Turn { queries, ..Turn::default() })
@@ -203,6 +206,7 @@ impl Worker {
     /// What it has looked up, and the best of `pool` on its interests.
     pub(super) fn cards(&self, replay: &mut Replay, id: &str, pool: &[Origin]) -> Replayed<Vec<Card>> {
         let found = find_cards(replay, id, &self.interests(), pool, CARDS, Ranking::Keywords)?;
+        news::found(replay, &self.id, found.iter().map(|card| &card.excerpt));
         Ok(by_rank(&[found.to_vec(), self.looked_up()]))
     }
 

@@ -2,8 +2,11 @@
 
 mod arguments;
 mod lists;
+mod versions;
 
+use researchx_app::actions::comments::DeleteComment;
 use researchx_app::actions::ticks::{ChangeTicks, ListTicks};
+use researchx_app::actions::versions::RewordClaim;
 use researchx_app::actions::{
     AddNote, AmendRun, AnswerRun, ApproveRun, CancelRun, ContinueRun, DeleteRun, DiffRuns, OverruleRun, PauseRun,
     RepeatRun, ResumeRun, RetryRun, ReviseRun, UpdateRun,
@@ -37,8 +40,9 @@ pub(super) async fn dispatch(session: &Session, command: Runs) -> Result<Exit> {
             let follow_up = ContinueRun { id, question, model, approve: yes || !approval::is_possible() };
             finish(session, session.start(follow_up, pace).await?, yes, pace).await
         }
-        Runs::Revise { run: Id { id }, instruction, model, pace } => {
-            let run = session.start(ReviseRun { id: id.clone(), instruction, model }, pace).await?;
+        Runs::Revise { run: Id { id }, instruction, section, model, pace } => {
+            let revise = ReviseRun { id: id.clone(), instruction, section, newest: false, model };
+            let run = session.start(revise, pace).await?;
             let after = run.id.clone();
             let exit = finish(session, run, true, pace).await?;
             if !session.output.json && wait(session, &after, 0).await?.status.has_ended() {
@@ -46,6 +50,14 @@ pub(super) async fn dispatch(session: &Session, command: Runs) -> Result<Exit> {
             }
             Ok(exit)
         }
+        Runs::Reword { run: Id { id }, claim, text, model } => {
+            versions::reword(session, RewordClaim { id, claim, text, model }).await
+        }
+        Runs::Versions(Id { id }) => versions::list(session, id).await,
+        Runs::Comment { run: Id { id }, delete: Some(comment), .. } => {
+            session.delete(DeleteComment { id, comment }).await
+        }
+        Runs::Comment { run: Id { id }, claim, text, .. } => versions::comment(session, id, claim.zip(text)).await,
         Runs::Rerun { run: Id { id }, start: Start { model, yes, pace } } => {
             finish(session, session.start(RepeatRun { id, model }, pace).await?, yes, pace).await
         }

@@ -51,5 +51,6 @@ mod tools;
 mod trust;
 mod upkeep;
 mod usage;
+mod versions;
 mod watching;
 mod workspaces;

@@ -61,6 +61,8 @@ pub(crate) fn run_with(extra: &str) -> Run {
         verbatim: false,
         premises: Vec::new(),
         remarks: Vec::new(),
+        sums: Vec::new(),
+        edit: None,
     };
     let claims = vec![
         claim("c1", "Tumbles dropped by 23%.", Verdict::Supported, &fell),

@@ -23,6 +23,7 @@ use self::writer::{PAGES_FOR_A_GAP, Writer, section_of};
 use super::estimate::Work;
 use super::gather::by_rank;
 use super::needs;
+use super::news;
 use super::planning::Study;
 use super::replay::Replay;
 use super::sections::Section;
@@ -61,6 +62,7 @@ pub(super) fn report(
     let summary_words = (words / SUMMARY_SHARE).clamp(SUMMARY_WORDS.0, SUMMARY_WORDS.1);
     let Outlined { thesis, leaves } = outline(replay, study, parts, &pool, words.saturating_sub(summary_words))?;
     let mut writer = Writer::new(study, pool, &thesis, &leaves);
+    news::outlined(replay, "summary", &study.methodology.outline.summary.heading);
 
     let mut sections = writer.sections(replay, "section", &leaves, &[])?;
     if !sections.iter().any(Written::cites_a_source) {

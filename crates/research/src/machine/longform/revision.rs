@@ -33,13 +33,23 @@ pub(crate) struct Revision {
     title: String,
     #[serde(default)]
     was_partial: bool,
+    /// The place of the only section that may change, besides the summary.
+    #[serde(default)]
+    only: Option<usize>,
     /// The summary first.
     sections: Vec<Written>,
 }
 
 impl Revision {
-    /// `pages` are the sources of `run`.
-    pub(crate) fn of(run: &Run, pages: &[Page], instruction: String) -> Self {
+    /// `pages` are the sources of `run`. `part` is the id of the section or sub-section that is meant, if only one is.
+    pub(crate) fn of(run: &Run, pages: &[Page], instruction: String, part: Option<&str>) -> Self {
+        let place = run.findings.iter().position(|finding| Some(finding.id.as_str()) == part);
+        let instruction = match place {
+            Some(place) => format!("In the section “{}”: {instruction}", run.findings[place].heading),
+            None => instruction,
+        };
+        // The first finding is a section, and each later one of level 1 starts the next.
+        let section_at = |place: usize| run.findings.iter().take(place + 1).skip(1).filter(|it| it.level == 1).count();
         let written = |section: &report::Section| {
             let mut reader = Reader { run, pages, prose: Prose::default() };
             reader.section(section);
@@ -49,6 +59,7 @@ impl Revision {
             instruction,
             title: run.title.clone(),
             was_partial: run.outcome == Some(Outcome::Partial),
+            only: place.map(section_at),
             sections: run.document.body().iter().map(written).collect(),
         }
     }
@@ -67,7 +78,10 @@ pub(in crate::machine) fn revise<'a>(
         instruction: revision.instruction.clone(),
         sections: old.iter().map(|one| described(one, share)).collect(),
     };
-    let changes = replay.ask("revise", call)?.map_or(&[][..], |Changes(changes)| changes);
+    let mut changes = replay.ask("revise", call)?.map_or(Vec::new(), |Changes(changes)| changes.clone());
+    changes.retain(|(place, action, _)| {
+        revision.only.is_none_or(|only| *place == only || (*place == 0 && *action == Action::Rewrite))
+    });
     let outline: Vec<_> = old
         .iter()
         .skip(1)
@@ -204,6 +218,7 @@ impl Reader<'_> {
                 is_verbatim: claim.verbatim,
                 premises: claim.premises.iter().filter_map(|id| Some(self.run.claim(id)?.text.clone())).collect(),
                 remarks: claim.remarks.clone(),
+                edit: claim.edit.clone(),
                 ..Kept::new(&claim.text, Checked { ruling, quotes })
             }
         };

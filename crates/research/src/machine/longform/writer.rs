@@ -11,6 +11,7 @@ use crate::lead::Target;
 use crate::machine::claims::Kept;
 use crate::machine::evidence::{Ranking, find_cards, select};
 use crate::machine::gather::{by_rank, gather, merged, needs_approval, searches};
+use crate::machine::news;
 use crate::machine::planning::{Study, tidied_queries};
 use crate::machine::replay::Replay;
 use crate::machine::sections::{Body, Section};
@@ -126,6 +127,7 @@ impl<'w> Writer<'w> {
 
     /// The cards for `leaf` and the pool that they come from, once its gaps have been researched.
     fn cards(&self, replay: &mut Replay, id: &str, leaf: &Leaf) -> Replayed<(Vec<Card>, Vec<Origin>)> {
+        news::outlined(replay, id, &leaf.heading);
         let gaps = tidied_queries(&leaf.searches, &replay.topic, MOST_SEARCHES);
         let mut queries =
             by_rank(&[[tidied_queries(&leaf.look_for, &replay.topic, MOST_LOOKED_FOR), gaps.clone()].concat()]);
@@ -151,6 +153,7 @@ impl<'w> Writer<'w> {
         let found = replay.working(id, &leaf.heading, WorkerState::Reading, find)?;
         let mut cards = by_rank(&[found.to_vec(), leaf.cards.clone()]);
         cards.truncate(most);
+        news::found(replay, id, cards.iter().map(|card| &card.excerpt));
         Ok((cards, pool))
     }
 
@@ -171,6 +174,10 @@ impl<'w> Writer<'w> {
             if let Some(pool) = pool.filter(|_| coverage.is_none() && !material.is_empty()) {
                 written.prose = self.quoted(replay, id, leaf, pool)?;
             }
+            let has_failed = heading == Some(leaf.heading.as_str()) && written.heading.is_none();
+            let shown = if has_failed { &self.study.methodology.outline.findings.heading } else { &leaf.heading };
+            // A summary that is written again, as `summary/2`, takes the place of the first.
+            news::written(replay, id.split_once('/').map_or(id, |(first, _)| first), shown, &written.prose);
             Ok(written)
         })
     }

@@ -96,8 +96,10 @@ impl Prose {
                 }
             }
         }
+        // A person's edit stays in a report even if it failed its check, but nothing new may be built on it.
         let finding = |(place, form)| {
-            Some(Material::Finding(self.get(place).filter(|kept| !kept.is_label)?, format!("“{heading}”{form}")))
+            let kept = self.get(place).filter(|kept| !kept.is_label && !kept.ruling.verdict.fails())?;
+            Some(Material::Finding(kept, format!("“{heading}”{form}")))
         };
         places.into_iter().filter_map(finding).collect()
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::material::{Material, Prose, fitted};
 pub(super) use self::mending::settle;
-use super::claims::reject;
+use super::claims::{Kept, reject};
 use super::replay::Replay;
 use crate::calls::section::{Coverage, Setting, TOKENS_A_WORD, WriteSection};
 use crate::prose::{Kind, Statement};
@@ -82,6 +82,18 @@ pub(super) fn write(
         Some(draft) => Some(draft.coverage),
     };
     Ok((written, coverage))
+}
+
+/// How a statement that cites all of `material` stands after one round of checks. It is not mended, and may have failed.
+pub(super) fn examine_alone(
+    replay: &mut Replay,
+    id: &str,
+    statement: &Statement,
+    material: &[Material],
+) -> Replayed<Kept> {
+    let statements = [Statement { material: (0..material.len()).collect(), ..statement.clone() }];
+    let mut examined = checks::Section { statements: &statements, material }.examine(replay, id, &[0])?;
+    Ok(examined.swap_remove(0).kept)
 }
 
 /// For each of a model's `headings`, whether it may stand. They are checked together, against the cards that it saw.

@@ -84,11 +84,41 @@ pub(crate) enum Runs {
         run: Id,
         /// What to change, in quotes, such as "expand section 2"
         instruction: String,
+        /// Change only this section, such as f2, and the summary
+        #[arg(long, value_name = "FINDING")]
+        section: Option<String>,
         /// Use this model, preset or agent
         #[arg(long, value_name = "NAME")]
         model: Option<String>,
         #[command(flatten)]
         pace: Pace,
+    },
+    /// Put a sentence of a report in your own words, in a new version, and check it
+    Reword {
+        #[command(flatten)]
+        run: Id,
+        /// Such as c4
+        claim: String,
+        /// Its new wording, in quotes
+        text: String,
+        /// Use this model, preset or agent as the judge, or none
+        #[arg(long, value_name = "NAME")]
+        model: Option<String>,
+    },
+    /// List the versions of a run's report
+    Versions(Id),
+    /// Comment on a claim, and list the comments on its report
+    Comment {
+        #[command(flatten)]
+        run: Id,
+        /// Such as c4
+        #[arg(requires = "text")]
+        claim: Option<String>,
+        /// The comment, in quotes
+        text: Option<String>,
+        /// Delete the comment with this id instead
+        #[arg(long, value_name = "COMMENT", conflicts_with = "claim")]
+        delete: Option<String>,
     },
     /// Do a run again today, with its dials and its plan
     Rerun {
