@@ -4,6 +4,7 @@ import { hasCode } from "./client";
 /** The first item of a query's key. It names what the query reads, and `changes.ts` says which writes affect that. */
 export type Topic =
   | "chats"
+  | "comments"
   | "comparisons"
   | "config"
   | "exports"
@@ -35,6 +36,7 @@ export type Topic =
   | "trash"
   | "uploads"
   | "users"
+  | "versions"
   | "watches";
 
 declare module "@tanstack/react-query" {

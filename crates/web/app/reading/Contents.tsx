@@ -1,11 +1,13 @@
 import { useEffect, useState } from "react";
 import { type ReportSection, goToSection } from "./report/sections";
+import { useTeamwork } from "./teamwork/teamwork";
 
 /** How far below the top of the window a heading counts as reached. */
 const READING_LINE_PX = 160;
 
 export function Contents({ sections }: { sections: ReportSection[] }) {
   const current = useCurrentSection();
+  const teamwork = useTeamwork();
   return (
     <nav className="contents" aria-label="Contents">
       <p className="label">Contents</p>
@@ -39,6 +41,14 @@ export function Contents({ sections }: { sections: ReportSection[] }) {
           </dt>
           <dd>Tick it off</dd>
         </div>
+        {teamwork?.mayChange && (
+          <div>
+            <dt>
+              <kbd>E</kbd> <kbd>C</kbd>
+            </dt>
+            <dd>Edit it, comment</dd>
+          </div>
+        )}
         <div>
           <dt>
             <kbd>L</kbd>

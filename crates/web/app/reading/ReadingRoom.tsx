@@ -1,7 +1,7 @@
 import "../styles/reading.css";
 import { useQuery } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useMemo } from "react";
 import type { ManuscriptLine, Run } from "../api/types";
 import { counted } from "../lib/format";
 import { useKeys, useTitle } from "../lib/hooks";
@@ -14,6 +14,8 @@ import { manuscriptQuery } from "./queries";
 import { Report } from "./report/Report";
 import { sectionsOf } from "./report/sections";
 import { RoomContext, useRoomState } from "./room";
+import { TeamworkProvider } from "./teamwork/teamwork";
+import { NewerVersion } from "./teamwork/Versions";
 import { Toolbar } from "./Toolbar";
 
 const NO_LINES: ManuscriptLine[] = [];
@@ -22,15 +24,22 @@ const NO_LINES: ManuscriptLine[] = [];
 export function ReadingRoom({ run }: { run: Run }) {
   const isAudit = run.writer === "audited";
   const manuscript = useQuery({ ...manuscriptQuery(run.id), enabled: isAudit });
-  if (!isAudit) return <Room run={run} lines={NO_LINES} />;
-  return <Loaded query={manuscript}>{({ lines }) => <Room run={run} lines={lines} />}</Loaded>;
+  return (
+    <TeamworkProvider run={run}>
+      {isAudit ? (
+        <Loaded query={manuscript}>{({ lines }) => <Room run={run} lines={lines} />}</Loaded>
+      ) : (
+        <Room run={run} lines={NO_LINES} />
+      )}
+    </TeamworkProvider>
+  );
 }
 
 function Room({ run, lines }: { run: Run; lines: ManuscriptLine[] }) {
   useTitle(run.topic ?? run.document.title);
   const room = useRoomState(run, lines);
   const { claim, panel } = room;
-  const sections = sectionsOf(run, lines);
+  const sections = useMemo(() => sectionsOf(run, lines), [run, lines]);
   useKeys(
     {
       j: () => room.step(1),
@@ -42,10 +51,13 @@ function Room({ run, lines }: { run: Run; lines: ManuscriptLine[] }) {
     ["j", "k"],
   );
 
-  // A panel that opens or closes reflows the report, which would carry the claim out of sight.
+  // A panel that opens or closes reflows the report, which would carry the claim out of sight. This waits a frame,
+  // since the shell scrolls to the top of a page that has just been opened, such as the version that an edit made.
   const selected = claim?.id;
   useEffect(() => {
-    if (selected) document.getElementById(selected)?.scrollIntoView({ block: "nearest" });
+    if (!selected) return;
+    const frame = requestAnimationFrame(() => document.getElementById(selected)?.scrollIntoView({ block: "nearest" }));
+    return () => cancelAnimationFrame(frame);
   }, [selected, panel]);
 
   return (
@@ -64,6 +76,7 @@ function Room({ run, lines }: { run: Run; lines: ManuscriptLine[] }) {
             </div>
           )}
           <Report sections={sections} />
+          <NewerVersion />
         </div>
         {panel && <Panel />}
       </div>

@@ -31,6 +31,7 @@ import { gapsOf } from "./gaps";
 import { repeatRun, verifyRun } from "./queries";
 import { type ReportSection, goToSection } from "./report/sections";
 import { useRoom } from "./room";
+import { useTeamwork } from "./teamwork/teamwork";
 
 export function Toolbar({ sections }: { sections: ReportSection[] }) {
   const { run, lines, panel, showPanel } = useRoom();
@@ -57,7 +58,7 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
   });
   const discuss = useDiscuss(run);
   const isResearch = run.writer !== "audited";
-  const isRevisable = isResearch && run.claims.length > 0 && !["fact-check", "review"].includes(run.dials.format);
+  const isRevisable = useTeamwork()?.mayChange;
   return (
     <div className="toolbar">
       <Menu label="Contents" icon={List} className="contents-menu">

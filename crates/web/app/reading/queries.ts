@@ -2,6 +2,7 @@ import { queryOptions } from "@tanstack/react-query";
 import { queryClient } from "../api/cache";
 import { api, ofRun, ok } from "../api/client";
 import type { BodyOf, Source } from "../api/types";
+import { hasEnded } from "../lib/vocabulary";
 
 export const manuscriptQuery = (run: string) =>
   queryOptions({
@@ -40,8 +41,28 @@ export const repeatRun = (run: string) => ok(api.POST("/api/runs/{id}/rerun", { 
 export const continueRun = (run: string, question: string) =>
   ok(api.POST("/api/runs/{id}/continue", { ...ofRun(run), body: { question } }));
 
-export const reviseRun = (run: string, instruction: string) =>
-  ok(api.POST("/api/runs/{id}/revise", { ...ofRun(run), body: { instruction } }));
+export const reviseRun = (run: string, body: BodyOf<"runs.revise">) =>
+  ok(api.POST("/api/runs/{id}/revise", { ...ofRun(run), body }));
+
+export const rewordClaim = (run: string, body: BodyOf<"runs.reword">) =>
+  ok(api.POST("/api/runs/{id}/reword", { ...ofRun(run), body }));
+
+export const versionsQuery = (run: string) =>
+  queryOptions({
+    queryKey: ["versions", run],
+    queryFn: () => ok(api.GET("/api/runs/{id}/versions", ofRun(run))),
+    // The end of a revision is not among the workspace's changes.
+    refetchInterval: ({ state }) => (state.data?.versions.some(({ status }) => !hasEnded(status)) ? 4_000 : false),
+  });
+
+export const commentsQuery = (run: string) =>
+  queryOptions({ queryKey: ["comments", run], queryFn: () => ok(api.GET("/api/runs/{id}/comments", ofRun(run))) });
+
+export const createComment = (run: string, body: BodyOf<"comments.create">) =>
+  ok(api.POST("/api/runs/{id}/comments", { ...ofRun(run), body }));
+
+export const deleteComment = (id: string, comment: string) =>
+  ok(api.DELETE("/api/runs/{id}/comments/{comment}", { params: { path: { id, comment } } }));
 
 export const overruleRun = (run: string, body: BodyOf<"runs.overrule">) =>
   ok(api.POST("/api/runs/{id}/overrule", { ...ofRun(run), body }));

@@ -5,12 +5,14 @@ import { useClock } from "../lib/hooks";
 import { Address } from "../ui/Address";
 import { Section } from "../ui/Page";
 import { VerdictMark } from "../ui/Verdict";
-import { type Trace, workersUnder } from "./trace";
+import { Outline } from "./Outline";
+import { Passages } from "./Passages";
+import { type Trace, pagesOf, workersUnder } from "./trace";
 
 const LATEST_CLAIMS = 12;
 
 export function Progress({ run, trace }: { run: Run; trace: Trace }) {
-  const found = new Set([...trace.workers.values()].flatMap((worker) => worker.finds));
+  const found = new Set([...trace.workers.values()].flatMap((worker) => pagesOf(trace, worker).read));
   const loose = [...trace.pages.keys()].filter((url) => !found.has(url));
   const isMoving = run.status === "running";
   return (
@@ -49,20 +51,27 @@ export function Progress({ run, trace }: { run: Run; trace: Trace }) {
             </p>
           ))}
         </Section>
-        <Section title="Claims, as they are checked">
-          {trace.claims.size === 0 && <p className="muted">They appear here once the writing starts.</p>}
-          <ul className="live-claims">
-            {[...trace.claims]
-              .slice(-LATEST_CLAIMS)
-              .reverse()
-              .map(([text, verdict]) => (
-                <li key={text}>
-                  {verdict ? <VerdictMark verdict={verdict} /> : <span className="status">Rejected</span>}
-                  <p dir="auto">{verdict ? text : <s>{text}</s>}</p>
-                </li>
-              ))}
-          </ul>
-        </Section>
+        <div className="progress-report">
+          {trace.sections.size > 0 && (
+            <Section title="The report so far">
+              <Outline trace={trace} isMoving={isMoving} />
+            </Section>
+          )}
+          <Section title="Claims, as they are checked">
+            {trace.claims.size === 0 && <p className="muted">They appear here once the writing starts.</p>}
+            <ul className="live-claims">
+              {[...trace.claims]
+                .slice(-LATEST_CLAIMS)
+                .reverse()
+                .map(([text, verdict]) => (
+                  <li key={text}>
+                    {verdict ? <VerdictMark verdict={verdict} /> : <span className="status">Rejected</span>}
+                    <p dir="auto">{verdict ? text : <s>{text}</s>}</p>
+                  </li>
+                ))}
+            </ul>
+          </Section>
+        </div>
       </div>
     </>
   );
@@ -122,14 +131,32 @@ function Workers({ trace, parent, isMoving }: { trace: Trace; parent?: Worker; i
                 {trace.hits.has(query) && <span className="hint">{counted(trace.hits.get(query) ?? 0, "hit")}</span>}
               </li>
             ))}
-            {worker.finds.map((url) => (
-              <Find key={url} url={url} trace={trace} />
-            ))}
+            <Pages worker={worker} trace={trace} isMoving={isMoving} />
           </ul>
+          {!trace.sections.has(worker.id) && <Passages of={worker.id} trace={trace} />}
           <Workers trace={trace} parent={worker} isMoving={isMoving} />
         </li>
       ))}
     </ul>
+  );
+}
+
+function Pages({ worker, trace, isMoving }: { worker: Worker; trace: Trace; isMoving: boolean }) {
+  const { read, reading } = pagesOf(trace, worker);
+  return (
+    <>
+      {read.map((url) => (
+        <Find key={url} url={url} trace={trace} />
+      ))}
+      {reading.map((url) => (
+        <li key={url}>
+          {isMoving ? <span className="spinner" /> : <FileText />}
+          <span className="clip muted">
+            {isMoving ? "Reading" : "Still to read:"} <Address url={url} />
+          </span>
+        </li>
+      ))}
+    </>
   );
 }
 

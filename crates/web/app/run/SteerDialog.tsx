@@ -21,6 +21,9 @@ export function SteerDialog({ run, onClose }: { run: Run; onClose: () => void })
   return (
     <FormDialog title="Add or rule out sources" submit="Apply" onClose={onClose} onSubmit={steer}>
       {hasEnded(run.status) && <p className="muted">This makes a new run, which redoes only what changes.</p>}
+      {run.claims.some(({ edit }) => edit) && (
+        <p className="muted">Its report is written afresh, and may lack the sentences that people have edited here.</p>
+      )}
       <TextArea label="Also read these pages" name="add" rows={2} placeholder="https://" hint="One address a line." />
       <Attachments label="Add files" hint="Or drop them here." multiple files={files} onChange={setFiles} />
       {run.sources.length > 0 && (

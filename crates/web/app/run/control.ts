@@ -5,12 +5,12 @@ import { runQuery } from "../history/queries";
 import { useAction } from "../lib/action";
 import { controlRun } from "./queries";
 
-/** Gives a function that shows the run which an action returned: this one changed, or a new one. */
+/** Gives a function that shows the run which an action returned: this one changed, or a new one at `search`. */
 export function useShowRun() {
   const [path, navigate] = useLocation();
-  return (run: Run) => {
+  return (run: Run, search = "") => {
     queryClient.setQueryData(runQuery(run.id).queryKey, run);
-    if (path !== `/runs/${run.id}`) navigate(`/runs/${run.id}`);
+    if (path !== `/runs/${run.id}`) navigate(`/runs/${run.id}${search}`);
   };
 }
 

@@ -1,29 +1,35 @@
 import "./ledger.css";
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { useQueryString } from "../../lib/hooks";
 import { LIVENESS } from "../../lib/vocabulary";
 import { Address } from "../../ui/Address";
 import { Empty } from "../../ui/States";
 import { useRoom } from "../room";
 import { Byline } from "../source/Byline";
+import { Comment } from "../teamwork/Comments";
+import { useTeamwork } from "../teamwork/teamwork";
 import { Claims } from "./Claims";
 
 /** Every claim and source, with all that the report leaves out. */
 export function Ledger() {
-  const { run, openSource } = useRoom();
+  const { run, claims, select, openSource } = useRoom();
+  const comments = useTeamwork()?.comments ?? [];
   const [parameters, change] = useQueryString();
   const tabs = {
     claims: ["Claims", run.claims],
     sources: ["Sources", run.sources],
     rejected: ["Rejected", run.rejected],
     unread: ["Not read", run.unread],
+    comments: ["Comments", comments],
   } as const;
-  const shown = Object.keys(tabs).find((name) => name === parameters.get("show")) ?? "claims";
+  const offered = Object.entries(tabs).filter(([name]) => name !== "comments" || comments.length > 0);
+  const shown = offered.find(([name]) => name === parameters.get("show"))?.[0] ?? "claims";
   return (
     <>
       <div className="tabs" role="group" aria-label="Part of the ledger">
-        {Object.entries(tabs).map(([name, [label, entries]]) => (
+        {offered.map(([name, [label, entries]]) => (
           <button key={name} type="button" aria-pressed={name === shown} onClick={() => change({ show: name })}>
             {label} <span className="count">{entries.length}</span>
           </button>
@@ -71,6 +77,27 @@ export function Ledger() {
               </li>
             ))}
           </Entries>
+        )}
+        {shown === "comments" && (
+          <ul className="entries">
+            {comments.map((comment) => {
+              const claim = claims.get(comment.claim ?? "");
+              return (
+                <li key={comment.id} className="stack">
+                  {claim ? (
+                    <button type="button" className="row-title small" dir="auto" onClick={() => select(claim)}>
+                      {claim.text}
+                    </button>
+                  ) : (
+                    <p className="serif muted" dir="auto">
+                      {comment.sentence} <Link href={`/runs/${comment.run}`}>In another version</Link>
+                    </p>
+                  )}
+                  <Comment comment={comment} />
+                </li>
+              );
+            })}
+          </ul>
         )}
       </div>
     </>

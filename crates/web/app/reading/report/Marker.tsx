@@ -5,6 +5,7 @@ import { VerdictMark } from "../../ui/Verdict";
 import { alarm } from "../citations";
 import { ClaimMark } from "../ClaimMark";
 import { useRoom } from "../room";
+import { Sums } from "../Sums";
 
 interface Props {
   /** All from one page of one source. */
@@ -57,6 +58,16 @@ export function InferenceMarker({ claim }: { claim: Claim }) {
           {claims.get(id)?.text}
         </blockquote>
       ))}
+    </QuoteMarker>
+  );
+}
+
+/** The sign of a figure that was worked out. It shows the sum, and opens the claim in the panel. */
+export function SumMarker({ claim }: { claim: Claim }) {
+  const { select } = useRoom();
+  return (
+    <QuoteMarker label="Sum" sign="=" onOpen={() => select(claim)}>
+      <Sums claim={claim} />
     </QuoteMarker>
   );
 }

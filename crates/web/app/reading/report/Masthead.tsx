@@ -11,7 +11,10 @@ import { Button } from "../../ui/Button";
 import { ErrorNotice, Notice, Warnings } from "../../ui/Notice";
 import { RULINGS, TallyBar, VerdictMark, sharesOf } from "../../ui/Verdict";
 import { useRoom } from "../room";
+import { CommentCount } from "../teamwork/Comments";
+import { Versions } from "../teamwork/Versions";
 import { directionOf } from "../wording";
+import { Needs } from "./Needs";
 
 const WRITERS: Record<Run["writer"], string> = {
   extractive: "Every sentence is a source’s own, and no model wrote any of it.",
@@ -19,6 +22,8 @@ const WRITERS: Record<Run["writer"], string> = {
   model: "Written by a model and checked against its sources.",
   audited: "None was changed. Each was checked against those of its sources that could be read.",
 };
+
+const EDITED = "The exceptions are the sentences marked as edited, which a person has reworded.";
 
 /** The title, and how far the report can be trusted. */
 export function Masthead() {
@@ -56,12 +61,14 @@ export function Masthead() {
           {run.question}
         </p>
       )}
+      <Versions />
       <Rulings findings={run.findings} />
       {run.claims.length > 0 && (
         <div className="standing">
           <p className="muted">
             {translated(`intro.${run.writer}`) ??
               `${counted(run.claims.length, "claim")} from ${counted(independent_sources, "source")}. ${WRITERS[run.writer]}`}
+            {run.claims.some(({ edit }) => edit) && ` ${translated("intro.edited") ?? EDITED}`}
             {sourceless > 0 && ` No source could be read for ${counted(sourceless, "claim")}.`}
             {run.uncited.length > 0 && ` The report has ${counted(run.uncited.length, "fact")} without a citation.`}
           </p>
@@ -88,6 +95,7 @@ export function Masthead() {
                 {run.unread.length} not read{dead > 0 && ` (${counted(dead, "dead link")})`}
               </button>
             )}
+            <CommentCount />
           </div>
         </div>
       )}
@@ -97,7 +105,7 @@ export function Masthead() {
         isStopped && <Notice action={retry}>The run was stopped early. A retry keeps all that it found.</Notice>
       )}
       {isPartial && <Notice action={retry}>This report is partial. A retry tries again whatever failed.</Notice>}
-      {run.needs.length > 0 && <Needs needs={run.needs} />}
+      <Needs />
       {empty_reason && !run.error && !isStopped && (
         <Notice>
           <p className="strong">{translated("empty.title") ?? "No evidence"}</p>
@@ -109,27 +117,6 @@ export function Masthead() {
       )}
       <Warnings warnings={run.warnings} folds />
     </header>
-  );
-}
-
-const NEED_STATUS = { met: "Met", partly: "Partly met", unmet: "Not met" };
-
-/** What the report had to deliver. It is open from the start if anything is missing. */
-function Needs({ needs }: Pick<Run, "needs">) {
-  const met = needs.filter(({ status }) => status === "met").length;
-  return (
-    <details className="fold" open={met < needs.length}>
-      <summary>
-        {met} of {counted(needs.length, "need")} met
-      </summary>
-      <ul>
-        {needs.map(({ text, status }, index) => (
-          <li key={index} dir="auto">
-            <span className="strong">{NEED_STATUS[status]}:</span> {text}
-          </li>
-        ))}
-      </ul>
-    </details>
   );
 }
 

@@ -1,19 +1,24 @@
 import "../../styles/report.css";
-import { ListPlus } from "lucide-react";
+import { ListPlus, PenLine } from "lucide-react";
 import { useState } from "react";
 import type { Finding } from "../../api/types";
 import { useMayEdit } from "../../lib/session";
 import { TaskDialog } from "../../tasks/TaskDialog";
 import { IconButton } from "../../ui/Button";
+import { ReviseDialog } from "../dialogs/ReviseDialog";
 import { useRoom } from "../room";
+import { useTeamwork } from "../teamwork/teamwork";
 import { directionOf } from "../wording";
 import { Masthead } from "./Masthead";
 import type { ReportSection } from "./sections";
+import { taskTitleOf } from "./taskTitle";
 
 export function Report({ sections }: { sections: ReportSection[] }) {
-  const { run } = useRoom();
+  const { run, claims } = useRoom();
   const mayEdit = useMayEdit();
+  const mayRevise = useTeamwork()?.mayChange;
   const [tasked, setTasked] = useState<Finding>();
+  const [revised, setRevised] = useState<Finding>();
   return (
     <>
       <article
@@ -35,6 +40,9 @@ export function Report({ sections }: { sections: ReportSection[] }) {
             >
               <header>
                 <Heading dir={directionOf(heading)}>{heading}</Heading>
+                {mayRevise && finding && (
+                  <IconButton icon={PenLine} label={`Revise “${heading}”`} onClick={() => setRevised(finding)} />
+                )}
                 {mayEdit && finding && finding.claims.length > 0 && (
                   <IconButton
                     icon={ListPlus}
@@ -48,9 +56,10 @@ export function Report({ sections }: { sections: ReportSection[] }) {
           );
         })}
       </article>
+      {revised && <ReviseDialog run={run} section={revised} onClose={() => setRevised(undefined)} />}
       {tasked && (
         <TaskDialog
-          title={tasked.heading}
+          title={taskTitleOf(tasked, claims, run.question)}
           evidence={{ run: run.id, finding: tasked.id }}
           onClose={() => setTasked(undefined)}
         />

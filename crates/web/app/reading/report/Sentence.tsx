@@ -6,7 +6,8 @@ import { byPlace } from "../citations";
 import { ClaimMark } from "../ClaimMark";
 import { GapTag } from "../GapTag";
 import { useRoom } from "../room";
-import { InferenceMarker, Marker } from "./Marker";
+import { CommentMark } from "../teamwork/Comments";
+import { InferenceMarker, Marker, SumMarker } from "./Marker";
 
 /** `isRepeat` says that the claims stand elsewhere in the report too, which is where links to them lead. */
 export function Sentences({ ids, isRepeat }: { ids: string[]; isRepeat?: boolean }) {
@@ -103,8 +104,10 @@ function Marks({ claim, endsQuote }: Props) {
           </button>
         )
       )}
+      {claim.sums && <SumMarker claim={claim} />}
       <GapTag claim={claim} />
       {claim.remarks.length > 0 && <span className="claim-remarks"> {claim.remarks.join(" · ")}</span>}
+      <CommentMark claim={claim} onOpen={() => select(claim)} />
       {ticks.has(claim.id) && <Check className="claim-tick" role="img" aria-label="Ticked off" />}
     </>
   );

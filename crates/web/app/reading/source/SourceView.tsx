@@ -14,12 +14,13 @@ import { Loaded, Loading } from "../../ui/States";
 import { sourceQuery } from "../queries";
 import { useRoom } from "../room";
 import { Byline } from "./Byline";
+import { SourceCells } from "./SourceCells";
 
 const PdfView = lazy(() => import("./PdfView"));
 
 /** A source as it was stored, open at a quote. */
 export function SourceView({ source, citation }: { source: Source; citation: Citation | undefined }) {
-  const { run, cited } = useRoom();
+  const { run, claim, cited } = useRoom();
   const isPdf = source.format === "pdf";
   const [view, setView] = useState<"page" | "text">(isPdf ? "page" : "text");
   const original = sourceUrl(run.id, source.id, "original");
@@ -35,6 +36,7 @@ export function SourceView({ source, citation }: { source: Source; citation: Cit
         <IconButton icon={Download} label="Download the original" onClick={() => download(original, "")} />
         <Byline source={source} />
       </header>
+      {stored.data && claim && citation && <SourceCells stored={stored.data} claim={claim} citation={citation} />}
       <div className="panel-scroll sheet" data-view={view} tabIndex={0} role="group" aria-label="Stored source">
         <Loaded query={stored}>
           {(text) =>
