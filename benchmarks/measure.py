@@ -10,6 +10,7 @@ import footprint
 import growth
 import history
 import load
+import room
 import rulings
 import side_by_side
 from harness import Figure
@@ -24,6 +25,7 @@ JOBS: dict[str, Callable[[], Iterator[Figure]]] = {
     "edges": edges.measure,
     "capacity": capacity.measure,
     "rulings": rulings.measure,
+    "room": room.measure,
 }
 
 
