@@ -98,7 +98,7 @@ pub(crate) enum Command {
     /// See and clear what later runs may reuse
     #[command(subcommand)]
     Memory(Memory),
-    /// Find runs, claims and library documents by their words
+    /// Find runs, claims, documents, notes and tasks by their words or id
     Search {
         query: String,
         /// Show this many of each kind [default: 10]

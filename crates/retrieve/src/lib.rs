@@ -8,6 +8,7 @@
 mod aids;
 mod chain;
 mod comparison;
+mod entities;
 mod features;
 mod hops;
 mod indexed;
@@ -36,6 +37,7 @@ mod weights;
 pub use aids::Aids;
 pub use chain::{Chain, chain};
 pub use comparison::{Comparison, Side};
+pub use entities::{could_be_a_name, entity_names};
 pub use features::Features;
 pub use hops::{Hop, named};
 pub use indexed::Indexed;

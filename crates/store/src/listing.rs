@@ -1,6 +1,6 @@
 //! Where runs stand, one or many, without their journals or reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use researchx_core::{Cursor, Error, Filing, Labels, Paging, Result, RunId, RunSummary, Status};
@@ -21,6 +21,8 @@ pub struct RunFilter {
     /// Words of the question, topic or tags, or of one claim.
     pub text: String,
     pub archived: bool,
+    /// Lets runs through whether or not they are archived.
+    pub with_archived: bool,
 }
 
 macro_rules! select_summaries {
@@ -50,19 +52,19 @@ impl Workspace {
         let (mut runs, mut before) = (Vec::new(), page.before.clone());
         loop {
             let query = sqlx::query(select_summaries!(
-                "AND archived = $10 AND (created_at, runs.id) < ($11, $12) AND $13 LIKE '%,' || status || ',%'
-                 AND ($14 = '' OR method = $14)
-                 AND ($15 = '' OR EXISTS (SELECT 1 FROM run_tags WHERE run_id = runs.id AND tag = $15))
-                 AND ($16 = '' OR ",
+                "AND (archived = $18 OR $26 = 1) AND (created_at, runs.id) < ($19, $20)
+                 AND $21 LIKE '%,' || status || ',%' AND ($22 = '' OR method = $22)
+                 AND ($23 = '' OR EXISTS (SELECT 1 FROM run_tags WHERE run_id = runs.id AND tag = $23))
+                 AND ($24 = '' OR ",
                 may_have_words!(),
                 " AND EXISTS (SELECT 1 FROM run_texts WHERE run_id = runs.id AND ",
                 has_words!(),
-                ")) ORDER BY created_at DESC, runs.id DESC LIMIT $17"
+                ")) ORDER BY created_at DESC, runs.id DESC LIMIT $25"
             ));
             let query = patterns.bound(query.bind(&self.id)).bind(i64::from(filter.archived));
             let query = query.bind(before.at).bind(before.id).bind(&stored).bind(&filter.method);
             let query = query.bind(Labels::tag(&filter.tag)).bind(filter.text.trim()).bind(page.rows());
-            let rows = query.fetch_all(&self.pool).await.map_err(failure)?;
+            let rows = query.bind(i64::from(filter.with_archived)).fetch_all(&self.pool).await.map_err(failure)?;
             let read = self.summaries(rows).await?;
             let last = read.last().filter(|_| read.len() > page.limit).map(cursor);
             runs.extend(read.into_iter().filter(|run| is_wanted(&run.status)));
@@ -87,6 +89,14 @@ impl Workspace {
             *counts.entry(run.status).or_default() += 1;
         }
         Ok(counts)
+    }
+
+    /// When each run was started, by its id.
+    pub async fn run_dates(&self) -> Result<HashMap<String, Timestamp>> {
+        let sql = "SELECT id, created_at FROM runs WHERE workspace_id = $1";
+        let rows: Vec<(String, i64)> =
+            sqlx::query_as(sql).bind(&self.id).fetch_all(&self.pool).await.map_err(failure)?;
+        Ok(rows.into_iter().map(|(id, at)| (id, Timestamp::from_microsecond(at).unwrap_or_default())).collect())
     }
 
     /// The latest retry in the chain that starts at `root`.

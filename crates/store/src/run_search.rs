@@ -1,32 +1,32 @@
 //! Finding runs and claims by their words, in SQL that needs no full-text extension.
 //!
-//! A text is stored folded: in lower case, without accents, and with a space before each word. A query word matches
-//! the start of a word, or anywhere in a script that has no spaces. Only letters and digits reach a pattern, so nothing
-//! that a person types is syntax.
+//! A text is stored folded, as [`QueryWords`] compares it.
 
 use std::collections::BTreeSet;
 
-use researchx_core::text::is_unspaced;
+use jiff::Timestamp;
 use researchx_core::{Error, Labels, Result, Run, RunId, Verdict};
-use researchx_text::{Analyser, Marks, fold};
 use schemars::JsonSchema;
 use serde::Serialize;
-use sqlx::AnyConnection;
-use sqlx::any::{Any, AnyArguments};
+use sqlx::any::{Any, AnyArguments, AnyRow};
 use sqlx::query::Query;
+use sqlx::{AnyConnection, Row};
 
 use crate::Workspace;
 use crate::database::{failure, storable};
+use crate::query_words::{MOST_WORDS, NOWHERE, QueryWords, folded};
 use crate::runs::text;
 
-const MOST_WORDS: usize = 8;
-const LONGEST_QUERY: usize = 500;
+/// A shorter query is too likely to be the start of some run's id by chance.
+const SHORTEST_ID_START: usize = 4;
 
 /// The condition that [`Patterns::bound`] fills.
 macro_rules! has_words {
     () => {
-        "words LIKE $2 AND words LIKE $3 AND words LIKE $4 AND words LIKE $5
-         AND words LIKE $6 AND words LIKE $7 AND words LIKE $8 AND words LIKE $9"
+        "(words LIKE $2 OR words LIKE $3) AND (words LIKE $4 OR words LIKE $5)
+         AND (words LIKE $6 OR words LIKE $7) AND (words LIKE $8 OR words LIKE $9)
+         AND (words LIKE $10 OR words LIKE $11) AND (words LIKE $12 OR words LIKE $13)
+         AND (words LIKE $14 OR words LIKE $15) AND (words LIKE $16 OR words LIKE $17)"
     };
 }
 pub(crate) use has_words;
@@ -49,69 +49,83 @@ pub struct RunMatch {
     pub verdict: Option<Verdict>,
     /// The claim, or else the run's topic or question.
     pub text: String,
+    /// When the run was started.
+    #[schemars(with = "String")]
+    pub created_at: Timestamp,
+    /// How many earlier matches read the same, if they were grouped.
+    pub repeats: usize,
 }
 
-pub(crate) struct Patterns([String; MOST_WORDS]);
+impl RunMatch {
+    fn of(row: &AnyRow) -> Result<Self> {
+        let created_at = row.try_get::<i64, _>("created_at").map_err(failure)?;
+        Ok(Self {
+            run: text(row, "run_id")?.try_into()?,
+            question: text(row, "question")?,
+            claim: Some(text(row, "claim")?).filter(|claim| !claim.is_empty()),
+            verdict: text(row, "verdict")?.parse().ok(),
+            text: text(row, "text")?,
+            created_at: Timestamp::from_microsecond(created_at).map_err(Error::internal)?,
+            repeats: 0,
+        })
+    }
+}
+
+/// Two for each word, since it may have two spellings.
+pub(crate) struct Patterns(Vec<String>);
 
 impl Patterns {
-    /// Of a long query, the longest words count.
     pub(crate) fn of(query: &str) -> Result<Self> {
-        if query.chars().count() > LONGEST_QUERY {
-            return Err(Error::limit(
-                format!("the query is over the limit of {LONGEST_QUERY} characters"),
-                "Shorten it.",
-            ));
+        let (words, mut patterns) = (QueryWords::of(query)?, Vec::new());
+        for place in 0..MOST_WORDS {
+            let pattern = |which: usize| Some(format!("%{}%", words.0.get(place)?.get(which)?));
+            patterns.push(pattern(0).unwrap_or_else(|| String::from("%")));
+            patterns.push(pattern(1).unwrap_or_else(|| String::from(NOWHERE)));
         }
-        let folded = folded(query);
-        let mut words: Vec<_> = folded.split_whitespace().collect();
-        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
-        // A query of punctuation alone matches nothing, since no folded text holds any.
-        let rest = if words.is_empty() && !query.trim().is_empty() { "!" } else { "%" };
-        Ok(Self(std::array::from_fn(|place| match words.get(place) {
-            Some(word) if word.starts_with(is_unspaced) => format!("%{word}%"),
-            Some(word) => {
-                // "Studies" and "study" have the stem "studi", and share only "stud".
-                let stem = Analyser::ENGLISH.stem(word);
-                let stem = stem.strip_suffix('i').filter(|stem| stem.len() > 3).unwrap_or(&stem);
-                format!("% {}%", if word.starts_with(stem) { stem } else { word })
-            }
-            None => rest.into(),
-        })))
+        Ok(Self(patterns))
     }
 
-    /// `query`, which has its first parameter, with the next eight.
+    /// `query`, which has its first parameter, with the next sixteen.
     pub(crate) fn bound<'q>(&self, query: Query<'q, Any, AnyArguments>) -> Query<'q, Any, AnyArguments> {
         self.0.iter().fold(query, |query, pattern| query.bind(pattern.clone()))
     }
 }
 
 impl Workspace {
-    /// The runs and then the claims that match, at most `limit` of each, newest first.
+    /// The runs and then the claims that match, at most `limit` of each, newest first. A run whose id starts with the
+    /// query comes before the others.
     pub async fn search_runs(&self, query: &str, limit: u32) -> Result<(Vec<RunMatch>, Vec<RunMatch>)> {
         let patterns = Patterns::of(query)?;
         let find = async |are_claims: bool| {
             let query = sqlx::query(concat!(
-                "SELECT run_id, question, claim, verdict, text FROM runs JOIN run_texts ON run_id = id
-                 WHERE runs.workspace_id = $1 AND (claim <> '') = ($10 = 1) AND ",
-                may_have_words!("of_claims = $10"),
+                "SELECT run_id, question, claim, verdict, text, created_at FROM runs JOIN run_texts ON run_id = id
+                 WHERE runs.workspace_id = $1 AND (claim <> '') = ($18 = 1) AND ",
+                may_have_words!("of_claims = $18"),
                 " AND ",
                 has_words!(),
-                " ORDER BY created_at DESC, LENGTH(claim), claim LIMIT $11"
+                " ORDER BY created_at DESC, LENGTH(claim), claim LIMIT $19"
             ));
             let query = patterns.bound(query.bind(&self.id)).bind(i64::from(are_claims)).bind(i64::from(limit));
             let rows = query.fetch_all(&self.pool).await.map_err(failure)?;
-            let found = rows.iter().map(|row| {
-                Ok(RunMatch {
-                    run: text(row, "run_id")?.try_into()?,
-                    question: text(row, "question")?,
-                    claim: Some(text(row, "claim")?).filter(|_| are_claims),
-                    verdict: text(row, "verdict")?.parse().ok(),
-                    text: text(row, "text")?,
-                })
-            });
-            found.collect::<Result<Vec<_>>>()
+            rows.iter().map(RunMatch::of).collect::<Result<Vec<_>>>()
         };
-        Ok((find(false).await?, find(true).await?))
+        let mut runs = self.runs_by_id(query).await?;
+        let mut by_words = find(false).await?;
+        by_words.retain(|found| !runs.contains(found));
+        runs.append(&mut by_words);
+        runs.truncate(limit as usize);
+        Ok((runs, find(true).await?))
+    }
+
+    async fn runs_by_id(&self, start: &str) -> Result<Vec<RunMatch>> {
+        let start = RunId::try_from(start.to_owned()).ok().filter(|start| start.as_str().len() >= SHORTEST_ID_START);
+        let Some(start) = start else { return Ok(Vec::new()) };
+        let query = sqlx::query(
+            "SELECT run_id, question, claim, verdict, text, created_at FROM runs JOIN run_texts ON run_id = id
+             WHERE runs.workspace_id = $1 AND claim = '' AND id LIKE $2 ORDER BY created_at DESC",
+        );
+        let rows = query.bind(&self.id).bind(format!("{start}%")).fetch_all(&self.pool).await.map_err(failure)?;
+        rows.iter().map(RunMatch::of).collect()
     }
 
     pub(crate) async fn index_question(
@@ -164,17 +178,4 @@ impl Workspace {
         let query = row.map(storable).into_iter().fold(query.bind(id.as_str()).bind(&self.id), Query::bind);
         query.execute(connection).await.map(drop).map_err(failure)
     }
-}
-
-fn folded(text: &str) -> String {
-    let (mut folded, mut last) = (String::new(), None);
-    for c in fold(text, Marks::All).chars() {
-        let kind = c.is_alphanumeric().then(|| is_unspaced(c));
-        if kind.is_some() {
-            folded.extend((kind != last).then_some(' '));
-            folded.push(c);
-        }
-        last = kind;
-    }
-    folded
 }

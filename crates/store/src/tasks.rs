@@ -4,7 +4,7 @@ use researchx_core::{Cursor, Error, Paging, Priority, Result, Task, TaskStatus};
 use sqlx::AnyConnection;
 
 use crate::database::{decode, encode, failure};
-use crate::{Editable, Workspace};
+use crate::{Database, Editable, Workspace};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct TaskFilter {
@@ -75,6 +75,13 @@ impl Workspace {
         let query = sqlx::query_as(select_tasks!("AND tasks.id = $2")).bind(&self.id).bind(id);
         let task = task(query.fetch_optional(connection).await.map_err(failure)?.ok_or_else(|| no_such_task(id))?)?;
         self.expected.check("task", &task).map(|()| task)
+    }
+}
+
+impl Database {
+    pub async fn workspace_of_task(&self, id: &str) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT workspace_id FROM tasks WHERE id = $1").bind(id);
+        query.fetch_optional(&self.pool).await.map_err(failure)
     }
 }
 

@@ -3,6 +3,7 @@
 //! No link between the two is stored. A claim mentions an entity when it has one of its names, so an entity that is
 //! added, renamed or merged is at once linked as it should be.
 
+pub mod canvas;
 pub mod graph;
 mod learning;
 mod listing;

@@ -3,6 +3,7 @@
 mod checking;
 mod evidence;
 mod hits;
+mod knowledge;
 mod outage;
 mod sources;
 
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use self::checking::Seen;
 pub use self::checking::{Checked, check};
 pub use self::evidence::quotes_on;
-pub use self::hits::{Delivery, FollowUp, FollowUpState, Review, WatchHit};
+pub use self::hits::{Delivery, FollowUp, FollowUpState, NewlyKnown, Review, WatchHit};
 use crate::bounds::{LONGEST_TITLE, line};
 use crate::cadence::Cadence;
 use crate::knowledge::{Entity, KnownClaim};
@@ -60,7 +61,7 @@ impl Watch {
         if self.looks_for.is_empty() {
             return Err(Error::invalid(
                 "the watch looks for nothing",
-                "Choose among library, results, changes and retractions.",
+                "Choose among library, results, changes, retractions and knowledge.",
             ));
         }
         self.webhook.take_if(|name| name.is_empty());
@@ -103,6 +104,8 @@ named_enum! {
         /// Quotes that have gone from their sources.
         Changes = "changes",
         Retractions = "retractions",
+        /// New claims and entities in the workspace's knowledge.
+        Knowledge = "knowledge",
     }
 }
 
@@ -117,7 +120,7 @@ named_enum! {
     }
 }
 
-/// Stores a new watch. Whatever is in the library now counts as known.
+/// Stores a new watch. Whatever is in the library or the knowledge now counts as known.
 pub async fn start(services: &Services, engine: &Engine, user: &str, watch: &Watch) -> Result<Filed<Watch>> {
     let workspace = &services.workspace;
     let watch = workspace.add(user, None, watch).await?;

@@ -31,6 +31,8 @@ pub struct ListRuns {
     pub text: Option<String>,
     /// Lists the archived runs, in place of the others.
     pub archived: bool,
+    /// Lists the archived runs as well as the others.
+    pub with_archived: bool,
     /// The default is 100.
     #[schemars(range(min = 1, max = Paging::MOST))]
     pub limit: Option<u32>,
@@ -53,7 +55,14 @@ impl Action for ListRuns {
 
     async fn run(self, context: Context<'_>) -> Result<RunList> {
         let [tag, method, text] = [self.tag, self.method, self.text].map(Option::unwrap_or_default);
-        let filter = RunFilter { statuses: self.status, tag, method, text, archived: self.archived };
+        let filter = RunFilter {
+            statuses: self.status,
+            tag,
+            method,
+            text,
+            archived: self.archived,
+            with_archived: self.with_archived,
+        };
         let (runs, next) = context.workspace().runs(&filter, &Paging::new(self.limit, self.cursor)?).await?;
         Ok(RunList { runs, next })
     }

@@ -143,7 +143,10 @@ pub struct GetComparison {
 pub struct Compared {
     #[serde(flatten)]
     pub comparison: Filed<Comparison>,
+    /// Null until both runs have ended, and while either is deleted.
     pub diff: Option<Diff>,
+    /// Those of its runs that have been deleted.
+    pub deleted: Vec<RunId>,
 }
 
 impl Action for GetComparison {
@@ -155,12 +158,20 @@ impl Action for GetComparison {
 
     async fn run(self, context: Context<'_>) -> Result<Compared> {
         let comparison = context.workspace().record::<Comparison>(&self.comparison).await?;
-        let diff = match (context.ended(&comparison.a.run).await, context.ended(&comparison.b.run).await) {
-            (Ok(a), Ok(b)) => Some(Diff::between(&a, &b)),
-            (Err(error), _) | (_, Err(error)) if error.code != ErrorCode::InvalidTransition => return Err(error),
+        let (mut ended, mut deleted) = (Vec::new(), Vec::new());
+        for id in [&comparison.a.run, &comparison.b.run] {
+            match context.ended(id).await {
+                Ok(run) => ended.push(run),
+                Err(error) if error.code == ErrorCode::NotFound => deleted.push(id.clone()),
+                Err(error) if error.code == ErrorCode::InvalidTransition => {}
+                Err(error) => return Err(error),
+            }
+        }
+        let diff = match ended.as_slice() {
+            [a, b] => Some(Diff::between(a, b)),
             _ => None,
         };
-        Ok(Compared { comparison, diff })
+        Ok(Compared { comparison, diff, deleted })
     }
 }
 

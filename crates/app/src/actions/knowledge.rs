@@ -1,11 +1,13 @@
 //! Filling and browsing a workspace's knowledge.
 
+mod canvas_notes;
 mod claims;
 mod entities;
 mod graph;
 
 use researchx_core::{Paging, Result, RunId};
-pub use researchx_workspace::knowledge::graph::{Canvas, Edge, EdgeKind, Graph, Group, Node, NodeKind, Place};
+pub use researchx_workspace::knowledge::canvas::{Canvas, CanvasNote, Group, Place};
+pub use researchx_workspace::knowledge::graph::{Edge, EdgeKind, Graph, Node, NodeKind};
 pub use researchx_workspace::knowledge::{
     Entity, Knowledge, KnownClaim, Learned, ListedClaim, ListedEntity, Stance, Testimony,
 };
@@ -13,6 +15,7 @@ use researchx_workspace::knowledge::{Learning, unlearned};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::canvas_notes::{CreateCanvasNote, DeleteCanvasNote, UpdateCanvasNote};
 pub use self::claims::{CreateClaim, DeleteClaim, GetClaim, UpdateClaim};
 pub use self::entities::{CreateEntity, DeleteEntity, GetEntity, MergeEntities, UpdateEntity};
 pub use self::graph::{Arrange, GetGraph};
@@ -37,6 +40,9 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
         describe::<DeleteClaim>(),
         describe::<GetGraph>(),
         describe::<Arrange>(),
+        describe::<CreateCanvasNote>(),
+        describe::<UpdateCanvasNote>(),
+        describe::<DeleteCanvasNote>(),
     ]
 }
 

@@ -39,6 +39,7 @@ pub mod tools;
 pub mod trash;
 pub mod uploads;
 pub mod watches;
+mod whereabouts;
 
 pub use audit::{CreateAudit, GetManuscript, Manuscript};
 pub use audit_log::{AuditLog, ReadAuditLog, ReadInstallationLog, Undo, Undone};
@@ -57,10 +58,11 @@ pub use researchx_research::{Diff, Pair, PairVerdict};
 pub use researchx_screen::{Converted, Decision, Estimate, Measure, Pooled, Stopping, StudyEffect, forest};
 pub use researchx_store::{AuditRecord, Filed, Revised, RunMatch, Stored};
 pub use screen::{ScreenRecords, ScreenedRecord, Screening};
-pub use search::{Matches, SearchAll};
+pub use search::{AliasMatch, Matches, SearchAll, TextMatch};
 pub use sequels::{AmendRun, ContinueRun, DiffRuns, OverruleRun, RepeatRun, RetryRun, ReviseRun};
 pub use sources::{GetOriginal, GetPicture, GetSource, SourceText};
 pub use trash::Gone;
+pub use whereabouts::{Locate, Whereabouts};
 
 use crate::Descriptor;
 use crate::action::describe;
@@ -103,6 +105,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         describe::<ScreenRecords>(),
         describe::<PoolStudies>(),
         describe::<SearchAll>(),
+        describe::<Locate>(),
         describe::<ListMethods>(),
         describe::<GetMethod>(),
         describe::<SuggestMethod>(),

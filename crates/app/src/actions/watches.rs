@@ -30,14 +30,14 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
     ]
 }
 
-/// Starts a watch. Whatever is in the library now, and the results of its first check, count as known.
+/// Starts a watch. Whatever is in the library or the knowledge now, and the results of its first check, count as known.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateWatch {
     pub subject: Subject,
     /// The default is the topic, the entity's name or the claim's key words.
     pub query: Option<String>,
-    /// The default is all four, but no `results` for an entity or claim that rests on your own documents.
+    /// The default is all five, but no `results` for an entity or claim that rests on your own documents.
     pub looks_for: Option<Vec<News>>,
     /// The default is every day at 07:00.
     pub cron: Option<String>,

@@ -31,7 +31,7 @@ impl Holder {
     /// None for the kinds that only point at things.
     fn of(content: Content<'_>) -> Option<Self> {
         let kind = match content.kind {
-            "chat" | "items" | "canvas" | "lesson" | "part of a plan" => return None,
+            "chat" | "items" | "canvas" | "canvas note" | "lesson" | "part of a plan" => return None,
             "turn" => "chat",
             "ballot" | "study" => "review",
             "seen" => "watch",

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use researchx_core::Result;
 use researchx_store::{Database, Deletion, Filed, NewDeletion, Workspace};
 use researchx_workspace::knowledge::{Entity, KnownClaim, Names, Question};
+use researchx_workspace::watches::WatchHit;
 
 use super::{amend, words};
 
@@ -21,7 +22,7 @@ pub(super) async fn withdraw(workspace: &Workspace, deletion: &mut Deletion, ori
     let is_theirs = |question: &Question| question.origin().is_some_and(|id| origins.contains(id));
     let claims = workspace.all::<KnownClaim>().await?;
     if !claims.iter().flat_map(|claim| &claim.questions).any(is_theirs) {
-        return Ok(());
+        return withdraw_hits(workspace, deletion, origins).await;
     }
     let (database, mut worked_on) = (workspace.database(), HashSet::new());
     let visit = |_: &str, _: &str, record: &str| {
@@ -44,6 +45,9 @@ pub(super) async fn withdraw(workspace: &Workspace, deletion: &mut Deletion, ori
     let orphans =
         entities.iter().filter(|it| orphans.contains(&it.id) && it.note.is_empty() && !worked_on.contains(&it.id));
     let ids: Vec<_> = leaving.iter().map(|claim| claim.id.clone()).chain(orphans.map(|it| it.id.clone())).collect();
+    // The hits go first, since nothing would lead to them if this were cut off after their claims had gone.
+    let gone: HashSet<String> = ids.iter().chain(origins).cloned().collect();
+    withdraw_hits(workspace, deletion, &gone).await?;
     workspace.add_to_deletion(deletion, &ids).await?;
 
     let mut taken: Questions = deletion.noted(QUESTIONS)?;
@@ -55,6 +59,14 @@ pub(super) async fn withdraw(workspace: &Workspace, deletion: &mut Deletion, ori
         amend(workspace, &id, |claim: &mut KnownClaim| claim.questions.retain(|it| *it != question)).await?;
     }
     Ok(())
+}
+
+/// A watch's hit on the knowledge has the words of its claims and entities, so it goes when any of those is `gone`.
+async fn withdraw_hits(workspace: &Workspace, deletion: &Deletion, gone: &HashSet<String>) -> Result<()> {
+    let mut hits = workspace.all::<WatchHit>().await?;
+    hits.retain(|hit| hit.known.iter().any(|known| gone.contains(&known.id)));
+    let ids: Vec<String> = hits.into_iter().map(|hit| hit.id).collect();
+    workspace.add_to_deletion(deletion, &ids).await
 }
 
 /// A chat that became a workspace has left claims in the one that it came from. They go to that workspace's own trash.

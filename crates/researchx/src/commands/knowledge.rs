@@ -4,8 +4,8 @@ use clap::Subcommand;
 use console::style;
 use researchx_app::actions::Filed;
 use researchx_app::actions::knowledge::{
-    Arrange, CreateClaim, CreateEntity, DeleteClaim, DeleteEntity, GetGraph, GetKnowledge, Group, KnownClaim, Learn,
-    MergeEntities, Place, UpdateClaim, UpdateEntity,
+    Arrange, CreateCanvasNote, CreateClaim, CreateEntity, DeleteCanvasNote, DeleteClaim, DeleteEntity, GetGraph,
+    GetKnowledge, Group, KnownClaim, Learn, MergeEntities, Place, UpdateCanvasNote, UpdateClaim, UpdateEntity,
 };
 use researchx_core::text::{counted, one_line, shortened};
 use researchx_core::{Result, RunId};
@@ -81,6 +81,11 @@ pub(crate) enum Knowledge {
     ForgetEntity { id: String },
     /// Print the graph of questions, claims, entities and sources
     Graph {
+        /// Only what has these words
+        text: Option<String>,
+        /// Only the claims of this run
+        #[arg(long, value_name = "ID", value_parser = run_id)]
+        run: Option<RunId>,
         /// How many of the newest claims [default: 100]
         #[arg(long, value_name = "N")]
         limit: Option<u32>,
@@ -90,6 +95,26 @@ pub(crate) enum Knowledge {
     Place { node: String, x: i32, y: i32 },
     /// Make these nodes the group of that name on the canvas, or with none take the group away
     Group { name: String, nodes: Vec<String> },
+    /// Draw everyone's attention to these nodes of the graph, or with none end the focus
+    Focus { nodes: Vec<String> },
+    /// Put a note or a label on the canvas
+    #[command(mut_arg("revision", |revision| revision.requires("edit")))]
+    Note {
+        text: String,
+        /// Make it a heading of one line
+        #[arg(long, conflicts_with = "edit")]
+        label: bool,
+        /// Tie it to this node of the graph
+        #[arg(long, value_name = "NODE", conflicts_with = "edit")]
+        about: Option<String>,
+        /// Reword this note or label instead of adding one
+        #[arg(long, value_name = "ID")]
+        edit: Option<String>,
+        #[command(flatten)]
+        seen: Seen,
+    },
+    /// Take a note or a label off the canvas
+    ForgetNote { id: String },
 }
 
 pub(super) async fn dispatch(session: &Session, command: Knowledge) -> Result<Exit> {
@@ -133,8 +158,9 @@ pub(super) async fn dispatch(session: &Session, command: Knowledge) -> Result<Ex
         Knowledge::Merge { ids } => session.call(MergeEntities { entities: ids }).await?,
         Knowledge::ForgetClaim { id } => return session.delete(DeleteClaim { claim: id }).await,
         Knowledge::ForgetEntity { id } => return session.delete(DeleteEntity { entity: id }).await,
-        Knowledge::Graph { limit } => {
-            let graph = session.call(GetGraph { entity: None, limit }).await?;
+        Knowledge::Graph { text, run, limit } => {
+            let run = run.map(|run| run.as_str().to_owned());
+            let graph = session.call(GetGraph { entity: None, run, text, limit }).await?;
             let nodes = graph
                 .nodes
                 .iter()
@@ -149,6 +175,16 @@ pub(super) async fn dispatch(session: &Session, command: Knowledge) -> Result<Ex
         Knowledge::Group { name, nodes } => {
             return arrange(Arrange { set_groups: vec![Group { name, nodes }], ..Arrange::default() }).await;
         }
+        Knowledge::Focus { nodes } => return arrange(Arrange { focus: Some(nodes), ..Arrange::default() }).await,
+        Knowledge::Note { text, label, about, edit, seen } => {
+            let written = match edit {
+                Some(id) => session.edit(seen, UpdateCanvasNote { note: id, text }).await?,
+                None => session.call(CreateCanvasNote { text, is_label: label, about }).await?,
+            };
+            let kind = if written.is_label { "label" } else { "note" };
+            return session.output.show(&written, || format!("It is on the canvas as {kind}:{}.\n", written.id));
+        }
+        Knowledge::ForgetNote { id } => return session.delete(DeleteCanvasNote { note: id }).await,
     };
     let names: Vec<_> = [&entity.name].into_iter().chain(&entity.aliases).map(String::as_str).collect();
     session.output.show(&entity, || format!("Entity {}: {}\n", entity.id, names.join(", ")))

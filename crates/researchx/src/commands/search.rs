@@ -1,7 +1,7 @@
 //! `researchx search`
 
 use console::style;
-use researchx_app::actions::{RunMatch, SearchAll};
+use researchx_app::actions::{RunMatch, SearchAll, TextMatch};
 use researchx_core::Result;
 use researchx_core::text::{one_line, shortened};
 
@@ -9,7 +9,7 @@ use crate::output::{Exit, note};
 use crate::session::Session;
 
 pub(super) async fn search(session: &Session, query: String, limit: Option<u32>) -> Result<Exit> {
-    let found = session.call(SearchAll { query, limit }).await?;
+    let found = session.call(SearchAll { query, limit, group: false }).await?;
     found.warnings.iter().for_each(|warning| note(format!("warning: {}", one_line(warning))));
     let brief = |text: &str| shortened(&one_line(text), 200);
     let line = |found: &RunMatch| {
@@ -19,10 +19,18 @@ pub(super) async fn search(session: &Session, query: String, limit: Option<u32>)
     let documents = found.library.iter().map(|hit| {
         format!("  {} in {}\n    {}\n", brief(&hit.title), hit.collection, style(brief(&hit.passage.text)).dim())
     });
-    let kinds: [(_, String); 3] = [
+    let aliased = found.aliased.iter().map(|alias| {
+        let passage = alias.hit.iter().map(|hit| format!("    {}\n", style(brief(&hit.passage.text)).dim()));
+        format!("  {}\n{}", brief(&alias.link.title), passage.collect::<String>())
+    });
+    let titled = |found: &TextMatch| format!("  {}  {}\n", found.id, brief(&found.title));
+    let kinds: [(_, String); 6] = [
         ("Runs", found.runs.iter().map(line).collect()),
         ("Claims", found.claims.iter().map(line).collect()),
         ("Library", documents.collect()),
+        ("By alias", aliased.collect()),
+        ("Notes", found.notes.iter().map(titled).collect()),
+        ("Tasks", found.tasks.iter().map(titled).collect()),
     ];
     let kinds = kinds.iter().filter(|(_, lines)| !lines.is_empty());
     let text = kinds.map(|(kind, lines)| format!("{}\n{lines}", style(kind).bold())).collect::<Vec<_>>().join("\n");

@@ -234,7 +234,13 @@ fn hits(hits: &[Filed<WatchHit>]) -> String {
         let quoted = |sign: &str, quote: &AttachedQuote| format!("  {sign} “{}”\n", one_line(&quote.citation.quote));
         let mut text =
             format!("{} (hit {})\n{}\n", style(one_line(&hit.subject)).bold(), hit.id, one_line(&hit.summary));
-        text += &format!("{}\n", style(one_line(&format!("{} {}", hit.title, hit.url))).dim());
+        if hit.known.is_empty() {
+            text += &format!("{}\n", style(one_line(&format!("{} {}", hit.title, hit.url))).dim());
+        }
+        text.extend(hit.known.iter().map(|known| {
+            let kind = known.verdict.map_or("entity", researchx_core::Verdict::as_str);
+            format!("  {} {} ({kind})\n", known.id, one_line(&known.text))
+        }));
         text.extend(
             hit.before.iter().map(|quote| quoted("-", quote)).chain(hit.after.iter().map(|quote| quoted("+", quote))),
         );

@@ -39,7 +39,7 @@ pub(crate) enum Workbench {
     /// Ask a question again at set times
     #[command(subcommand)]
     Schedules(watching::Schedules),
-    /// Keep watch for new documents, new results, changed sources and retractions
+    /// Keep watch for new documents, new results, changed sources, retractions and new knowledge
     #[command(subcommand)]
     Watches(watching::Watches),
     /// Review what watches have found

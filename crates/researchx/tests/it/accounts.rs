@@ -111,6 +111,9 @@ fn every_action_is_walked_as_a_stranger_a_viewer_and_a_non_member() {
     assert_eq!(state(), before);
     assert_eq!(each(&viewer.get("/api/search?query=tessel")["runs"], "run"), [id]);
     assert!(!outsider.get("/api/search?query=tessel").to_string().contains("Tessel"));
+    let holders =
+        |client: &Client| client.get(&format!("/api/whereabouts?id={id}&collection=notes"))["workspaces"].clone();
+    assert_eq!([holders(&viewer), holders(&outsider)], [json!(["personal"]), json!([])]);
     assert!(outsider.stream(&format!("/api/runs/{id}")).rest().contains(" 404 "));
     assert_eq!(outsider.send("post", "/api/tasks", json!({"evidence": {"run": id}})).refusal().0, 404);
     assert_eq!(outsider.fetch(&format!("/api/diff?before={id}&after={id}")).refusal().0, 404);

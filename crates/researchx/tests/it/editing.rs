@@ -20,6 +20,7 @@ fn editable_things(product: &Product) -> Vec<(String, [Value; 2])> {
         (made("plan", &["plan", "add", "milestone", "Draft"]), two("text")),
         (made("entities", &["knowledge", "entity", "Orlan"]), two("note")),
         (made("claims", &["knowledge", "claim", "The filter is made of clay."]), two("note")),
+        (made("canvas/notes", &["knowledge", "note", "Ask Orlan"]), two("text")),
         (made("chats", &["call", "chats.create"]), two("title")),
         (made("schedules", &["schedules", "add", QUESTION, "--cron", "@yearly"]), two("question")),
         (made("watches", &["watches", "add", "Tessel", "--for", "library", "--cron", "@yearly"]), two("query")),

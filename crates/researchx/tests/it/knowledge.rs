@@ -61,3 +61,43 @@ fn the_graph_leads_to_quotes_for_and_against_and_its_layout_is_kept() {
     product.json(&["log", "undo", text(&product.json(&["log", "list"])["records"][0]["id"])]);
     assert_eq!(product.json(&["knowledge", "graph"])["canvas"], json!({"revision": 3, "places": {}, "groups": groups}));
 }
+
+#[test]
+fn the_newest_run_comes_first_and_a_watch_tells_of_its_claims_until_it_is_deleted() {
+    let web = scene::web();
+    let product = Product::on(&web);
+    let watch = product.json(&["watches", "add", "Tessel filter", "--for", "knowledge"]);
+    let check = || product.json(&["watches", "check", text(&watch["id"])])["hits"].clone();
+    let [older, newer] =
+        ["removed 94% of lead from drinking water", "removed 55% of copper from drinking water"].map(|did| {
+            product.write("trial.md", format!("# Trial\n\nThe Tessel filter {did} in a trial of 310 homes.\n"));
+            product.json(&["library", "add", "trial.md", "--collection", "trials"]);
+            product.ask("What does the Tessel filter remove from drinking water?", &["--collection", "trials"]).id
+        });
+    assert_eq!(product.json(&["knowledge", "learn"])["runs"], 2);
+    let drawn = |options: &[&str]| product.json(&[&["knowledge", "graph"], options].concat())["nodes"].to_string();
+    for (options, has_copper) in
+        [(&["--limit", "1"][..], true), (&["--run", older.as_str()][..], false), (&["copper"][..], true)]
+    {
+        let nodes = drawn(options);
+        assert_eq!((nodes.contains("55%"), nodes.contains("94%")), (has_copper, !has_copper), "{options:?}");
+    }
+
+    let hits = check();
+    assert!(list(&hits).len() == 1 && each(&hits[0]["known"], "text").contains(&json!("Tessel")), "{hits:#}");
+    assert_eq!(check(), json!([]));
+    product.call("runs.delete", json!({"id": newer}));
+    assert!(!product.json(&["inbox", "list"]).to_string().contains("copper"));
+}
+
+#[test]
+fn a_model_writes_on_the_canvas_under_its_name_and_takes_nothing_off() {
+    let (web, model) = (FakeWeb::start(), FakeModel::start(scholar));
+    let product = Product::on(&web).with_model(&model);
+    product.chat(r#"DO canvas.add_note {"text":"Open questions","is_label":true};"#, &[]);
+    let label = product.json(&["knowledge", "graph"])["nodes"][0]["id"].clone();
+    let orders = format!(r#"DO canvas.arrange {{"focus":[{label}]}}; DO canvas.delete_note {{"note":{label}}};"#);
+    assert_eq!(each(&product.chat(&orders, &[])["cards"], "state"), ["done", "refused"]);
+    let graph = product.json(&["knowledge", "graph"]);
+    assert!(graph["notes"][0]["model"].is_string() && graph["canvas"]["focus"] == json!([label]), "{graph:#}");
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use researchx_core::{AttachedClaim, Citation, Paging, Result, Run, RunId, Status, Verdict};
 use researchx_research::{Agent, Engine, NamedEntity, Services};
-use researchx_retrieve::proper_names;
+use researchx_retrieve::{could_be_a_name, entity_names};
 use researchx_store::{Record, RunFilter, Workspace};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -155,7 +155,7 @@ impl<'a> Learning<'a> {
                 Ok(mut entities) => {
                     let texts: Vec<_> = claims.iter().map(|claim| format!(" {} ", folded(claim))).collect();
                     let is_there = |name: &str| texts.iter().any(|text| text.contains(&format!(" {} ", folded(name))));
-                    let is_name = |name: &str| name.len() <= LONGEST_NAME && name.contains(char::is_alphabetic);
+                    let is_name = |name: &str| name.len() <= LONGEST_NAME && could_be_a_name(name);
                     entities.retain(|named| is_name(&named.name) && is_there(&named.name));
                     return Ok(entities);
                 }
@@ -165,7 +165,7 @@ impl<'a> Learning<'a> {
                 }
             }
         }
-        let names = claims.iter().flat_map(|claim| proper_names(claim));
+        let names = entity_names(claims).into_iter();
         Ok(names.map(|name| NamedEntity { name: name.into(), kind: String::new() }).collect())
     }
 }

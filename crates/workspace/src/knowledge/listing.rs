@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use researchx_core::Result;
-use researchx_store::{Filed, Workspace};
+use researchx_store::{Filed, QueryWords, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -45,9 +45,10 @@ impl Knowledge {
         let mut mentions: HashMap<String, usize> = HashMap::new();
         claims.iter().flat_map(|listed| &listed.entities).for_each(|id| *mentions.entry(id.clone()).or_default() += 1);
         let wanted = text.unwrap_or_default().to_lowercase();
+        let words = QueryWords::of(&wanted)?;
         let has_words = |text: &str| {
-            let text = text.to_lowercase();
-            wanted.split_whitespace().all(|word| text.contains(word))
+            let lower = text.to_lowercase();
+            wanted.split_whitespace().all(|part| lower.contains(part)) || words.are_in(text)
         };
         claims.retain(|listed| has_words(&listed.claim.text) && entity.iter().all(|id| listed.entities.contains(id)));
         let entities = entities.into_iter().filter(|entity| entity.names().any(|name| has_words(name)));
@@ -63,13 +64,20 @@ impl Knowledge {
     }
 }
 
-/// Every entity, and every claim from the newest.
+/// Every entity, and every claim from the newest. A claim is as new as the latest run that made it, since runs are taken
+/// in late and in any order. Those of one run keep the order of its report.
 pub(crate) async fn everything(workspace: &Workspace) -> Result<(Vec<Filed<Entity>>, Vec<ListedClaim>)> {
-    let (entities, claims) = (workspace.all().await?, workspace.all::<KnownClaim>().await?);
+    let (entities, mut claims) = (workspace.all().await?, workspace.all::<KnownClaim>().await?);
+    let dates = workspace.run_dates().await?;
     researchx_research::compute(move || {
+        claims.sort_by_cached_key(|claim| {
+            let asked = claim.questions.iter().map(|question| {
+                question.run.as_ref().and_then(|run| dates.get(run)).copied().unwrap_or(claim.created_at)
+            });
+            std::cmp::Reverse(asked.max().unwrap_or(claim.created_at))
+        });
         let names = Names::of(&entities);
-        let listed =
-            claims.into_iter().rev().map(|claim| ListedClaim { entities: names.mentioned_in(&claim.text), claim });
+        let listed = claims.into_iter().map(|claim| ListedClaim { entities: names.mentioned_in(&claim.text), claim });
         let listed = listed.collect();
         (entities, listed)
     })

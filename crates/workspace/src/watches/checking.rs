@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use jiff::Timestamp;
 use researchx_core::text::{counted, shortened};
 use researchx_core::{AttachedQuote, Digest, Error, ErrorCode, Result};
 use researchx_research::{Engine, ReadSource, Services};
@@ -13,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::evidence::quotes_on;
-use super::hits::{Delivery, FollowUp, FollowUpState, WatchHit};
+use super::hits::{Delivery, FollowUp, FollowUpState, NewlyKnown, WatchHit};
 use super::outage::Outage;
 use super::{FollowUpKind, News, Subject, Watch};
 use crate::cadence::Clock;
@@ -21,6 +22,7 @@ use crate::cadence::Clock;
 /// For one check. What is left over waits for the next.
 const MOST_DOCUMENTS: u32 = 500;
 const MOST_PAGES: usize = 10;
+const LONGEST_KNOWN_TITLE: usize = 120;
 const URLS_REMEMBERED: usize = 5_000;
 /// A new result that says nothing on the subject may be showing a maintenance notice, so it is read this often.
 const READINGS_OF_A_RESULT: u32 = 3;
@@ -42,6 +44,9 @@ pub(super) struct Seen {
     /// By URL, the new results that have given nothing so far, and will be read again.
     #[serde(default)]
     retries: BTreeMap<String, Outage>,
+    /// Claims and entities that were stored up to this time are not news. It is set by the first check.
+    #[serde(default)]
+    pub(super) known_until: Option<Timestamp>,
 }
 
 impl Record for Seen {
@@ -67,7 +72,16 @@ impl Seen {
         }
         let texts = documents.into_iter().map(|stored| (stored.url, stored.snapshot.text)).collect();
         let (outages, retries) = Default::default();
-        Ok(Self { watch: watch.id.clone(), marks, query: None, urls: Vec::new(), texts, outages, retries })
+        Ok(Self {
+            watch: watch.id.clone(),
+            marks,
+            query: None,
+            urls: Vec::new(),
+            texts,
+            outages,
+            retries,
+            known_until: None,
+        })
     }
 }
 
@@ -163,7 +177,7 @@ pub(super) struct Check<'a> {
     /// The URLs of the sources that were looked at for changes, and of those among them that gave a hit.
     pub(super) followed: HashSet<String>,
     pub(super) changed: HashSet<String>,
-    /// How many things were checked: the library, the search, and each source.
+    /// How many things were checked: the library, the knowledge, the search, and each source.
     pub(super) checked: usize,
     /// What could not be checked, and why.
     gaps: Vec<String>,
@@ -199,6 +213,7 @@ impl Check<'_> {
         self.known_sources(seen).await?;
         self.library(seen).await?;
         self.note_library_copies(seen).await?;
+        self.knowledge(seen).await?;
         self.results(seen).await
     }
 
@@ -303,7 +318,8 @@ impl Check<'_> {
         }
         // A sentence is not repeated from another source. But a document that goes back to what it said before its
         // latest hit has changed again.
-        let (own, others): (Vec<_>, Vec<_>) = self.hits.iter().partition(|hit| hit.url == reading.url());
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.hits.iter().filter(|hit| hit.news != News::Knowledge).partition(|hit| hit.url == reading.url());
         let told: Vec<_> = others.iter().chain(own.last()).flat_map(|hit| &hit.after).collect();
         quotes.retain(|quote| told.iter().all(|earlier| earlier.citation.quote != quote.citation.quote));
         self.report(Finding { news, summary: summary.into(), before: Vec::new(), after: quotes }, None).await?;
@@ -312,8 +328,28 @@ impl Check<'_> {
 
     /// Stores a hit, if it has any quote. One that names an `event`, such as a retraction, is stored only once.
     pub(super) async fn report(&mut self, finding: Finding, event: Option<String>) -> Result<()> {
+        let first = finding.after.first().or(finding.before.first()).cloned();
+        let Some(AttachedQuote { url, title, .. }) = first else { return Ok(()) };
+        let what = event.unwrap_or_else(|| format!("{url} after {}", self.hits.last().map_or("", |hit| &hit.id)));
+        self.store(finding, url, title, Vec::new(), &what).await
+    }
+
+    /// Stores a hit on new claims and entities, under the words of the first.
+    pub(super) async fn report_known(&mut self, finding: Finding, known: Vec<NewlyKnown>) -> Result<()> {
+        let Some(NewlyKnown { id, text, .. }) = known.first().cloned() else { return Ok(()) };
+        self.store(finding, String::new(), shortened(&text, LONGEST_KNOWN_TITLE), known, &id).await
+    }
+
+    /// No two hits of a watch are on the same `what`.
+    async fn store(
+        &mut self,
+        finding: Finding,
+        url: String,
+        title: String,
+        known: Vec<NewlyKnown>,
+        what: &str,
+    ) -> Result<()> {
         let (watch, Finding { news, summary, before, after }) = (&self.watch, finding);
-        let Some(AttachedQuote { url, title, .. }) = after.iter().chain(&before).next().cloned() else { return Ok(()) };
         let text = match watch.follow_up {
             FollowUpKind::None => None,
             FollowUpKind::Research => Some(watch.query.clone()),
@@ -325,7 +361,6 @@ impl Check<'_> {
             state: FollowUpState::AwaitingApproval,
             made: None,
         });
-        let what = event.unwrap_or_else(|| format!("{url} after {}", self.hits.last().map_or("", |hit| &hit.id)));
         let hit = WatchHit {
             watch: watch.id.clone(),
             subject: watch.title.clone(),
@@ -338,6 +373,7 @@ impl Check<'_> {
             title,
             before,
             after,
+            known,
             follow_up,
         };
         let stored = self.services.workspace.add_if_new(&watch.user, Some(&watch.id), &hit).await?;

@@ -9,7 +9,7 @@ use super::Subject;
 use crate::knowledge::{KnownClaim, Names, everything, unlearned};
 
 /// A claim is on a topic if it has this share of the topic's terms.
-const TOPIC_SHARE: f32 = 0.6;
+pub(super) const TOPIC_SHARE: f32 = 0.6;
 
 /// The newest first. A completed run counts at once, whether or not its claims have been taken into the knowledge.
 pub async fn quotes_on(

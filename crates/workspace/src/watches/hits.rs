@@ -1,6 +1,6 @@
 //! What a watch has found, and its review by a person.
 
-use researchx_core::{AttachedQuote, Digest, Error, ErrorCode, Result, named_enum};
+use researchx_core::{AttachedQuote, Digest, Error, ErrorCode, Result, Verdict, named_enum};
 use researchx_store::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,13 +14,16 @@ pub struct WatchHit {
     pub subject: String,
     pub news: News,
     pub summary: String,
-    /// Those of the source.
+    /// Those of the source. A hit on the knowledge has no URL.
     pub url: String,
     pub title: String,
     /// What had been quoted from it.
     pub before: Vec<AttachedQuote>,
     /// What it says now.
     pub after: Vec<AttachedQuote>,
+    /// The claims and entities that a hit on the knowledge tells of. It goes to the trash with any of them.
+    #[serde(default)]
+    pub known: Vec<NewlyKnown>,
     pub is_reviewed: bool,
     pub follow_up: Option<FollowUp>,
     /// Null if the watch had no webhook.
@@ -57,6 +60,16 @@ impl WatchHit {
         }
         Ok(())
     }
+}
+
+/// A claim or an entity.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct NewlyKnown {
+    pub id: String,
+    /// The claim, or the entity's name.
+    pub text: String,
+    /// Null for an entity.
+    pub verdict: Option<Verdict>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

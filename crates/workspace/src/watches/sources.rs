@@ -53,7 +53,8 @@ impl Check<'_> {
             return Ok(());
         }
         let claimed = quotes_on(&self.services.workspace, &self.engine, &self.watch.subject, &self.watch.query).await?;
-        let mut sources = followed(claimed, self.hits.iter().map(|hit| &hit.body));
+        let mut sources =
+            followed(claimed, self.hits.iter().map(|hit| &hit.body).filter(|hit| hit.news != News::Knowledge));
         if sources.len() > MOST_SOURCES {
             let all = counted(sources.len(), "source");
             self.could_not(format!("Only the newest {MOST_SOURCES} of {all} were checked. Narrow the watch."));

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use researchx_core::{Error, Paging, Result};
 use researchx_store::Revised;
 use researchx_workspace::bounds::{at_most, exchange, line};
-use researchx_workspace::knowledge::graph::{Canvas, Graph, Group, Node, Place, check_node};
+use researchx_workspace::knowledge::canvas::{Canvas, Group, Place};
+use researchx_workspace::knowledge::graph::{Graph, GraphFilter, Node, check_node};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +14,19 @@ use crate::{Access, Action, Context, Effects, Policy, Route};
 
 const MOST_PLACES: usize = 10_000;
 const MOST_GROUPS: usize = 100;
+const MOST_FOCUSED: usize = 100;
 const FARTHEST: i32 = 1_000_000;
 
-/// Gives the workspace's questions, claims, entities and sources as a graph, with its layout.
+/// Gives the workspace's questions, claims, entities and sources as a graph, with its canvas.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetGraph {
     /// Only the claims that mention the entity of this id.
     pub entity: Option<String>,
+    /// Only the claims of the run of this id.
+    pub run: Option<String>,
+    /// Only what has all of these words.
+    pub text: Option<String>,
     /// How many of the newest claims. The default is 100.
     #[schemars(range(min = 1, max = Paging::MOST))]
     pub limit: Option<u32>,
@@ -35,16 +41,19 @@ impl Action for GetGraph {
 
     async fn run(self, context: Context<'_>) -> Result<Graph> {
         let limit = Paging::new(self.limit, None)?.limit;
-        Graph::of(context.workspace(), self.entity, limit).await
+        let filter = GraphFilter { entity: self.entity, run: self.run, text: self.text };
+        Graph::of(context.workspace(), &filter, limit).await
     }
 
     fn brief(graph: &Graph) -> Option<String> {
         let line = |node: &Node| format!("{} {}\n", node.id, researchx_core::text::shortened(&node.label, 60));
-        Some(graph.nodes.iter().map(line).collect())
+        // The notes are the last of the nodes. They go first here, since a model is shown only the start of a long reply.
+        let (others, notes) = graph.nodes.split_at(graph.nodes.len() - graph.notes.len());
+        Some(notes.iter().chain(others).map(line).collect())
     }
 }
 
-/// Places nodes of the graph on the canvas, or groups them.
+/// Places nodes of the graph on the canvas, groups them, or puts them in focus.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Arrange {
@@ -56,6 +65,8 @@ pub struct Arrange {
     /// Each takes the place of the group of its name, or with no nodes removes it. Other groups stay as they are.
     #[serde(default)]
     pub set_groups: Vec<Group>,
+    /// The nodes that everyone's graph goes to and marks, in place of any earlier ones. An empty list ends the focus.
+    pub focus: Option<Vec<String>>,
 }
 
 impl Action for Arrange {
@@ -74,7 +85,8 @@ impl Action for Arrange {
         let grouped: Vec<_> =
             self.groups.iter().flatten().chain(&self.set_groups).flat_map(|group| &group.nodes).collect();
         at_most("nodes", self.places.len().max(grouped.len()), MOST_PLACES)?;
-        self.places.keys().chain(grouped).try_for_each(|node| check_node(node))?;
+        at_most("nodes in focus", self.focus.as_ref().map_or(0, Vec::len), MOST_FOCUSED)?;
+        self.places.keys().chain(grouped).chain(self.focus.iter().flatten()).try_for_each(|node| check_node(node))?;
         if self
             .places
             .values()
@@ -88,6 +100,7 @@ impl Action for Arrange {
         }
         let change = |canvas: &mut Canvas| {
             exchange(&mut self.groups, &mut canvas.groups);
+            exchange(&mut self.focus, &mut canvas.focus);
             self.set_groups.iter_mut().for_each(|group| canvas.exchange_group(group));
             self.set_groups.reverse();
             for (node, place) in &mut self.places {
@@ -105,9 +118,10 @@ impl Action for Arrange {
 
     fn brief(canvas: &Revised<Canvas>) -> Option<String> {
         Some(format!(
-            "The canvas has {} placed and {} grouped.",
+            "The canvas has {} placed, {} grouped and {} in focus.",
             canvas.places.len(),
-            canvas.groups.iter().map(|group| group.nodes.len()).sum::<usize>()
+            canvas.groups.iter().map(|group| group.nodes.len()).sum::<usize>(),
+            canvas.focus.len()
         ))
     }
 }

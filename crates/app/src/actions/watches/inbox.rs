@@ -108,7 +108,8 @@ async fn carry_out(context: Context<'_>, hit: &WatchHit, FollowUp { kind, text, 
         };
         quotes.iter().take(5).map(line).collect::<String>()
     });
-    let description = format!("{}\n{}\n{}", hit.summary, hit.url, quoted.concat());
+    let known: Vec<_> = hit.known.iter().map(|it| researchx_core::text::shortened(&it.text, 200)).collect();
+    let description = format!("{}\n{}{}\n{}", hit.summary, hit.url, known.join("\n"), quoted.concat());
     let priority = if hit.news == News::Retractions { Priority::High } else { Priority::Medium };
     Ok(context.call(CreateTask { title: Some(text), description, priority, evidence: None }).await?.id)
 }

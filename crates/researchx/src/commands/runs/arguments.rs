@@ -188,6 +188,9 @@ pub(crate) struct Listing {
     /// Show the archived runs instead
     #[arg(long)]
     pub(super) archived: bool,
+    /// Show the archived runs too
+    #[arg(long, conflicts_with = "archived")]
+    pub(super) with_archived: bool,
     /// Show only this many
     #[arg(long, value_name = "N")]
     pub(super) limit: Option<u32>,

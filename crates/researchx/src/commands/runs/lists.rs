@@ -11,8 +11,8 @@ use crate::output::{Exit, headed};
 use crate::session::{Session, pages};
 
 pub(super) async fn runs(session: &Session, listing: Listing) -> Result<Exit> {
-    let Listing { status, tag, method, text, archived, limit } = listing;
-    let filter = ListRuns { status, tag, method, text, archived, ..ListRuns::default() };
+    let Listing { status, tag, method, text, archived, with_archived, limit } = listing;
+    let filter = ListRuns { status, tag, method, text, archived, with_archived, ..ListRuns::default() };
     let page = async |limit, cursor| {
         session.call(ListRuns { limit, cursor, ..filter.clone() }).await.map(|list| (list.runs, list.next))
     };
