@@ -34,6 +34,8 @@ const KNOWLEDGE: Topic[] = ["knowledge", "graph", "watches", "inbox"];
 const AFFECTS: Partial<Record<keyof paths, Topic[]>> = {
   "/api/audits": RUNS,
   "/api/canvas": ["graph"],
+  "/api/canvas/notes": ["graph"],
+  "/api/canvas/notes/{note}": ["graph"],
   "/api/chats": ["chats"],
   "/api/chats/{chat}": ["chats", "graph"],
   "/api/chats/{chat}/brief": [],

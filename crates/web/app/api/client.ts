@@ -38,8 +38,8 @@ export const api = createClient<paths>();
 
 api.use({
   onRequest({ request, schemaPath }) {
-    // A run or review is found in whichever workspace holds it, so that a link to it works for every member.
-    const isScoped = !/^\/api\/(runs\/\{id\}|reviews\/\{review\}|me$)/.test(schemaPath);
+    // A run is found in whichever workspace holds it, so that a link to it works for every member.
+    const isScoped = !/^\/api\/(runs\/\{id\}|me$)/.test(schemaPath);
     if (workspace && isScoped && !request.headers.has("x-workspace")) request.headers.set("x-workspace", workspace);
     return request;
   },

@@ -38,6 +38,7 @@ export type KnownClaim = Schemas["ListedClaim"];
 export type Link = Schemas["Link"];
 export type Liveness = Schemas["Liveness"];
 export type ManuscriptLine = Schemas["ManuscriptLine"];
+export type Matches = Schemas["Matches"];
 export type Me = Schemas["Me"];
 export type Method = Schemas["Method"];
 export type Note = Schemas["FiledNote"];

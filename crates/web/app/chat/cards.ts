@@ -15,6 +15,8 @@ const NAMES: Record<string, string> = {
   "claims.create": "Check a claim",
   "claims.update": "Change a claim",
   "canvas.arrange": "Arrange the canvas",
+  "canvas.add_note": "Write on the canvas",
+  "canvas.update_note": "Change a note on the canvas",
   manage_research: "Plan a project",
   run_subagent: "Ask a subagent",
 };

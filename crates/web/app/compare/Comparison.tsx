@@ -16,7 +16,7 @@ import { Loaded } from "../ui/States";
 import { TallyMarks } from "../ui/Verdict";
 import { RESTORABLE } from "../ui/trash";
 import { MethodAndModel } from "./MethodAndModel";
-import { Differences, Reports } from "./Lenses";
+import { Differences, LoneReport, Reports } from "./Lenses";
 import { REFRESH_MS, comparisonQuery, deleteComparison } from "./queries";
 
 export default function Comparison({ id }: { id: string }) {
@@ -38,7 +38,7 @@ export default function Comparison({ id }: { id: string }) {
       actions={
         <EditMenu
           label="More for this comparison"
-          edits={[deletion("this comparison", `Its two runs stay. ${RESTORABLE}`, remove)]}
+          edits={[deletion("this comparison", `Its runs stay. ${RESTORABLE}`, remove)]}
         />
       }
     >
@@ -47,19 +47,32 @@ export default function Comparison({ id }: { id: string }) {
   );
 }
 
-function Sides({ a, b, diff }: Compared) {
+function Sides({ a, b, diff, deleted }: Compared) {
   const [parameters, change] = useQueryString();
   const lens = parameters.get("lens") === "differences" ? "differences" : "reports";
-  const [first, second] = [useQuery(runQuery(a.run, REFRESH_MS)), useQuery(runQuery(b.run, REFRESH_MS))];
+  const [hasA, hasB] = [!deleted.includes(a.run), !deleted.includes(b.run)];
+  const first = useQuery({ ...runQuery(a.run, REFRESH_MS), enabled: hasA });
+  const second = useQuery({ ...runQuery(b.run, REFRESH_MS), enabled: hasB });
+  const left = hasA ? first.data : hasB ? second.data : undefined;
   const runs = first.data && second.data && ([first.data, second.data] as const);
   const Lens = lens === "reports" ? Reports : Differences;
   return (
     <>
       <div className="sides">
-        <Loaded query={first}>{(run) => <Heading name="A" sibling={a} run={run} />}</Loaded>
-        <Loaded query={second}>{(run) => <Heading name="B" sibling={b} run={run} />}</Loaded>
+        {hasA ? (
+          <Loaded query={first}>{(run) => <Heading name="A" sibling={a} run={run} />}</Loaded>
+        ) : (
+          <Deleted name="A" sibling={a} />
+        )}
+        {hasB ? (
+          <Loaded query={second}>{(run) => <Heading name="B" sibling={b} run={run} />}</Loaded>
+        ) : (
+          <Deleted name="B" sibling={b} />
+        )}
       </div>
-      {diff && runs?.every(({ status }) => hasEnded(status)) ? (
+      {deleted.length > 0 ? (
+        left && hasEnded(left.status) && <LoneReport name={hasA ? "A" : "B"} run={left} />
+      ) : diff && runs?.every(({ status }) => hasEnded(status)) ? (
         <>
           <div className="row lens">
             <Segments
@@ -83,6 +96,20 @@ function Sides({ a, b, diff }: Compared) {
         <p className="muted">The reports appear here when both runs have ended.</p>
       )}
     </>
+  );
+}
+
+function Deleted({ name, sibling }: { name: string; sibling: Sibling }) {
+  return (
+    <div className="card stack">
+      <h2>
+        <span className="tag">{name}</span> <MethodAndModel {...sibling} />
+      </h2>
+      <p className="muted">
+        This run has been deleted. While it is in the <Link href="/settings/trash">trash</Link>, restoring it brings the
+        comparison back.
+      </p>
+    </div>
   );
 }
 

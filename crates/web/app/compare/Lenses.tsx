@@ -18,7 +18,8 @@ interface Props {
 
 type Side = ReturnType<typeof sideOf>;
 
-function sideOf(name: "A" | "B", run: Run, diff: Diff) {
+/** Without a `diff`, nothing is marked. */
+function sideOf(name: "A" | "B", run: Run, diff?: Diff) {
   const statementOf = (claim: Claim): Statement => ({
     ...claim,
     quotes: claim.citations.flatMap((citation) => {
@@ -27,15 +28,17 @@ function sideOf(name: "A" | "B", run: Run, diff: Diff) {
     }),
   });
   const sources = sourcesOf(run.claims.map(statementOf));
-  const pairs = diff.changed.map(({ before, after }): [string, string] =>
-    name === "A" ? [before.id, after.text] : [after.id, before.text],
-  );
-  const others = new Map(pairs);
+  // By a claim's id, the other run's wording of it, which may take several claims.
+  const others = new Map<string, string>();
+  for (const { before, after } of diff?.changed ?? []) {
+    const [own, other] = name === "A" ? [before, after] : [after, before];
+    others.set(own.id, `${others.get(own.id) ?? ""} ${other.text}`);
+  }
   return {
     name,
     run,
-    own: name === "A" ? diff.dropped : diff.added,
-    urls: name === "A" ? diff.sources_dropped : diff.sources_added,
+    own: (name === "A" ? diff?.dropped : diff?.added) ?? [],
+    urls: (name === "A" ? diff?.sources_dropped : diff?.sources_added) ?? [],
     isChanged: (claim: Claim) => others.has(claim.id),
     show: (claim: Claim) => (
       <Cited statement={statementOf(claim)} sources={sources}>
@@ -60,9 +63,14 @@ function Pair({ sides, children }: { sides: Side[]; children: (side: Side) => Re
   );
 }
 
-export function Reports(props: Props) {
+export const Reports = (props: Props) => <Whole sides={sidesOf(props)} />;
+
+/** The report of a run whose sibling has been deleted. */
+export const LoneReport = ({ name, run }: { name: "A" | "B"; run: Run }) => <Whole sides={[sideOf(name, run)]} />;
+
+function Whole({ sides }: { sides: Side[] }) {
   return (
-    <Pair sides={sidesOf(props)}>
+    <Pair sides={sides}>
       {({ name, run, own, isChanged, show }) => {
         const placed = new Set(run.findings.flatMap(({ claims }) => claims));
         const rest = {

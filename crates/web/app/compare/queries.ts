@@ -19,7 +19,8 @@ export const comparisonQuery = (id: string) =>
   queryOptions({
     queryKey: ["comparisons", "one", id],
     queryFn: () => ok(api.GET("/api/comparisons/{comparison}", ofComparison(id))),
-    refetchInterval: ({ state }) => (state.data?.diff === null && !state.error ? REFRESH_MS : false),
+    refetchInterval: ({ state }) =>
+      state.data?.diff === null && state.data.deleted.length === 0 && !state.error ? REFRESH_MS : false,
   });
 
 export const createComparison = (body: BodyOf<"comparisons.create">) => ok(api.POST("/api/comparisons", { body }));

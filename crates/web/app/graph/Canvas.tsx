@@ -7,37 +7,53 @@ import { Stance } from "../knowledge/Stance";
 import { VerdictMark } from "../ui/Verdict";
 import { type Arranging, DIRECTIONS } from "./arranging";
 import { type Box, LABEL, around } from "./layout";
+import { nodeOf } from "./Notes";
 import { routesOf } from "./routes";
 
 const MARGIN_PX = 40;
 /** A press that strays less than this is a click. */
 const SLACK_PX = 4;
+const [SELECTED, FOCUSED] = ["[aria-pressed=true]", ".node[data-focused]"];
+const WRITTEN = /^(note|label):/;
 
 interface Props {
   graph: Graph;
   arranging: Arranging;
   zoom: number;
+  /** It changes when the graph is that of another search or filter. */
+  view: string;
   /** The id of a node or of a tie. */
   selected: string;
   onSelect: (id: string) => void;
 }
 
 /** The lines are SVG. The nodes are buttons over them, so that their text wraps and they take the focus. */
-export function Canvas({ graph, arranging, zoom, selected, onSelect }: Props) {
+export function Canvas({ graph, arranging, zoom, view, selected, onSelect }: Props) {
   const { boxes, ties } = arranging;
   const mayEdit = useMayEdit();
   const drag = useRef<{ pointer: Place; box: Box; least: Place; to?: Place }>(undefined);
   const scroller = useRef<HTMLDivElement>(null);
+  const focus = graph.canvas.focus ?? [];
+  const [focused, isSelectedDrawn] = [focus.filter((id) => boxes.has(id)).join(), boxes.has(selected)];
+  useLayoutEffect(() => {
+    if (focused) scroller.current?.querySelector(FOCUSED)?.scrollIntoView({ block: "center", inline: "center" });
+  }, [focused]);
   useLayoutEffect(() => {
     // The graph may be wider than the screen, and then opens on what matters most.
-    const [chosen, claim] = ["[aria-pressed=true]", ".node[data-kind=claim]"].map((part) =>
-      scroller.current?.querySelector(part),
+    const [first] = [SELECTED, FOCUSED, ".node[data-kind=claim]", ".node"].flatMap(
+      (part) => scroller.current?.querySelector(part) ?? [],
     );
-    (chosen ?? claim)?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, [zoom]);
+    first?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [zoom, view]);
+  useLayoutEffect(() => {
+    // A new note is selected before it has been read, and may be drawn out of view.
+    if (isSelectedDrawn && WRITTEN.test(selected))
+      scroller.current?.querySelector(SELECTED)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected, isSelectedDrawn]);
   const whole = around([{ x: MARGIN_PX, y: MARGIN_PX, width: 0, height: 0 }, ...boxes.values()], MARGIN_PX);
   const styleOf = ({ x, y, width, height }: Box) => ({ left: x - whole.x, top: y - whole.y, width, height });
   const labels = new Map(graph.nodes.map(({ id, label }) => [id, label]));
+  const byModels = new Set(graph.notes.filter(({ model }) => model).map(nodeOf));
   const routes = routesOf(ties, boxes);
   const lit = ties.filter(({ id, from, to }) => [id, from, to].includes(selected));
 
@@ -101,19 +117,22 @@ export function Canvas({ graph, arranging, zoom, selected, onSelect }: Props) {
             const { id } = node;
             const box = boxes.get(id);
             if (!box) return null;
+            const isPlain = node.verdict !== null || (["entity", "label"].includes(node.kind) && !byModels.has(id));
             return (
               <button
                 key={id}
                 type="button"
                 className="node"
                 data-kind={node.kind}
+                data-focused={focus.includes(id) || undefined}
                 aria-pressed={id === selected}
                 style={styleOf(box)}
                 onClick={() => onSelect(id)}
                 {...(mayEdit && handlers(id, box))}
               >
-                <span className={node.kind === "entity" || node.verdict ? "unseen" : "label"}>
+                <span className={isPlain ? "unseen" : "label"}>
                   {capitalised(node.kind)}
+                  {byModels.has(id) && " by a model"}
                 </span>{" "}
                 {node.verdict && <VerdictMark verdict={node.verdict} />}{" "}
                 <span className="node-text" dir="auto">

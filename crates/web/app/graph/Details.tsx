@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Group, X } from "lucide-react";
+import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Crosshair, Group, X } from "lucide-react";
 import { Link } from "wouter";
 import type { Graph, GraphNode } from "../api/types";
 import { chatPath } from "../chat/view";
@@ -13,6 +13,7 @@ import { DialogButton } from "../ui/Editing";
 import { Input, Options } from "../ui/Form";
 import { VerdictMark } from "../ui/Verdict";
 import { type Arranging, DIRECTIONS } from "./arranging";
+import { NoteMenu, nodeOf } from "./Notes";
 
 const ARROWS = { ArrowLeft, ArrowUp, ArrowDown, ArrowRight };
 
@@ -31,6 +32,7 @@ export function Details({ graph, arranging, selected, onClose }: Props) {
   const node = graph.nodes.find(({ id }) => id === (tie?.to ?? selected));
   if (!node) return null;
   const { id, kind, label, verdict, url, run, chat } = node;
+  const note = graph.notes.find((note) => nodeOf(note) === id);
   const isQuoted = ties.some(({ quotes }) => quotes.some(({ quote }) => quote === label));
   return (
     <aside className="graph-details" aria-label="Selection">
@@ -38,15 +40,17 @@ export function Details({ graph, arranging, selected, onClose }: Props) {
         <h2 className="label">{kind}</h2>
         {verdict && <VerdictMark verdict={verdict} />}
         <span className="grow" />
+        {note && <NoteMenu note={note} />}
         <IconButton icon={X} label="Clear the selection" onClick={onClose} />
       </header>
       {!isQuoted && (
-        <p className="row-title" dir="auto">
+        <p className={note ? "serif lines" : "row-title"} dir="auto">
           {label}
         </p>
       )}
       {kind !== "claim" && (
         <p className="meta">
+          {note?.model && <span className="tag warn wraps">Written by {note.model}, not checked</span>}
           {url && <Address url={url} />}
           {run && <Link href={`/runs/${run}`}>Its report</Link>}
           {chat && <Link href={chatPath(chat)}>Its chat</Link>}
@@ -63,6 +67,7 @@ export function Details({ graph, arranging, selected, onClose }: Props) {
               onClick={() => arranging.nudge(id, DIRECTIONS[key])}
             />
           ))}
+          <IconButton icon={Crosshair} label="Focus everyone on it" onClick={() => arranging.focus([id])} />
           <DialogButton
             kind="quiet"
             icon={Group}

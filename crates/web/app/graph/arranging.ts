@@ -15,11 +15,12 @@ interface Change {
   /** Places for nodes that have none. One that someone has placed meanwhile stays where it is. */
   defaults?: Record<string, Place>;
   regroup?: (groups: Canvas["groups"]) => Canvas["groups"];
+  focus?: string[];
 }
 
 /** Whatever depends on the rest of the canvas is worked out from the canvas as it is now, and sent with its revision. */
-async function arrange({ places, defaults = {}, regroup }: Change) {
-  if (!regroup && Object.keys(defaults).length === 0) return arrangeCanvas({ places });
+async function arrange({ places, defaults = {}, regroup, focus }: Change) {
+  if (!regroup && Object.keys(defaults).length === 0) return arrangeCanvas({ places, focus });
   const canvas = await readCanvas();
   const unplaced = Object.entries(defaults).filter(([id]) => !canvas.places[id]);
   const body = {
@@ -75,6 +76,8 @@ export function useArranging(graph: Graph) {
       if (box) put(id, { x: box.x + right * STEP_PX, y: box.y + down * STEP_PX });
     },
     tidy: () => save.mutateAsync({ places: Object.fromEntries(graph.nodes.map(({ id }) => [id, null])) }),
+    /** Draws everyone's attention to these nodes, and to no others. */
+    focus: (focus: string[]) => save.mutate({ focus }),
     /** Takes the node out of its group, and puts it in the one that is named, if any is. */
     regroup: (id: string, name: string) => {
       const regroup = (now: Canvas["groups"]) => {

@@ -1,4 +1,5 @@
-// Three layers: questions and entities, the claims about them, and the sources that speak to those.
+// Three layers: questions and entities, the claims about them, and the sources that speak to those. Notes and
+// labels stand beyond them.
 
 import type { Graph, GraphNode, Place } from "../api/types";
 import type { Quote } from "../quotes/quote";
@@ -15,6 +16,8 @@ const SHAPES: Record<Kind, Omit<Box, "y">> = {
   entity: { x: 100, width: 160, height: 34 },
   claim: { x: 350, width: 320, height: 92 },
   source: { x: 880, width: 220, height: 66 },
+  note: { x: 1140, width: 240, height: 120 },
+  label: { x: 1140, width: 240, height: 40 },
 };
 const TOP = 48;
 const GAP = 16;
@@ -39,6 +42,8 @@ export function tiesOf({ edges }: Pick<Graph, "edges">): Tie[] {
   }
   return [...ties.values()];
 }
+
+const isWritten = ({ kind }: GraphNode) => kind === "note" || kind === "label";
 
 const overlaps = (a: Box, b: Box) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height + GAP && b.y < a.y + a.height + GAP;
@@ -83,10 +88,12 @@ export function layOut({ nodes, canvas }: Pick<Graph, "nodes" | "canvas">, ties:
     return near.length > 0 ? sum / near.length - SHAPES[kind].height / 2 : TOP;
   };
   loose
-    .filter(({ kind }) => kind !== "claim")
+    .filter((node) => node.kind !== "claim" && !isWritten(node))
     .map((node) => ({ node, level: levelOf(node) }))
     .sort((a, b) => Number(a.node.kind === "entity") - Number(b.node.kind === "entity") || a.level - b.level)
     .forEach(({ node, level }) => settle(node, level));
+  // A note comes last, since it may be about any of those.
+  for (const node of loose.filter(isWritten)) settle(node, levelOf(node));
   return boxes;
 }
 

@@ -27,7 +27,9 @@ export function routesOf(ties: Tie[], boxes: Map<string, Box>): Route[] {
     const [start, end] = [side(from, !isRight), side(to, isRight)];
     if (tie.quotes.length === 0) return { tie, path: `M${start.x} ${start.y}${curve(start, end)}` };
 
-    const column = ties.filter((other) => other.to === tie.to).sort((a, b) => level(a) - level(b));
+    const column = ties
+      .filter((other) => other.to === tie.to && other.quotes.length > 0)
+      .sort((a, b) => level(a) - level(b));
     const offset = (column.indexOf(tie) - (column.length - 1) / 2) * LABEL.height;
     const x = isRight ? end.x + LEAD_PX : end.x - LEAD_PX - LABEL.width;
     const outer = { x: isRight ? x + LABEL.width : x, y: end.y + offset };

@@ -39,7 +39,8 @@ export default function History() {
     status: GROUPS[value("status")],
     archived: parameters.has("archived"),
   };
-  const list = useHistory(filter);
+  const searchesArchive = !filter.archived && (filter.text ?? filter.tag) !== undefined;
+  const list = useHistory({ ...filter, with_archived: searchesArchive });
   const methods = Object.fromEntries(useQuery(methodsQuery).data?.methods.map(({ id, name }) => [id, name]) ?? []);
 
   return (
@@ -60,11 +61,12 @@ export default function History() {
         <Select label="Status" choices={GROUP_NAMES} {...bind("status")} />
         <Input label="Tag" type="search" {...bind("tag")} />
       </div>
+      {searchesArchive && <p className="hint">A search takes in the archived runs too.</p>}
       <Loaded query={list}>
         {(runs) =>
           runs.length > 0 ? (
             <RunList runs={runs} menu={(run) => <RunMenu run={run} />} />
-          ) : parameters.size > 0 ? (
+          ) : Object.values(filter).some(Boolean) ? (
             <Empty icon={HistoryIcon} title="No run matches">
               <Link href="/runs">Show all runs</Link>
             </Empty>

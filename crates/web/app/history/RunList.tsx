@@ -40,6 +40,7 @@ function RunRow({ run, children }: { run: RunSummary; children: ReactNode }) {
           <StatusMark run={run} />
           {/* A fact-check’s tally is of its evidence, and would be taken for its ruling. */}
           {run.method !== "fact-check" && <TallyMarks tally={run.tally} quoted={run.quoted} />}
+          {run.archived && <span className="tag">Archived</span>}
           {run.tags.map((tag) => (
             <span key={tag} className="tag">
               {tag}

@@ -8,7 +8,8 @@ function subscribe(listener: () => void) {
   return () => removeEventListener("storage", listener);
 }
 
-export const store = (key: string, value: unknown) => localStorage.setItem(PREFIX + key, JSON.stringify(value));
+export const store = (key: string, value: unknown, storage: Storage = localStorage) =>
+  storage.setItem(PREFIX + key, JSON.stringify(value));
 
 /** State that outlives a reload. With `sessionStorage` it is this tab's alone. Setting `undefined` forgets it. */
 export function useStored<T>(key: string, initial: T, storage: Storage = localStorage) {

@@ -2,13 +2,11 @@ import "../styles/report.css";
 import "./reviews.css";
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, Download, Pencil, Upload } from "lucide-react";
-import { useEffect } from "react";
 import { Link, useLocation } from "wouter";
 import type { ReviewView, Shelf } from "../api/types";
 import { download } from "../lib/download";
 import { dotted, number } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
-import { switchTo, useSession } from "../lib/session";
 import { keysOf } from "../lib/vocabulary";
 import { EditMenu, ForEditors, deletion } from "../ui/Editing";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -35,12 +33,7 @@ const EXPORTS = {
 
 export default function ReviewScreen({ id }: { id: string }) {
   const query = useQuery(reviewQuery(id));
-  const [holder, current] = [query.data?.workspace, useSession().workspace?.id];
-  // A colleague's link may lead to another workspace, whose changes must be followed and which must get the uploads.
-  useEffect(() => {
-    if (holder && holder !== current) switchTo(holder, location.pathname + location.search);
-  }, [holder, current]);
-  if (query.data && holder === current) return <Review review={query.data} />;
+  if (query.data) return <Review review={query.data} />;
   return (
     <Page title="Systematic review">
       <Loaded query={query}>{() => null}</Loaded>

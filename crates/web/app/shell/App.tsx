@@ -11,6 +11,7 @@ import { Boundary } from "../ui/Boundary";
 import { Page } from "../ui/Page";
 import { Empty, Loading } from "../ui/States";
 import { Toasts } from "../ui/Toasts";
+import { InWorkspace } from "./InWorkspace";
 import { SessionGate } from "./SessionGate";
 import { useTheme } from "./theme";
 import { TopBar } from "./TopBar";
@@ -83,7 +84,7 @@ function Screen() {
   }, [path]);
   return (
     <main id="main" ref={main} tabIndex={-1}>
-      <Boundary key={path}>
+      <InWorkspace key={path}>
         <Suspense
           fallback={
             <div className="page">
@@ -149,7 +150,7 @@ function Screen() {
             </Route>
           </Switch>
         </Suspense>
-      </Boundary>
+      </InWorkspace>
     </main>
   );
 }

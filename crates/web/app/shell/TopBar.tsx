@@ -20,7 +20,7 @@ export function TopBar() {
   const [isDocked, setDocked] = useDocked();
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "k") return;
       event.preventDefault();
       setSearching((was) => !was);
     };

@@ -3,12 +3,27 @@ import { api, ok } from "../api/client";
 
 export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => ok(api.GET("/api/me")) });
 
-export const searchQuery = (query: string) =>
+export const hasWords = (text: string) => /[\p{L}\p{N}]/u.test(text);
+
+/** Its data names its query, since the last one's stays in place while the next is read. */
+export const searchQuery = (query: string, limit: number) =>
   queryOptions({
-    queryKey: ["search", query],
-    queryFn: ({ signal }) => ok(api.GET("/api/search", { params: { query: { query, limit: 6 } }, signal })),
-    enabled: /[\p{L}\p{N}]/u.test(query),
+    queryKey: ["search", query, limit],
+    queryFn: async ({ signal }) => ({
+      query,
+      found: await ok(api.GET("/api/search", { params: { query: { query, limit, group: true } }, signal })),
+    }),
+    enabled: hasWords(query),
     placeholderData: keepPreviousData,
+  });
+
+/** It is asked once for each visit, so that no later answer can take a screen away. */
+export const whereaboutsQuery = (query: { id?: string; collection?: string }) =>
+  queryOptions({
+    queryKey: ["static", "whereabouts", query],
+    queryFn: () => ok(api.GET("/api/whereabouts", { params: { query } })),
+    staleTime: "static",
+    gcTime: 0,
   });
 
 export const createSession = (name: string, password: string) =>

@@ -11,6 +11,7 @@ import { Address } from "../ui/Address";
 import { Button } from "../ui/Button";
 import { Segments } from "../ui/Form";
 import { Empty, Loaded, More } from "../ui/States";
+import { VerdictMark } from "../ui/Verdict";
 import { reviewHit, useInbox } from "./queries";
 import { NEWS } from "./WatchDialog";
 
@@ -19,6 +20,8 @@ const DELIVERIES = {
   pending: "its webhook will be tried again",
   unconfirmed: "its webhook may not have it",
 };
+
+const TONES = { library: "accent", results: "accent", knowledge: "accent", changes: "warn", retractions: "bad" };
 
 export function Inbox() {
   const [parameters, change] = useQueryString();
@@ -48,8 +51,12 @@ export function Inbox() {
   );
 }
 
+/** An entity with its claims, or a claim. That is searched for by its first words, since it may not be among the newest. */
+const graphPath = (id: string, claim?: string) =>
+  `/graph?${new URLSearchParams(claim ? { text: claim.split(" ", 6).join(" ").slice(0, 200), at: `claim:${id}` } : { entity: id })}`;
+
 function HitCard({ hit }: { hit: Hit }) {
-  const { id, subject, news, summary, url, title, before, after, follow_up, delivery, is_reviewed } = hit;
+  const { id, subject, news, summary, url, title, before, after, known, follow_up, delivery, is_reviewed } = hit;
   const mayEdit = useMayEdit();
   const review = useAction(async (decision: "approve" | "dismiss" | "reopen") => {
     await reviewHit(id, { decision });
@@ -63,17 +70,27 @@ function HitCard({ hit }: { hit: Hit }) {
   return (
     <article className="card hit" aria-label={title || url}>
       <p className="meta">
-        <span className={`tag ${{ library: "accent", results: "accent", changes: "warn", retractions: "bad" }[news]}`}>
-          {NEWS[news]}
-        </span>
+        <span className={`tag ${TONES[news]}`}>{NEWS[news]}</span>
         {dotted(`Watching “${subject}”`, ago(hit.created_at), delivery && DELIVERIES[delivery])}
       </p>
       <div>
         <h2 className="row-title" dir="auto">
-          <Address url={url}>{title || url}</Address>
+          {known.length > 0 ? summary : <Address url={url}>{title || url}</Address>}
         </h2>
-        <p className="muted">{summary}</p>
+        {known.length === 0 && <p className="muted">{summary}</p>}
       </div>
+      {known.length > 0 && (
+        <ul className="list dense">
+          {known.map(({ id, text, verdict }) => (
+            <li key={id} className="item">
+              <Link href={graphPath(id, verdict ? text : undefined)} className="grow" dir="auto">
+                {text}
+              </Link>
+              {verdict ? <VerdictMark verdict={verdict} /> : <span className="tag">Entity</span>}
+            </li>
+          ))}
+        </ul>
+      )}
       <div className="changes">
         {Object.entries({ Before: before, Now: after }).map(
           ([when, quotes]) =>

@@ -18,6 +18,7 @@ export const NEWS = {
   results: "New search results",
   changes: "Changed sources",
   retractions: "Retractions",
+  knowledge: "New claims and entities",
 };
 
 const FOLLOW_UPS = { none: "Nothing", task: "A task", research: "Research" };

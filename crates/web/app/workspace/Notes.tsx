@@ -1,8 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { BookUp, Merge, Pencil, Plus, StickyNote } from "lucide-react";
 import type { Note } from "../api/types";
 import { ago, dotted } from "../lib/format";
+import { useQueryString } from "../lib/hooks";
 import { useSession } from "../lib/session";
 import { announce } from "../lib/toasts";
+import { Button } from "../ui/Button";
 import { FormDialog } from "../ui/Dialog";
 import { DialogButton, EditMenu, deletion } from "../ui/Editing";
 import { Input, Select, TextArea, type Values } from "../ui/Form";
@@ -11,13 +14,16 @@ import { EditDialog } from "../ui/Revising";
 import { Empty, Loaded, More } from "../ui/States";
 import { RESTORABLE } from "../ui/trash";
 import { useEditable } from "./editable";
-import { createNote, deleteNote, mergeNote, publishNote, readNote, updateNote, useNotes } from "./queries";
+import { createNote, deleteNote, mergeNote, noteQuery, publishNote, readNote, updateNote, useNotes } from "./queries";
 
 /** A longer note is folded. */
 const SHORT = 600;
 
 export function Notes() {
   const list = useNotes();
+  const [parameters, change] = useQueryString();
+  const only = parameters.get("note");
+  if (only) return <OneNote id={only} others={list.data ?? []} onLeave={() => change({ note: null })} />;
   return (
     <>
       <div className="row">
@@ -154,5 +160,28 @@ function PublishDialog({ note, onClose }: { note: Note; onClose: () => void }) {
       />
       <Select label="Workspace" name="to" choices={useEditable()} defaultValue={workspace?.id} />
     </FormDialog>
+  );
+}
+
+/** The note that a search has led to, which may be far down the list. */
+function OneNote({ id, others, onLeave }: { id: string; others: Note[]; onLeave: () => void }) {
+  const query = useQuery(noteQuery(id));
+  return (
+    <>
+      <div className="row">
+        <Button onClick={onLeave}>Show all notes</Button>
+      </div>
+      <Loaded query={query}>
+        {(note) =>
+          note ? (
+            <ul className="list">
+              <NoteRow note={note} others={others.filter((other) => other.id !== id)} />
+            </ul>
+          ) : (
+            <Empty icon={StickyNote} title="This note is no longer here" />
+          )
+        }
+      </Loaded>
+    </>
   );
 }

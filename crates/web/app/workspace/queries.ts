@@ -1,5 +1,5 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, at, ok } from "../api/client";
+import { api, at, hasCode, ok } from "../api/client";
 import { usePages } from "../api/pages";
 import type { BodyOf, ItemEdits } from "../api/types";
 import { readCollection, readCollections } from "../library/queries";
@@ -59,6 +59,17 @@ export const useNotes = () =>
   );
 
 export const readNote = (id: string) => ok(api.GET("/api/notes/{note}", ofNote(id)));
+
+/** Its data is null once the note has been deleted or merged into another. */
+export const noteQuery = (id: string) =>
+  queryOptions({
+    queryKey: ["notes", "one", id],
+    queryFn: () =>
+      readNote(id).catch((error: unknown) => {
+        if (hasCode(error, "NOT_FOUND")) return null;
+        throw error;
+      }),
+  });
 
 export const createNote = (body: BodyOf<"notes.create">) => ok(api.POST("/api/notes", { body }));
 
