@@ -8,7 +8,8 @@ function subscribe(listener: () => void) {
   return () => removeEventListener("storage", listener);
 }
 
-export const store = (key: string, value: unknown) => localStorage.setItem(PREFIX + key, JSON.stringify(value));
+export const store = (key: string, value: unknown, storage: Storage = localStorage) =>
+  storage.setItem(PREFIX + key, JSON.stringify(value));
 
 /** Changes what `useStored` gives for `key`, from outside any component. */
 export function changeStored<T>(key: string, initial: T, change: (now: T) => T) {
