@@ -77,7 +77,9 @@ impl Throttle {
             {
                 let minutes = (WINDOW - now.duration_since(*since)).as_secs().div_ceil(60);
                 let message = format!("the limit of {most} wrong passwords in 15 minutes was reached");
-                return Err(Error::new(ErrorCode::RateLimited, message, format!("Try again in {minutes} minutes.")));
+                let or_reset = if guesser.0.is_some() { ", or ask an administrator for a new password" } else { "" };
+                let hint = format!("Try again in {minutes} minutes{or_reset}.");
+                return Err(Error::new(ErrorCode::RateLimited, message, hint));
             }
         }
         for guesser in guessers {

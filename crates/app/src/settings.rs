@@ -7,6 +7,7 @@ mod folders;
 mod keys;
 mod mistakes;
 mod model;
+mod oidc;
 mod overrides;
 mod secrets;
 mod serving;
@@ -31,6 +32,8 @@ pub use self::keys::Origin;
 pub(crate) use self::keys::{leaves, public_url};
 pub(crate) use self::mistakes::{mistake, unknown};
 pub(crate) use self::model::{Limits, ModelSettings, Provider, is_no_model};
+pub(crate) use self::oidc::OIDC_SECRET;
+use self::oidc::OidcSettings;
 pub use self::overrides::Overrides;
 pub(crate) use self::secrets::{SecretSettings, is_variable};
 use self::serving::QueueSettings;
@@ -56,6 +59,7 @@ pub(crate) struct Settings {
     pub(crate) memory: MemorySettings,
     pub(crate) uploads: UploadSettings,
     pub(crate) server: ServerSettings,
+    pub(crate) oidc: OidcSettings,
     pub(crate) queue: QueueSettings,
     pub(crate) database: DatabaseSettings,
     pub(crate) storage: StorageSettings,
@@ -127,6 +131,7 @@ impl Settings {
         settings.share_contact();
         settings.model.validate()?;
         settings.cluster.validate()?;
+        settings.oidc.validate()?;
         if let Some(name) = settings.mcp.keys().find(|name| name.contains('/')) {
             return Err(mistake(format!("mcp.{name}"), "a server's name may not have a slash"));
         }

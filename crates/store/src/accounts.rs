@@ -45,7 +45,7 @@ impl Database {
     }
 
     /// Makes a user with a workspace of their own, and gives their id.
-    pub async fn create_user(&self, name: &str, password_hash: &str, is_admin: bool) -> Result<String> {
+    pub async fn create_user(&self, name: &str, password_hash: Option<&str>, is_admin: bool) -> Result<String> {
         let (id, mut transaction) = (new_id(), self.pool.begin().await.map_err(failure)?);
         let query = sqlx::query("INSERT INTO users (id, name, is_admin, password) VALUES ($1, $2, $3, $4)");
         let query = query.bind(&id).bind(name).bind(i64::from(is_admin)).bind(password_hash);

@@ -92,7 +92,7 @@ impl Workspace {
         }
     }
 
-    async fn insert<T: Record>(
+    pub(crate) async fn insert<T: Record>(
         &self,
         id: String,
         user: &str,

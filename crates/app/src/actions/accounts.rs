@@ -1,6 +1,7 @@
 //! People and their rights: logging in, users, tokens, keys of one's own, and workspaces.
 
 mod keys;
+mod oidc;
 mod sessions;
 mod tokens;
 mod users;
@@ -10,6 +11,7 @@ use researchx_core::text::one_line;
 use researchx_core::{Error, Result, User};
 
 pub use self::keys::{DeleteOwnKey, ListOwnKeys, OwnKey, OwnKeyList, SetOwnKey};
+pub use self::oidc::{BeginOidcLogin, BegunLogin, FinishOidcLogin, GetLoginOptions, LoginOptions};
 pub use self::sessions::{GetMe, LogIn, LogOut, LoggedIn, LoggedOut, Me, UpdateMe};
 pub use self::tokens::{CreateToken, IssuedToken, ListTokens, RevokeToken, TokenList};
 pub use self::users::{Account, CreateUser, ListUsers, UpdateUser, UserList};
@@ -27,6 +29,9 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![
         describe::<LogIn>(),
         describe::<LogOut>(),
+        describe::<GetLoginOptions>(),
+        describe::<BeginOidcLogin>(),
+        describe::<FinishOidcLogin>(),
         describe::<GetMe>(),
         describe::<UpdateMe>(),
         describe::<ListOwnKeys>(),

@@ -43,6 +43,9 @@ pub(crate) enum Users {
         /// Let it manage accounts and settings
         #[arg(long)]
         admin: bool,
+        /// Let it log in through the OpenID Connect provider under this address. No password is asked for
+        #[arg(long, value_name = "ADDRESS")]
+        email: Option<String>,
     },
     /// Change an account
     Update {
@@ -54,6 +57,9 @@ pub(crate) enum Users {
         /// Ask for a new password, or read it from standard input
         #[arg(long)]
         password: bool,
+        /// Set its address at the OpenID Connect provider, and unbind it. "" takes the address away
+        #[arg(long, value_name = "ADDRESS")]
+        email: Option<String>,
         #[arg(long, value_name = "true|false")]
         admin: Option<bool>,
         #[arg(long, value_name = "true|false")]
@@ -170,6 +176,7 @@ async fn users(session: &Session, command: Users) -> Result<Exit> {
                 (user.is_admin, "administrator"),
                 (user.is_disabled, "disabled"),
                 (!user.has_password, "no password"),
+                (account.email.is_some(), "single sign-on"),
                 (!account.may_research, "no research"),
             ];
             let marks: Vec<_> = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| *mark).collect();
@@ -186,14 +193,35 @@ async fn users(session: &Session, command: Users) -> Result<Exit> {
             let list = session.call(ListUsers {}).await?;
             return session.output.show(&list, || listed(&list.users));
         }
-        Users::Add { name, admin } => {
-            session.call(CreateUser { name, password: new_password()?, is_admin: admin }).await?
+        Users::Add { name, admin, email } => {
+            let password = email.is_none().then(new_password).transpose()?;
+            session.call(CreateUser { name, password, email, is_admin: admin }).await?
         }
-        Users::Update { user, name, password, admin, disabled, research, monthly_tokens, monthly_money, seen } => {
+        Users::Update {
+            user,
+            name,
+            password,
+            email,
+            admin,
+            disabled,
+            research,
+            monthly_tokens,
+            monthly_money,
+            seen,
+        } => {
             let password = password.then(new_password).transpose()?;
             let (is_admin, is_disabled, may_research) = (admin, disabled, research);
-            let change =
-                UpdateUser { user, name, password, is_admin, is_disabled, may_research, monthly_tokens, monthly_money };
+            let change = UpdateUser {
+                user,
+                name,
+                password,
+                email,
+                is_admin,
+                is_disabled,
+                may_research,
+                monthly_tokens,
+                monthly_money,
+            };
             session.edit(seen, change).await?
         }
     };

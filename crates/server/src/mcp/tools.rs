@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use researchx_app::{Descriptor, Method, Shape, registry};
+use researchx_app::{Descriptor, Method, registry};
 use researchx_core::text::one_line;
 use researchx_core::{Error, Result};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -51,7 +51,7 @@ impl Toolset {
 
 /// A session is a browser's affair.
 fn possible() -> impl Iterator<Item = &'static Descriptor> {
-    registry().iter().filter(|action| !matches!(action.route.shape, Shape::LogIn | Shape::LogOut))
+    registry().iter().filter(|action| !action.name.starts_with("sessions."))
 }
 
 pub(super) fn name(action: &Descriptor) -> String {

@@ -59,8 +59,8 @@ async fn runs_are_filtered_searched_and_paged(site: Site) {
 
 async fn people_sort_alike_and_a_workspace_keeps_an_owner(site: Site) {
     let database = site.open().await.database();
-    let ids = try_join_all(["b", "Z", "é"].map(|name| database.create_user(name, "hash", false))).await.unwrap();
-    assert_eq!(database.create_user("b", "hash", true).await.unwrap_err().code, ErrorCode::InvalidInput);
+    let ids = try_join_all(["b", "Z", "é"].map(|name| database.create_user(name, Some("hash"), false))).await.unwrap();
+    assert_eq!(database.create_user("b", Some("hash"), true).await.unwrap_err().code, ErrorCode::InvalidInput);
     database.change_user(&ids[0], UserChange { is_disabled: Some(true), ..UserChange::default() }).await.unwrap();
     let users = database.users().await.unwrap();
     assert_eq!(users.iter().map(|user| &*user.name).collect::<Vec<_>>(), ["Z", "b", "local", "é"]);

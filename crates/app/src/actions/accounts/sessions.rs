@@ -39,26 +39,33 @@ impl Action for LogIn {
 
     async fn run(self, context: Context<'_>) -> Result<LoggedIn> {
         let user = proven(context, &self.name.text().trim().to_lowercase(), &self.password).await?;
-        let (secret, hash) = passwords::new_secret()?;
-        let lifetime = SignedDuration::from_hours(24 * i64::from(context.runtime.settings.server.session_days.get()));
-        let session = Credential { id: new_id(), user: user.id.clone(), token: None };
-        context.app.database.issue(&session, &hash, Some(Timestamp::now() + lifetime)).await?;
-        Ok(LoggedIn { user, secret })
+        start_session(context, user).await
     }
+}
+
+pub(super) async fn start_session(context: Context<'_>, user: User) -> Result<LoggedIn> {
+    let (secret, hash) = passwords::new_secret()?;
+    let lifetime = SignedDuration::from_hours(24 * i64::from(context.runtime.settings.server.session_days.get()));
+    let session = Credential { id: new_id(), user: user.id.clone(), token: None };
+    context.app.database.issue(&session, &hash, Some(Timestamp::now() + lifetime)).await?;
+    Ok(LoggedIn { user, secret })
 }
 
 /// The user `name`, if `password` is theirs.
 async fn proven(context: Context<'_>, name: &str, password: &Typed) -> Result<User> {
     let (throttle, address) = (&context.app.throttle, context.actor.address);
-    throttle.attempt(name, address, Instant::now())?;
     let (user, hash) = context.app.database.user_named(name).await?.unzip();
+    let hash = hash.flatten();
+    // Guesses count against one password, so a new one lifts a lock-out, whichever process has set it.
+    let target = format!("{name} {}", hash.as_deref().unwrap_or_default());
+    throttle.attempt(&target, address, Instant::now())?;
     user.iter().for_each(|user| context.concerns(&user.id));
-    let is_right = passwords::matches(password.text(), hash.flatten()).await?;
+    let is_right = passwords::matches(password.text(), hash).await?;
     let user = user.filter(|user| is_right && !user.is_disabled).ok_or_else(|| {
         let hint = "Try again, or ask an administrator for a new password.";
         Error::new(ErrorCode::Unauthorized, "the name or the password is wrong", hint)
     })?;
-    throttle.forgive(name, address);
+    throttle.forgive(&target, address);
     Ok(user)
 }
 

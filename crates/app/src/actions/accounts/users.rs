@@ -1,7 +1,7 @@
 //! Other people's accounts.
 
 use researchx_core::{Error, Result, User};
-use researchx_store::{AllowanceChange, LOCAL_USER, Revisable, UserChange};
+use researchx_store::{AllowanceChange, LOCAL_USER, LoginEmail, LoginIdentity, Revisable, UserChange};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -12,12 +12,17 @@ use crate::{Access, Action, Context, Effects, Route, passwords};
 
 const HIGHEST_TOKEN_CAP: u64 = 1_000_000_000_000_000;
 const HIGHEST_MONEY_CAP: f64 = 1e9;
+const LONGEST_EMAIL: usize = 254;
 
 /// A user, with what they may spend on models.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Account {
     #[serde(flatten)]
     pub user: User,
+    /// The address by which the OpenID Connect provider first knows them.
+    pub email: Option<String>,
+    /// Whether they have logged in through the provider, so that its id for them counts and no longer the address.
+    pub is_bound: bool,
     /// Whether they may start runs, keep schedules and watches, and use a model.
     pub may_research: bool,
     /// The most tokens in a calendar month, by UTC. Null is no cap.
@@ -38,8 +43,12 @@ impl Context<'_> {
         let user = self.app.database.user(&user.id).await?.unwrap_or(user);
         let meter = Meter { database: self.app.database.clone(), user: user.id.clone() };
         let Balance { allowance, spent } = meter.balance().await?;
+        let email = self.app.database.login_of::<LoginEmail>(&user.id).await?.map(|login| login.email);
+        let is_bound = self.app.database.login_of::<LoginIdentity>(&user.id).await?.is_some();
         Ok(Account {
             user,
+            email,
+            is_bound,
             may_research: allowance.may_research,
             monthly_tokens: allowance.tokens,
             monthly_money: allowance.money,
@@ -55,8 +64,10 @@ impl Context<'_> {
 #[serde(deny_unknown_fields)]
 pub struct CreateUser {
     pub name: String,
-    /// Of 10 to 256 characters.
-    pub password: Typed,
+    /// Of 10 to 256 characters. It may be left out if there is an `email`.
+    pub password: Option<Typed>,
+    /// Lets whoever has this address at the OpenID Connect provider log in to the account.
+    pub email: Option<String>,
     #[serde(default)]
     pub is_admin: bool,
 }
@@ -69,10 +80,41 @@ impl Action for CreateUser {
     const ROUTE: Route = Route::post("/users");
 
     async fn run(self, context: Context<'_>) -> Result<Account> {
-        let (name, hash) = (user_name(&self.name)?, passwords::hash(self.password.text()).await?);
-        context.app.database.create_user(&name, &hash, self.is_admin).await?;
+        let (name, database) = (user_name(&self.name)?, &context.app.database);
+        let email = login_email(self.email.as_deref().unwrap_or_default())?;
+        if let Some(email) = &email {
+            database.check_email_is_free(email, "").await?;
+        } else if self.password.is_none() {
+            return Err(Error::invalid("an account needs a password or an email address", "Give one, or both."));
+        }
+        let hash = hash_of(self.password.as_ref()).await?;
+        let id = database.create_user(&name, hash.as_deref(), self.is_admin).await?;
+        if email.is_some() {
+            database.set_login_email(&id, email.as_ref()).await?;
+        }
         context.account(context.user_called(&name).await?).await
     }
+}
+
+async fn hash_of(password: Option<&Typed>) -> Result<Option<String>> {
+    match password {
+        Some(password) => passwords::hash(password.text()).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+/// Empty text is no address.
+fn login_email(text: &str) -> Result<Option<LoginEmail>> {
+    let email = text.trim().to_ascii_lowercase();
+    if email.is_empty() {
+        return Ok(None);
+    }
+    let has_parts = email.rsplit_once('@').is_some_and(|(name, domain)| !name.is_empty() && !domain.is_empty());
+    if !has_parts || email.len() > LONGEST_EMAIL || !email.bytes().all(|byte| byte.is_ascii_graphic()) {
+        let message = format!("an email address has an @, and at most {LONGEST_EMAIL} ASCII characters");
+        return Err(Error::invalid(message, "Give one such as ada@example.org."));
+    }
+    Ok(Some(LoginEmail { email }))
 }
 
 /// Lists the accounts.
@@ -108,8 +150,11 @@ pub struct UpdateUser {
     /// Their name or id.
     pub user: String,
     pub name: Option<String>,
-    /// It ends their sessions.
+    /// It ends their sessions, and lifts a lock-out.
     pub password: Option<Typed>,
+    /// Their address at the OpenID Connect provider, or empty for none. An account that was bound to someone there is
+    /// unbound, and its sessions end.
+    pub email: Option<String>,
     pub is_admin: Option<bool>,
     /// A disabled user cannot log in, and their tokens do not work.
     pub is_disabled: Option<bool>,
@@ -151,16 +196,21 @@ impl Action for UpdateUser {
             return Err(Error::invalid(message, "For no cap, give `none`, or null in JSON."));
         }
         let name = self.name.as_deref().map(user_name).transpose()?;
-        let password_hash = match &self.password {
-            Some(password) => Some(passwords::hash(password.text()).await?),
-            None => None,
-        };
+        let password_hash = hash_of(self.password.as_ref()).await?;
+        let email = self.email.as_deref().map(login_email).transpose()?;
+        if let Some(Some(email)) = &email {
+            database.check_email_is_free(email, &id).await?;
+        }
+        let unbinds = email.is_some() && database.login_of::<LoginIdentity>(&id).await?.is_some();
         let change = async {
             database.change_user(&id, UserChange { name, is_admin, is_disabled, password_hash }).await?;
+            if let Some(email) = &email {
+                database.set_login_email(&id, email.as_ref()).await?;
+            }
             database.change_allowance(&id, AllowanceChange { may_research, tokens, money }).await
         };
         context.revise(Revisable::Account(&id), change).await?;
-        if self.password.is_some() || is_disabled == Some(true) {
+        if self.password.is_some() || is_disabled == Some(true) || unbinds {
             database.end_sessions(&id, None).await?;
         }
         context.account(user).await

@@ -98,6 +98,7 @@ fn services(runtime: &Runtime, models: &[Provider]) -> Vec<Service> {
     let optional = [
         ("embedder", settings.library.endpoint()),
         ("openbao", settings.secrets.openbao.url.as_deref()),
+        ("login provider", settings.oidc.issuer.as_deref()),
         ("model hub", settings.embedded.download.then_some(&*settings.embedded.endpoint)),
     ];
     let optional = optional.into_iter().filter_map(|(name, url)| Some((name, public_url(url?))));

@@ -7,7 +7,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::editing::edit;
-use crate::settings::is_variable;
+use crate::settings::{OIDC_SECRET, is_variable};
 use crate::{Access, Action, Context, Effects, Route};
 
 const MOST_SECRET_BYTES: usize = 8 << 10;
@@ -88,7 +88,8 @@ impl Action for ListSecrets {
 
     async fn run(self, context: Context<'_>) -> Result<SecretList> {
         let (runtime, mut secrets) = (context.runtime, Vec::<SecretState>::new());
-        for name in [runtime.settings.provider_key_names()?, runtime.settings.service_key_names()].concat() {
+        let login: Vec<_> = runtime.settings.oidc.is_on().then(|| OIDC_SECRET.to_owned()).into_iter().collect();
+        for name in [runtime.settings.provider_key_names()?, runtime.settings.service_key_names(), login].concat() {
             if secrets.iter().all(|known| known.name != name) {
                 let revision = context.app.database.revision_of(Revisable::Secret(&name)).await?;
                 let found_in = runtime.secrets.find(&name).await?.map(|(_, store)| store.into());
