@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use researchx_core::{Error, ErrorCode, Result};
+use researchx_core::{Error, ErrorCode, Result, Role};
 use researchx_workspace::cadence::Cadence;
 
 use crate::actions::schedules::Schedule;
@@ -39,6 +39,9 @@ impl App {
             let workspace = self.database.workspace(&place);
             let Some(schedule) = still_there(workspace.record::<Schedule>(&id).await)? else { continue };
             let Some(due) = schedule.cadence.next_at.filter(|&due| due <= now) else { continue };
+            if self.pause_if_gone(&schedule.user, &place).await? {
+                continue;
+            }
             let start = async || {
                 let request = schedule.request(Some(format!("schedule/{id}/{due}")));
                 self.deputise(&schedule.user, schedule.token.as_deref(), &place, request).await.map(|run| run.id)
@@ -59,6 +62,34 @@ impl App {
             still_there(workspace.change(&id, conclude).await)?;
         }
         Ok(())
+    }
+
+    /// Pauses a user's schedules and watches in a workspace if they can no longer edit there, and says whether that is so.
+    /// They would otherwise fail at each of their times, with an error that nobody else can mend.
+    pub(crate) async fn pause_if_gone(&self, user: &str, place: &str) -> Result<bool> {
+        if self.database.holds_role(user, place, Role::Editor).await? {
+            return Ok(false);
+        }
+        let workspace = self.database.workspace(place);
+        for schedule in workspace.all::<Schedule>().await? {
+            if schedule.user == user {
+                let pause = |schedule: &mut Schedule| {
+                    (schedule.cadence.next_at, schedule.error) = (None, None);
+                    Ok(())
+                };
+                still_there(workspace.change(&schedule.id, pause).await)?;
+            }
+        }
+        for watch in workspace.all::<Watch>().await? {
+            if watch.user == user {
+                let pause = |watch: &mut Watch| {
+                    (watch.cadence.next_at, watch.error) = (None, None);
+                    Ok(())
+                };
+                still_there(workspace.change(&watch.id, pause).await)?;
+            }
+        }
+        Ok(true)
     }
 
     async fn deputise<A: Action>(
@@ -90,6 +121,9 @@ impl App {
                 Ok(is_due && watch.error.is_none())
             };
             let Some((watch, true)) = still_there(workspace.change(&id, take_turn).await)? else { continue };
+            if self.pause_if_gone(&watch.user, &place).await? {
+                continue;
+            }
             let checked =
                 self.deputise(&watch.user, watch.token.as_deref(), &place, CheckWatch { watch: id.clone() }).await;
             if let Err(error) = checked {

@@ -32,6 +32,7 @@ mod snapshots;
 mod storage;
 mod tasks;
 mod ticks;
+mod titles;
 mod trash;
 mod upkeep;
 mod workspace;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use croner::errors::CronError;
 use croner::parser::{CronParser, Seconds, Year};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -12,6 +13,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 const USUAL_CRON: &str = "0 7 * * *";
+const HOW_TO_WRITE: &str = "Write minute (0-59), hour (0-23), day (1-31), month (1-12) and weekday: `0 7 * * MON` is \
+    Mondays at 07:00.";
 
 /// What schedules and watches go by.
 #[derive(Clone)]
@@ -75,10 +78,14 @@ impl Cadence {
             let message = format!("there is no time zone `{}`", shortened(&self.time_zone, 60));
             Error::invalid(message, "Give an IANA name, such as Europe/Paris or UTC.").caused_by(cause)
         })?;
-        let unusable = |cause: croner::errors::CronError| {
-            let message =
-                format!("`{}` gives no time: {}", shortened(&self.cron, 60), shortened(&cause.to_string(), 200));
-            Error::invalid(message, "Write minute, hour, day, month and weekday: `0 7 * * MON` is Mondays at 07:00.")
+        let unusable = |cause: CronError| {
+            let (problem, hint) = match cause {
+                CronError::InvalidDate | CronError::InvalidTime | CronError::TimeSearchLimitExceeded => {
+                    ("names a date that never comes", "Choose a day that its month has.")
+                }
+                _ => ("is not a cron pattern", HOW_TO_WRITE),
+            };
+            Error::invalid(format!("`{}` {problem}", shortened(&self.cron, 60)), hint).caused_by(cause.to_string())
         };
         crate::bounds::prose("cron pattern", &self.cron, 200)?;
         let parser = CronParser::builder().seconds(Seconds::Disallowed).year(Year::Disallowed).build();

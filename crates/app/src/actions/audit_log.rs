@@ -1,10 +1,14 @@
 //! Reading who did what, and undoing it.
 
+mod entries;
+
 use researchx_core::{Cursor, Error, ErrorCode, Paging, Result};
 use researchx_store::{AuditRecord, Call, Expected};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::entries::LogEntry;
+use self::entries::entries;
 use crate::{Access, Action, Context, Effects, Route};
 
 /// How many of the latest records are searched for the change that stands in the way of an undo.
@@ -21,7 +25,7 @@ pub struct ReadAuditLog {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct AuditLog {
-    pub records: Vec<AuditRecord>,
+    pub records: Vec<LogEntry>,
     pub next: Option<Cursor>,
 }
 
@@ -36,7 +40,8 @@ impl Action for ReadAuditLog {
         let page = Paging::new(self.limit, self.cursor)?;
         let (mut records, next) = context.app.database.audit_log(Some(context.workspace().id()), &page).await?;
         redact(context, &mut records).await?;
-        Ok(AuditLog { records, next })
+        let role = context.actor.within(context.workspace().id()).place(&context.app.database, None).await?.role;
+        Ok(AuditLog { records: entries(context, records, Some(role)).await?, next })
     }
 }
 
@@ -58,7 +63,7 @@ impl Action for ReadInstallationLog {
 
     async fn run(self, context: Context<'_>) -> Result<AuditLog> {
         let (records, next) = context.app.database.audit_log(None, &Paging::new(self.limit, self.cursor)?).await?;
-        Ok(AuditLog { records, next })
+        Ok(AuditLog { records: entries(context, records, None).await?, next })
     }
 }
 

@@ -225,10 +225,7 @@ impl CreateRun {
 pub(super) fn tidy_question(question: &str) -> Result<String> {
     let question = one_line(question);
     if !question.contains(char::is_alphanumeric) {
-        return Err(Error::invalid(
-            "the question has no words",
-            "Ask it in quotes: researchx ask \"How does WAL work?\"",
-        ));
+        return Err(Error::invalid("the question has no words", "Ask one, such as \"How does WAL work?\""));
     }
     if question.chars().count() > Plan::MAX_QUESTION_CHARS {
         let message = format!("the question is over the limit of {} characters", Plan::MAX_QUESTION_CHARS);

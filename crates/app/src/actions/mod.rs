@@ -41,7 +41,7 @@ pub mod uploads;
 pub mod watches;
 
 pub use audit::{CreateAudit, GetManuscript, Manuscript};
-pub use audit_log::{AuditLog, ReadAuditLog, ReadInstallationLog, Undo, Undone};
+pub use audit_log::{AuditLog, LogEntry, ReadAuditLog, ReadInstallationLog, Undo, Undone};
 pub use browsing::{GetRun, GetStats, ListRuns, RunList, Stats, Typical, UpdateRun};
 pub use changes::{ChangeEvent, ChangeEvents, FollowChanges};
 pub use check::{BundleProof, CheckClaims, VerifyBundle, VerifyRun};

@@ -119,7 +119,7 @@ async fn check_method(context: Context<'_>, method: Option<&str>) -> Result<()> 
     context.catalogue().await?.named(method).map(drop)
 }
 
-/// Lists the schedules, oldest first.
+/// Lists the schedules, oldest first, without their runs that were deleted.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ListSchedules {}
@@ -137,7 +137,13 @@ impl Action for ListSchedules {
     const ROUTE: Route = Route::get("/schedules");
 
     async fn run(self, context: Context<'_>) -> Result<ScheduleList> {
-        Ok(ScheduleList { schedules: context.workspace().all().await? })
+        let mut schedules = context.workspace().all::<Schedule>().await?;
+        // A schedule keeps the id of a deleted run, so that it is listed again if it is restored.
+        let present = context.workspace().run_ids().await?;
+        for schedule in &mut schedules {
+            schedule.body.runs.retain(|run| present.contains(run.as_str()));
+        }
+        Ok(ScheduleList { schedules })
     }
 }
 

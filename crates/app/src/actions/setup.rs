@@ -9,6 +9,7 @@ mod gc;
 mod providers;
 mod secrets;
 mod status;
+mod tested;
 
 pub use self::agents::{AgentList, ListAgents, ListedAgent};
 pub use self::config::{
@@ -23,6 +24,7 @@ pub use self::secrets::{DeleteSecret, ListSecrets, SecretList, SecretState, SetS
 pub use self::status::{
     Availability, ChatModels, GetHealth, GetMetrics, GetStatus, ListChatModels, Liveliness, Offers, SlotStatus,
 };
+pub use self::tested::LastTest;
 use crate::Descriptor;
 use crate::action::describe;
 pub use crate::providers::Basis;

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use researchx_app::actions::ListRuns;
 use researchx_app::actions::accounts::RevokeToken;
 use researchx_app::actions::schedules::{CreateSchedule, ListSchedules, Schedule, UpdateSchedule};
+use researchx_app::actions::{DeleteRun, ListRuns};
 use researchx_app::{Actor, App, Clock, Via};
 use researchx_core::{ErrorCode, Status};
+use serde_json::json;
 use tempfile::TempDir;
 
 use crate::open_in;
@@ -99,15 +100,29 @@ async fn a_pattern_or_zone_that_gives_no_time_is_refused() {
 async fn a_schedule_ends_with_the_token_that_made_it() {
     let home = tempfile::tempdir().unwrap();
     let (app, local) = (started(&home, "2027-01-04T12:00:00Z").await, Actor::local(Via::Cli));
-    let issued = app
-        .call_json(&local, "tokens.create", serde_json::json!({"name": "ci", "scope": "write"}))
-        .await
-        .unwrap()
-        .value;
+    let issued = app.call_json(&local, "tokens.create", json!({"name": "ci", "scope": "write"})).await.unwrap().value;
     let holder = app.authenticate(issued["secret"].as_str().unwrap(), Via::Http).await.unwrap();
     let token = app.call(&holder, request("@daily")).await.unwrap().body.token.unwrap();
     assert_eq!(after_tick(&started(&home, "2027-01-05T12:00:00Z").await).await.runs.len(), 1);
     app.call(&local, RevokeToken { token }).await.unwrap();
     let schedule = after_tick(&started(&home, "2027-01-06T12:00:00Z").await).await;
     assert_eq!((schedule.runs.len(), schedule.error.unwrap().code), (1, ErrorCode::Unauthorized));
+}
+
+#[tokio::test]
+async fn a_deleted_run_and_a_removed_member_leave_no_error_on_a_schedule() {
+    let home = tempfile::tempdir().unwrap();
+    let (app, local) = (started(&home, "2027-01-04T12:00:00Z").await, Actor::local(Via::Cli));
+    let login = json!({"name": "grace", "password": "a long password"});
+    app.call_json(&local, "users.create", login.clone()).await.unwrap();
+    app.call_json(&local, "members.add", json!({"user": "grace", "role": "editor"})).await.unwrap();
+    let session = app.call_json(&Actor::stranger(Via::Http), "sessions.create", login).await.unwrap().value;
+    let grace = app.authenticate(session["secret"].as_str().unwrap(), Via::Http).await.unwrap();
+    app.call(&grace.within("personal"), request("@daily")).await.unwrap();
+    let id = after_tick(&started(&home, "2027-01-05T12:00:00Z").await).await.runs.remove(0);
+
+    app.call(&local, DeleteRun { id }).await.unwrap();
+    app.call_json(&local, "members.remove", json!({"user": "grace"})).await.unwrap();
+    let schedule = after_tick(&started(&home, "2027-01-06T12:00:00Z").await).await;
+    assert_eq!((schedule.runs.len(), schedule.cadence.next_at, schedule.error), (0, None, None));
 }

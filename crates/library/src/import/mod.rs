@@ -279,7 +279,8 @@ impl<'a> Import<'a> {
             let lost = counted(lost, "document");
             let title = format!("{lost} that a sync of {} did not find", self.collection.name);
             let id = self.library.keep_copies(&self.collection, &title, "", &deleted, &[]).await?.id;
-            let warning = format!("Moved {lost} to the trash. An owner can undo that: researchx trash restore {id}");
+            let warning =
+                format!("Moved {lost} to the trash. An owner can undo that with `researchx trash restore {id}`.");
             self.imported.warnings.insert(0, warning);
         }
         deleted.into_iter().for_each(|url| self.forget(url));

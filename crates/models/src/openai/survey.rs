@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use reqwest::RequestBuilder;
-use researchx_core::Result;
+use researchx_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -69,6 +69,22 @@ impl Survey {
         survey.read_ollama(&installed, &running);
         survey.read_lm_studio(&studio);
         Ok(survey)
+    }
+
+    /// Why the server gives no list of models, if it does not. [`Self::take`] passes over that, since such a server may
+    /// still answer a call, but someone who is choosing a model has more likely mistyped its address.
+    pub async fn why_unlisted(address: Address) -> Option<Error> {
+        let target = Target::of_server(address, DEADLINE).ok()?;
+        let request = target.signed(target.client().ok()?.get(target.route("/models")));
+        let answer = match get(request).await.err()?.cause {
+            Cause::NotFound => "HTTP 404 Not Found",
+            Cause::WrongService | Cause::Rejected { .. } => "something else",
+            _ => return None,
+        };
+        Some(Error::not_found(
+            format!("{target} was asked for its models, and answered with {answer}"),
+            "Check the address, which usually ends in /v1. If it is right, give the model's name yourself.",
+        ))
     }
 
     /// Whether the server that is expected at `usual` is at `other` instead. Any program may have that port, so it is

@@ -7,7 +7,7 @@ use researchx_app::actions::accounts::{
     UpdateUser,
 };
 use researchx_app::actions::setup::Typed;
-use researchx_app::actions::{AuditRecord, ReadAuditLog, ReadInstallationLog, Undo};
+use researchx_app::actions::{LogEntry, ReadAuditLog, ReadInstallationLog, Undo};
 use researchx_core::text::{one_line, shortened};
 use researchx_core::{Error, Membership, Result, Role, Scope, Token};
 use serde_json::json;
@@ -321,11 +321,11 @@ async fn log(session: &Session, command: Log) -> Result<Exit> {
         Ok((log.records, log.next))
     };
     let records = pages(Some(limit), page).await?;
-    let row = |record: &AuditRecord| {
+    let row = |record: &LogEntry| {
         let state = match record.error {
             Some(code) => code.as_str(),
             None if record.is_undone => "undone",
-            None if record.inverse.is_some() => "can be undone",
+            None if record.may_undo => "can be undone",
             None => "",
         };
         let (at, who) =

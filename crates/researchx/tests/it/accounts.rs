@@ -141,6 +141,8 @@ fn logins_are_throttled_and_sessions_end() {
     );
     let statuses = [(); 6].map(|()| log_in(server.client(), "outsider", "planted guess").status);
     assert_eq!((statuses, log_in(server.client(), "outsider", PASSWORD).status), ([401, 401, 401, 401, 401, 429], 429));
+    product.with_password(&["users", "update", "outsider", "--password"]);
+    assert_eq!(log_in(server.client(), "outsider", PASSWORD).status, 200);
 
     let [first, second] = [(); 2].map(|()| server.log_in("viewer"));
     assert_eq!(first.send("patch", "/api/me", json!({"password": "a planted new one"})).refusal().0, 400);
@@ -273,6 +275,13 @@ fn a_renamed_user_keeps_everything_and_the_log_names_the_real_actor() {
     let record = owner.get("/api/log")["records"][0].clone();
     assert_eq!(["actor", "via", "action"].map(|field| record[field].clone()), ["renamed", "http", "runs.create"]);
 
+    let may_undo = |client: &Client| {
+        let log = client.get("/api/log");
+        let record = log["records"].as_array().unwrap().iter().find(|record| record["id"] == promotion).unwrap();
+        assert_eq!(record["subject"], "viewer");
+        record["may_undo"] == true
+    };
+    assert!(may_undo(&owner) && !may_undo(&colleague));
     assert_eq!(colleague.send("post", &format!("/api/log/{promotion}/undo"), Value::Null).refusal().0, 403);
     owner.post(&format!("/api/log/{promotion}/undo"), Value::Null);
     assert_eq!(colleague.send("delete", &run, Value::Null).refusal().0, 403);

@@ -86,7 +86,10 @@ fn other_actions_are_tools_on_request_and_a_missing_set_up_is_explained() {
     assert!(names.contains(&json!("library_search")) && !names.contains(&json!("runs_stats")), "{names:?}");
     assert_eq!(usual.request("tools/call", json!({"name": "runs_stats"}))["error"]["code"], -32602);
     let (text, details) = usual.call("research_run", json!({"question": QUESTION}));
-    assert!(text.contains("config set features.research true") && details["setup"]["available"] == false, "{text}");
+    assert!(
+        text.contains("`config_set` (features.research = true") && details["setup"]["available"] == false,
+        "{text}"
+    );
     usual.leave();
 
     let mut wider = Agent::of(&product, &["--tools", "runs_stats"]);

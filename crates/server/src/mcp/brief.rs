@@ -71,18 +71,17 @@ fn first_sources(run: &Run) -> impl Iterator<Item = &Source> {
 
 /// What stands between the caller and the whole report, if anything.
 fn next_step(run: &Run, detail: Detail) -> Option<String> {
-    let id = &run.id;
     Some(match run.status {
         Status::AwaitingApproval => {
             let plan = run.next_round.iter().chain(&run.plan).take(1).flat_map(|plan| &plan.sub_questions);
             let plan: String = plan.map(|sub| format!("- {}\n", sub.question)).collect();
-            format!("{plan}A person approves it in the studio or with `researchx runs approve {id}`.")
+            format!("{plan}A person approves it in the studio, or has you call runs_approve if that is offered.")
         }
         Status::AwaitingInput => {
             let questions: String = run.clarifications.iter().map(|point| format!("- {}\n", point.question)).collect();
-            format!("{questions}A person answers in the studio or with `researchx runs answer {id}`.")
+            format!("{questions}A person answers in the studio, or has you call runs_answer if that is offered.")
         }
-        Status::Paused => format!("`researchx runs resume {id}` lets it go on."),
+        Status::Paused => "A person resumes it in the studio, or has you call runs_resume if that is offered.".into(),
         status if status.is_under_way() => {
             let read = counted(run.sources.len(), "source");
             format!("It is {}, with {read} read. Call research_get with wait_for_completion for the report.", run.phase)

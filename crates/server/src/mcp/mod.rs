@@ -1,6 +1,7 @@
 //! The Model Context Protocol, on standard input and output or over HTTP, with or without a handshake.
 
 mod brief;
+mod hints;
 mod tools;
 
 use std::sync::Arc;
@@ -122,8 +123,9 @@ impl Assistant {
     async fn perform(&self, action: &'static Descriptor, mut arguments: JsonObject) -> Result<(String, Value)> {
         let detail = if action.gives_run { tools::take_detail(&mut arguments)? } else { Detail::Full };
         let patience = tools::prepare(action, &mut arguments)?;
-        let reply = crate::routes::call(&self.app, self.actor.clone(), action, arguments.into()).await?;
+        let mut reply = crate::routes::call(&self.app, self.actor.clone(), action, arguments.into()).await?;
         if !action.gives_run {
+            self.tools.reword_advice(&mut reply.value, false);
             return Ok((reply.brief.unwrap_or_else(|| brief::of_value(&reply.value)), reply.value));
         }
         let (mut run, started): (Run, _) =
@@ -134,15 +136,24 @@ impl Assistant {
             let reply = self.app.call_json(&self.actor, GetRun::NAME, request).await?;
             run = serde_json::from_value(reply.value).map_err(Error::internal)?;
         }
+        if detail != Detail::Full {
+            run.warnings = run.warnings.iter().map(|warning| self.tools.reworded(warning)).collect();
+        }
+        if let Some(error) = &mut run.error {
+            error.hint = self.tools.reworded(&error.hint);
+        }
         Ok((brief::of_run(&run, detail), brief::fields_of_run(&run, detail)))
     }
 
     /// An error that setting up would mend comes with the way to do that.
     async fn explain(&self, error: &Error) -> (String, Value) {
+        let error = Error { hint: self.tools.reworded(&error.hint), ..error.clone() };
         let (mut text, mut details) = (format!("{}: {error}.\n{}", error.code, error.hint), json!({ "error": error }));
         if matches!(error.code, ErrorCode::FeatureDisabled | ErrorCode::MissingCredentials)
-            && let Ok(Reply { value: status, .. }) = self.app.call_json(&self.actor, GetStatus::NAME, json!({})).await
+            && let Ok(Reply { value: mut status, .. }) =
+                self.app.call_json(&self.actor, GetStatus::NAME, json!({})).await
         {
+            self.tools.reword_advice(&mut status, false);
             let steps = status["instructions"].as_array().into_iter().flatten().filter_map(Value::as_str);
             text.extend(steps.filter(|step| *step != error.hint).map(|step| format!("\n{step}")));
             details["setup"] = status;

@@ -141,7 +141,7 @@ impl Action for SetMember {
     }
 }
 
-/// Takes a user out of the workspace. What they made there stays.
+/// Takes a user out of the workspace. What they made there stays, and their schedules and watches are paused.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RemoveMember {
@@ -179,6 +179,7 @@ impl Action for LeaveWorkspace {
     async fn run(self, context: Context<'_>) -> Result<Membership> {
         let place = context.actor.within(&self.place).place(&context.app.database, None).await?;
         context.app.database.workspace(&place.id).set_role(context.actor.user(), None).await?;
+        context.app.pause_if_gone(context.actor.user(), &place.id).await?;
         context.record_in(&place.id, Self::NAME, serde_json::json!({})).await.map(|()| place)
     }
 }
@@ -190,6 +191,7 @@ async fn change_role(
 ) -> Result<MemberList> {
     let user = context.user_called(user).await?.id;
     let (new, old) = context.editing().change_role(&user, change).await?;
+    context.app.pause_if_gone(&user, context.workspace().id()).await?;
     match old {
         Some(role) => context.undone_unless_changed(&SetMember { user, role }, &new)?,
         None => context.undone_unless_changed(&RemoveMember { user }, &new)?,

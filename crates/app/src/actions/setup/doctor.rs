@@ -10,6 +10,7 @@ use researchx_sources::Browser;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tested::Tested;
 use crate::providers::{Basis, Examined, Material, Scrutiny};
 use crate::settings::agents::Recipe;
 use crate::settings::{Provider, public_url};
@@ -103,6 +104,14 @@ impl Action for Diagnose {
 }
 
 async fn examine(runtime: &Runtime, slot: Slot, is_deep: bool) -> Diagnosis {
+    let diagnosis = try_out(runtime, slot, is_deep).await;
+    if matches!(slot, Slot::Model | Slot::Search) {
+        Tested::keep(runtime, slot, &diagnosis.checks).await;
+    }
+    diagnosis
+}
+
+async fn try_out(runtime: &Runtime, slot: Slot, is_deep: bool) -> Diagnosis {
     let checks = match slot {
         Slot::Model => return models(runtime).await,
         Slot::Search => [keyed_services(runtime).await, vec![browser(runtime).await], embedded(runtime)].concat(),

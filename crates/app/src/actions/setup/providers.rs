@@ -100,7 +100,14 @@ async fn ask(
             }
             None => runtime.providers.address(&provider).await?,
         };
-        Survey::take(address, provider.profile).await
+        let survey = Survey::take(address.clone(), provider.profile).await?;
+        if survey.models.is_empty()
+            && !provider.profile.is_hosted
+            && let Some(error) = Survey::why_unlisted(address).await
+        {
+            return Err(error);
+        }
+        Ok::<_, Error>(survey)
     };
     let (models, error) = match survey.await {
         Ok(survey) => (survey.chat_models().into_iter().map(|offer| offer.name.clone()).collect(), None),

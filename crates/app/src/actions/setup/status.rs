@@ -4,6 +4,8 @@ use researchx_core::{Error, ErrorCode, Result, SourceClass};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Slot;
+use super::tested::{LastTest, Tested};
 use crate::providers::Material;
 use crate::settings::agents::WRITER;
 use crate::{Access, Action, Context, Effects, Route, Runtime, Shape};
@@ -37,6 +39,8 @@ pub struct SlotStatus {
     pub instructions: Option<String>,
     /// For a kind of source, its search providers.
     pub providers: Vec<&'static str>,
+    /// What `doctor.run` last found, if it has tried the slot as it is now set up.
+    pub last_test: Option<LastTest>,
 }
 
 impl SlotStatus {
@@ -45,7 +49,14 @@ impl SlotStatus {
             Ok(detail) => (detail.clone(), None),
             Err(error) => (error.message.clone(), Some(error.hint.clone())),
         };
-        Self { name: name.into(), available: state.is_ok(), detail, instructions, providers: Vec::new() }
+        Self {
+            name: name.into(),
+            available: state.is_ok(),
+            detail,
+            instructions,
+            providers: Vec::new(),
+            last_test: None,
+        }
     }
 }
 
@@ -63,11 +74,16 @@ impl Action for GetStatus {
             let hint = "Run `researchx init` to add a chat model, which plans the research and writes it as prose.";
             Error::new(ErrorCode::FeatureDisabled, "no chat model, so reports are in the sources' own words", hint)
         };
-        let mut slots = vec![SlotStatus::of("model", &writer.clone().and_then(|model| model.ok_or_else(no_model)))];
+        let mut slots = vec![SlotStatus {
+            last_test: Tested::recall(runtime, Slot::Model).await?.as_ref().and_then(Tested::of_all),
+            ..SlotStatus::of("model", &writer.clone().and_then(|model| model.ok_or_else(no_model)))
+        }];
+        let searched = Tested::recall(runtime, Slot::Search).await?;
         slots.extend(SourceClass::ALL.iter().map(|&class| {
             let names: Vec<_> = search.providers_for(class).iter().map(|provider| provider.name()).collect();
             let detail = if class == SourceClass::Library { "your own documents".into() } else { names.join(", ") };
             SlotStatus {
+                last_test: searched.as_ref().and_then(|tested| tested.of_any(&names)),
                 providers: names,
                 ..SlotStatus::of(class.as_str(), &search.check_enabled(class).map(|()| detail))
             }

@@ -180,6 +180,8 @@ async fn reach(session: &Session, request: &mut FindProviders, may_ask: bool) ->
                 request.key = Some(secrets::read(name)?.into());
                 may_ask = false;
             }
+            // A server that has no list of models may still serve one that is named.
+            (Some(error), _) if error.code == ErrorCode::NotFound => return Ok(found),
             // Not every hosted service lists its models to every key, so the trial that follows decides.
             (Some(error), _) if !found.is_hosted || error.code == ErrorCode::MissingCredentials => {
                 return Err(error.clone());
