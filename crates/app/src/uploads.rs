@@ -112,7 +112,7 @@ impl Uploads {
                 format!(
                     "the file would take the workspace's uploads over their limit of {mib} MiB (uploads.quota_mib)"
                 ),
-                "Delete some, which `researchx uploads list` and the studio's settings show, or have an administrator raise the limit.",
+                "Delete some, which `researchx uploads list` shows, or have an administrator raise the limit.",
             ));
         }
         if others + in_trash + bytes > 2 * quota {

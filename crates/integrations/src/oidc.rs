@@ -21,6 +21,8 @@ use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+/// Anyone could work out the `state` of an empty attempt, and log a victim in to an account of their own.
+const SHORTEST_ATTEMPT: usize = 32;
 const MOST_REPLY_BYTES: u64 = 1 << 20;
 
 /// A client with the endpoints that discovery gives.
@@ -64,7 +66,7 @@ impl OidcClient {
     /// Who has logged in, from the `code` and `state` that the browser came back with. The ID token's signature, issuer,
     /// audience, expiry and nonce are checked.
     pub async fn redeem(&self, attempt: &str, code: &str, state: &str) -> Result<Person> {
-        if state != derived("state", attempt) {
+        if attempt.len() < SHORTEST_ATTEMPT || state != derived("state", attempt) {
             return Err(Error::invalid("this login was not begun in this browser tab", "Log in again."));
         }
         let (client, http) = self.discover().await?;

@@ -12,7 +12,12 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/cache";
+import { ignoreSecondClicks } from "./lib/clicks";
 import { App } from "./shell/App";
+
+ignoreSecondClicks();
+// Back can bring a whole page out of the browser's memory, as it was before a logout or a workspace's deletion.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 const root = document.getElementById("root");
 if (root) {

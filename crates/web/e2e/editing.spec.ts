@@ -101,8 +101,8 @@ test("undo asks when the thing has changed since", async ({ page, product, expec
   const { id } = json(product, "tasks", "add", "Call");
   product.command(["tasks", "edit", id, "--description", "Later work."]);
   await page.goto("/settings/log");
-  await button(page, "Undo tasks.create").click();
-  await expect(page.getByRole("dialog")).toContainText("tasks.update by local");
+  await button(page, "Undo “made a task: Call”").click();
+  await expect(page.getByRole("dialog")).toContainText("local changed a task");
   expect(product.command(["tasks", "list"])).toContain("Call");
   await button(page, "Undo all the same").click();
   await expect(page.getByText("Undone", { exact: true })).toBeVisible();

@@ -60,7 +60,7 @@ test("a model is chosen by its server's address, and a bad setting is refused in
 
   await page.getByLabel("Calls at once").fill("many");
   await page.keyboard.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("concurrency");
+  await expect(page.getByRole("alert")).toContainText("“Calls at once” (Settings › Models): must be a whole number");
 });
 
 test("what is not there says so", async ({ page, expectedErrors }) => {

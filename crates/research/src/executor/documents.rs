@@ -154,7 +154,7 @@ fn list(roots: &[PathBuf]) -> Result<(Vec<String>, Vec<Unread>)> {
             if urls.len() > MOST_FILES || bytes > MOST_BYTES {
                 let message =
                     format!("the documents are over the limit of {MOST_FILES} files or {} GiB", MOST_BYTES >> 30);
-                return Err(Error::limit(message, "Give --docs the folders that matter to the question."));
+                return Err(Error::limit(message, "Give only the files and folders that matter to the question."));
             }
         }
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::tools::{self, Toolset};
 
 /// The commands whose first two words, joined by a dot, are not the name of their action.
-const COMMANDS: [(&str, &str); 20] = [
+const COMMANDS: [(&str, &str); 21] = [
     ("ask", "runs.create"),
     ("audit", "audits.create"),
     ("chat", "chats.send"),
@@ -15,6 +15,7 @@ const COMMANDS: [(&str, &str); 20] = [
     ("export", "exports.create"),
     ("gc", "storage.collect"),
     ("init", "config.set"),
+    ("knowledge entity", "entities.update"),
     ("library show", "library.get"),
     ("methods show", "methods.get"),
     ("notes show", "notes.get"),

@@ -56,8 +56,10 @@ export const queryClient: QueryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
   queryCache: new QueryCache({
-    onError(error, { queryKey }) {
-      if (hasCode(error, "UNAUTHORIZED") && queryKey[0] !== "me")
+    onError(error, query) {
+      // What was read before is kept through any other failure, but must not outlive its deletion.
+      if (hasCode(error, "NOT_FOUND")) query.setState({ data: undefined });
+      if (hasCode(error, "UNAUTHORIZED") && query.queryKey[0] !== "me")
         void queryClient.invalidateQueries({ queryKey: ["me"] });
     },
   }),

@@ -89,6 +89,7 @@ const AFFECTS: Partial<Record<keyof paths, Topic[]>> = {
   "/api/schedules": ["schedules"],
   "/api/schedules/{schedule}": ["schedules"],
   "/api/schedules/{schedule}/run": ["schedules", ...RUNS],
+  "/api/session/oidc": [],
   "/api/suggestions": [],
   "/api/tasks": ["tasks", "uploads"],
   "/api/tasks/{task}": ["tasks"],
@@ -118,6 +119,11 @@ export function topicsOf(method: string, route: string): Stale[] {
 export function invalidate(topics: Set<Stale>) {
   const taken = new Set(topics);
   topics.clear();
+  // Something may have been deleted. A screen that is not on show then starts afresh, so that Back does not show it.
+  if (taken.has("everything")) {
+    for (const query of queryClient.getQueryCache().getAll())
+      if (query.queryKey[0] !== "static" && query.getObserversCount() === 0) query.setState({ data: undefined });
+  }
   void queryClient.invalidateQueries({
     predicate: ({ queryKey }) => taken.has("everything") || taken.has(queryKey[0]),
   });

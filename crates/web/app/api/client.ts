@@ -19,7 +19,11 @@ export class ApiError extends Error {
   }
 
   static unreachable(): ApiError {
-    return new ApiError("UNREACHABLE", "the server cannot be reached", "Check that `researchx serve` is running.");
+    return new ApiError(
+      "UNREACHABLE",
+      "the server cannot be reached",
+      "Check your connection, and that it is running.",
+    );
   }
 }
 

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { useIsConnected } from "../api/connection";
 import type { Turn } from "../api/types";
 import { capitalised, counted, dotted } from "../lib/format";
 import { LABELS, keysOf } from "../lib/vocabulary";
@@ -20,6 +21,7 @@ const REMARKS: Partial<Record<Turn["state"], string>> = {
 };
 
 export function Working({ children }: { children: ReactNode }) {
+  if (!useIsConnected()) return <p className="muted">The server cannot be reached.</p>;
   return (
     <p className="status" data-tone="accent">
       <span className="spinner" /> {children}

@@ -1,4 +1,5 @@
-import { CircleAlert, CirclePause, CircleSlash, Hourglass } from "lucide-react";
+import { CircleAlert, CirclePause, CircleSlash, CloudOff, Hourglass } from "lucide-react";
+import { useIsConnected } from "../api/connection";
 import type { RunSummary } from "../api/types";
 import { humanised } from "../lib/format";
 import { STATUSES, WAITING, isUnderWay } from "../lib/vocabulary";
@@ -9,6 +10,14 @@ export function StatusMark({
 }: {
   run: Pick<RunSummary, "status" | "phase" | "outcome">;
 }) {
+  if (!useIsConnected() && isUnderWay(status)) {
+    return (
+      <span className="status" data-tone="warn">
+        <CloudOff />
+        Not known without a connection
+      </span>
+    );
+  }
   if (isUnderWay(status)) {
     return (
       <span className="status" data-tone="accent">

@@ -66,7 +66,10 @@ export function LiveRun({ run, onSteer }: Props) {
         </ForEditors>
       </div>
       {connection === "lost" && (
-        <Notice tone="warn">The connection is lost. The run goes on, and this page will catch up.</Notice>
+        <Notice tone="warn">
+          The server cannot be reached, so this is the run as it was last seen. The page catches up when the server
+          answers.
+        </Notice>
       )}
       {connection === "polling" && (
         <p className="hint">The live stream was interrupted, so this page now polls for news.</p>

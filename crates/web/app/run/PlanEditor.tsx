@@ -1,4 +1,5 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
+import { useId } from "react";
 import type { Plan, Run, Usage } from "../api/types";
 import { compact, counted, dotted, money } from "../lib/format";
 import { useMayEdit } from "../lib/session";
@@ -10,7 +11,13 @@ import { useShowRun } from "./control";
 import { PlanTerms } from "./PlanTerms";
 import { approveRun } from "./queries";
 
+// The limits of `Plan::validate`.
 const MOST_SUB_QUESTIONS = 8;
+const MOST_SEARCHES = 4;
+const LONGEST_LINE = 300;
+const MOST_LISTED = { lines: 12, characters: LONGEST_LINE };
+const MOST_CRITERIA = { lines: 60, characters: 1_000 };
+
 const LISTS = {
   situation: "Your situation",
   needs: "What the report must deliver",
@@ -23,6 +30,13 @@ const LISTS = {
 type SubQuestion = Plan["sub_questions"][number];
 
 const tidy = (lines: string[]) => lines.map((line) => line.trim()).filter(Boolean);
+
+function excess(typed: string[], most: { lines: number; characters: number }) {
+  const lines = tidy(typed);
+  if (lines.length > most.lines) return `Keep to ${most.lines} lines.`;
+  const isLong = (line: string) => Array.from(line).length > most.characters;
+  return lines.some(isLong) && `Keep each line to ${counted(most.characters, "character")}.`;
+}
 
 /** Edits are kept in the tab until they are approved, so a reload loses none. */
 export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
@@ -79,6 +93,7 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
                 <TextArea
                   label="Title"
                   rows={1}
+                  maxLength={LONGEST_LINE}
                   value={plan.title ?? ""}
                   onChange={({ target }) => setPlan({ ...plan, title: target.value })}
                 />
@@ -88,6 +103,10 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
                   key={name}
                   label={LISTS[name]}
                   hint="One a line."
+                  problem={
+                    isEdited &&
+                    excess(plan[name] ?? [], name === "include" || name === "exclude" ? MOST_CRITERIA : MOST_LISTED)
+                  }
                   value={(plan[name] ?? []).join("\n")}
                   onChange={({ target }) => setPlan({ ...plan, [name]: target.value.split("\n") })}
                 />
@@ -99,6 +118,8 @@ export function PlanEditor({ run, proposed }: { run: Run; proposed: Plan }) {
               key={index}
               part={part}
               number={index + 1}
+              isChecked={isEdited}
+              isNeeded={parts.length === 1 && !run.next_round}
               isLast={index === parts.length - 1}
               onChange={(changed) => setParts(parts.with(index, changed))}
               onMove={(by) => setParts(parts.toSpliced(index, 1).toSpliced(index + by, 0, part))}
@@ -150,13 +171,23 @@ function estimate({ searches, pages, prompt_tokens, completion_tokens, money: co
 interface PartProps {
   part: SubQuestion;
   number: number;
+  /** The plan as it was proposed is approved without being sent, so nothing in it can be wrong. */
+  isChecked: boolean;
+  /** It is the last one left of a plan that must have one. */
+  isNeeded: boolean;
   isLast: boolean;
   onChange: (part: SubQuestion) => void;
   onMove: (by: number) => void;
   onRemove: () => void;
 }
 
-function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartProps) {
+function PartEditor({ part, number, isChecked, isNeeded, isLast, onChange, onMove, onRemove }: PartProps) {
+  const problemId = useId();
+  const lacksHeading = isChecked && !part.heading.trim();
+  const searchProblem =
+    tidy(part.queries).length === 0
+      ? "Give at least one search."
+      : excess(part.queries, { lines: MOST_SEARCHES, characters: LONGEST_LINE });
   return (
     <fieldset className="card plan-part" aria-label={`Sub-question ${number}`}>
       <div className="plan-part-head">
@@ -164,7 +195,9 @@ function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartPr
         <input
           aria-label="Heading"
           placeholder="Heading"
-          required
+          aria-required
+          aria-invalid={lacksHeading}
+          aria-describedby={lacksHeading ? problemId : undefined}
           value={part.heading}
           onChange={({ target }) => onChange({ ...part, heading: target.value })}
           // Enter would submit the form, which starts the run.
@@ -172,18 +205,25 @@ function PartEditor({ part, number, isLast, onChange, onMove, onRemove }: PartPr
         />
         <IconButton icon={ArrowUp} label="Move up" disabled={number === 1} onClick={() => onMove(-1)} />
         <IconButton icon={ArrowDown} label="Move down" disabled={isLast} onClick={() => onMove(1)} />
-        <IconButton icon={Trash2} label="Remove" onClick={onRemove} />
+        <IconButton icon={Trash2} label="Remove" disabled={isNeeded} onClick={onRemove} />
       </div>
+      {lacksHeading && (
+        <p id={problemId} className="hint problem">
+          Give it a heading.
+        </p>
+      )}
       <TextArea
         label="Question"
         rows={1}
-        required
+        aria-required
+        problem={isChecked && !part.question.trim() && "Write the question."}
         value={part.question}
         onChange={({ target }) => onChange({ ...part, question: target.value })}
       />
       <TextArea
         label="Searches, one a line"
         rows={1}
+        problem={isChecked && searchProblem}
         value={part.queries.join("\n")}
         onChange={({ target }) => onChange({ ...part, queries: target.value.split("\n") })}
       />

@@ -1,4 +1,5 @@
 import { Check, FileText, Search } from "lucide-react";
+import { useIsConnected } from "../api/connection";
 import type { Run, Worker } from "../api/types";
 import { compact, counted, duration, humanised, money, number, place } from "../lib/format";
 import { useClock } from "../lib/hooks";
@@ -12,7 +13,7 @@ const LATEST_CLAIMS = 12;
 export function Progress({ run, trace }: { run: Run; trace: Trace }) {
   const found = new Set([...trace.workers.values()].flatMap((worker) => worker.finds));
   const loose = [...trace.pages.keys()].filter((url) => !found.has(url));
-  const isMoving = run.status === "running";
+  const isMoving = useIsConnected() && run.status === "running";
   return (
     <>
       <Spend run={run} trace={trace} />
@@ -73,7 +74,7 @@ function Spend({ run, trace }: { run: Run; trace: Trace }) {
   const { budget } = run.dials;
   // The server counts time up to the last finished step, and the clock should not stand still during a long one.
   const now = useClock();
-  const idle = run.status === "running" && trace.at ? Math.max(0, now - Date.parse(trace.at)) : 0;
+  const idle = useIsConnected() && run.status === "running" && trace.at ? Math.max(0, now - Date.parse(trace.at)) : 0;
   // Usage comes only with a model's call, so between two the events know of more searches and pages.
   const figures = [
     { name: "Time", used: (run.elapsed_ms + idle) / 1000, most: budget.seconds, show: duration },

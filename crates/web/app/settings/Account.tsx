@@ -26,7 +26,9 @@ export function Account() {
         lead={
           is_local
             ? "This server has no login. A password is needed only when it is started with accounts."
-            : "A new password ends your other sessions."
+            : user.has_password
+              ? "A new password ends your other sessions."
+              : "You log in by single sign-on. An administrator can give you a password too."
         }
       >
         <Form key={user.name} submit="Save" kind="plain" resets onSubmit={save}>
@@ -35,14 +37,16 @@ export function Account() {
             {user.has_password && (
               <Input label="Current password" name="current" type="password" autoComplete="current-password" />
             )}
-            <Input
-              label="New password"
-              name="password"
-              type="password"
-              minLength={10}
-              autoComplete="new-password"
-              hint="At least 10 characters."
-            />
+            {(user.has_password || is_local) && (
+              <Input
+                label="New password"
+                name="password"
+                type="password"
+                minLength={10}
+                autoComplete="new-password"
+                hint="At least 10 characters."
+              />
+            )}
           </div>
         </Form>
       </Section>

@@ -1,8 +1,9 @@
 import { ScrollText } from "lucide-react";
-import type { AuditRecord } from "../api/types";
+import type { LogEntry } from "../api/types";
+import { deedOf } from "../lib/deeds";
 import { dotted, humanised, moment } from "../lib/format";
 import { useQueryString } from "../lib/hooks";
-import { useMayEdit, useSession } from "../lib/session";
+import { useSession } from "../lib/session";
 import { Segments } from "../ui/Form";
 import { Section } from "../ui/Page";
 import { Empty, Loaded, More } from "../ui/States";
@@ -12,7 +13,6 @@ import { undoRecord, useLog } from "./queries";
 export function AuditLog() {
   const [parameters, change] = useQueryString();
   const { user } = useSession();
-  const mayEdit = useMayEdit();
   const scope = parameters.get("of") === "installation" ? "installation" : "workspace";
   const log = useLog(scope);
   const scopes = (
@@ -36,7 +36,7 @@ export function AuditLog() {
           ) : (
             <ul className="list dense">
               {records.map((record) => (
-                <Entry key={record.id} record={record} mayUndo={mayEdit} />
+                <Entry key={record.id} entry={record} />
               ))}
             </ul>
           )
@@ -47,32 +47,59 @@ export function AuditLog() {
   );
 }
 
-function Entry({ record, mayUndo }: { record: AuditRecord; mayUndo: boolean }) {
-  const { id, at, actor, via, action, input, error, inverse, is_undone } = record;
-  const undo = (force: boolean) => undoRecord(id, force);
+const WAYS: Record<string, string> = { cli: "command line", http: "studio or API", mcp: "MCP", clock: "on schedule" };
+
+function Entry({ entry }: { entry: LogEntry }) {
+  const { id, at, actor, via, action, subject, input, error, may_undo, is_undone } = entry;
+  const deed = `${deedOf(action)}${subject ? `: ${subject}` : ""}`;
+  const facts: Record<string, string> = {
+    Action: action,
+    ...(error && { Reason: humanised(error.toLowerCase()) }),
+    ...factsOf(input),
+  };
   return (
     <li className="log-entry">
       <details>
         <summary>
-          <code>{action}</code> {error && <span className="tag bad">{humanised(error.toLowerCase())}</span>}{" "}
-          <span className="clip grow">{subjectOf(input)}</span>
-          <span className="hint">{dotted(actor, via, moment(at))}</span>
+          <span className="clip grow" dir="auto">
+            <span className="strong">{actor || "Someone"}</span> {deed}
+          </span>
+          {error && (
+            <span className="tag bad">{["FORBIDDEN", "UNAUTHORIZED"].includes(error) ? "Refused" : "Failed"}</span>
+          )}
+          <span className="hint">
+            {dotted(
+              via.replace(/^\w+/, (way) => WAYS[way] ?? way),
+              moment(at),
+            )}
+          </span>
         </summary>
-        <pre>{JSON.stringify(input, null, 2)}</pre>
+        <dl className="facts">
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd dir="auto">{value}</dd>
+            </div>
+          ))}
+        </dl>
       </details>
-      {is_undone ? (
-        <span className="tag">Undone</span>
-      ) : (
-        mayUndo && inverse && <UndoButton subject={action} onUndo={undo} />
-      )}
+      {is_undone && <span className="tag">Undone</span>}
+      {may_undo && <UndoButton subject={`“${deed}”`} onUndo={(force) => undoRecord(id, force)} />}
     </li>
   );
 }
 
-/** The field of an action's input that best says what it was about. */
-function subjectOf(input: unknown): string | undefined {
-  const fields = (input ?? {}) as Record<string, unknown>;
-  return ["question", "title", "name", "collection", "user", "id"]
-    .map((name) => fields[name])
-    .find((value) => typeof value === "string");
+/** The fields of an action's input that were given, as text. */
+function factsOf(input: unknown): Record<string, string> {
+  const facts = Object.entries(input ?? {}).map(([name, value]) => [humanised(name), inWords(value)] as const);
+  return Object.fromEntries(facts.filter(([, value]) => value !== ""));
+}
+
+function inWords(value: unknown): string {
+  if (typeof value === "string" || typeof value === "number") return String(value);
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (Array.isArray(value)) return value.map(inWords).filter(Boolean).join("; ");
+  return Object.entries(factsOf(value))
+    .map(([name, text]) => `${name}: ${text}`)
+    .join(", ");
 }

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { groupOf, plainLabelOf } from "../lib/settingNames";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { configQuery } from "./queries";
@@ -9,24 +10,19 @@ export function Everything() {
   return (
     <Section
       title="All settings"
-      lead={
-        <>
-          The keys of <code>config.toml</code>. Empty a field to put its default back. Those of <code>server</code>{" "}
-          apply after a restart.
-        </>
-      }
+      lead="Empty a field to put its default back, and write a list with commas. Those under Server apply after a restart."
     >
       <Loaded query={useQuery(configQuery)}>
         {({ origins }) => {
           const keys = Object.keys(origins);
-          const tables = [...new Set(keys.map((key) => key.split(".")[0] ?? key))];
+          const tables = [...new Set(keys.map(groupOf))];
           const fieldsOf = (table: string) =>
             keys
-              .filter((key) => key.split(".")[0] === table)
+              .filter((key) => groupOf(key) === table)
               .map((key) => ({
                 key,
-                label: key.slice(table.length + 1) || key,
-                hint: origins[key]?.kind === "file" && "Set in the file.",
+                label: plainLabelOf(key),
+                hint: origins[key]?.kind === "file" && "Set here or in the settings file.",
               }));
           return (
             <div>

@@ -24,7 +24,10 @@ export function LeaveButton({ id, name }: { id: string; name: string }) {
           onClose={() => setAsking(false)}
           onSubmit={leave}
         >
-          <p>What you made there stays. Only one of its owners can let you back in.</p>
+          <p>
+            What you made there stays, and your schedules and watches are paused. Only one of its owners can let you
+            back in.
+          </p>
         </FormDialog>
       )}
     </>

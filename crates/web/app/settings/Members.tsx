@@ -51,7 +51,8 @@ export function Members() {
                   </select>
                   {isOwner && id !== user.id && (
                     <RemoveButton verb="Remove" subject={name} onConfirm={() => removeMember(id, revision)}>
-                      They lose sight of this workspace. What they made stays.
+                      They lose sight of this workspace. What they made stays, and their schedules and watches are
+                      paused.
                     </RemoveButton>
                   )}
                 </li>

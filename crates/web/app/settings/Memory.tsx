@@ -14,11 +14,10 @@ import { SlotTest } from "./SlotTest";
 const FIELDS: SettingField[] = [
   {
     key: "memory.scope",
-    label: "Remember runs",
     choices: { off: "Never", workspace: "Within a workspace", global: "Across all workspaces" },
   },
-  { key: "memory.fresh_days", label: "For how many days" },
-  { key: "memory.least_similarity", label: "Least similarity", hint: "Of two questions, from 0 to 1." },
+  { key: "memory.fresh_days" },
+  { key: "memory.least_similarity", hint: "Of two questions, from 0 to 1." },
 ];
 
 export function Memory() {

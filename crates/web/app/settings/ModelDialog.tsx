@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { FoundProvider } from "../api/types";
 import { counted } from "../lib/format";
 import { Dialog } from "../ui/Dialog";
@@ -58,11 +58,20 @@ function ProviderForm({
     name ?? "",
     models.length > 0 ? `${title} (running, ${counted(models.length, "model")})` : title,
   ]);
+  // A list is of the fields as they were when it was asked for. An edit drops it, even while it is on its way, so that
+  // the address which is saved is always the one on the screen.
+  const edits = useRef(0);
+  const edited = () => {
+    edits.current += 1;
+    onFound(undefined);
+  };
   const ask = async (value: Values) => {
+    edited();
+    const asked = edits.current;
     const key = value("key");
     const body = { provider: name || null, base_url: value("address") || null, key: key || null };
     const [found] = (await findProviders(body)).providers;
-    onFound(found && { ...found, key });
+    if (asked === edits.current) onFound(found && { ...found, key });
   };
   return (
     <Form submit="List its models" kind="plain" onSubmit={ask}>
@@ -72,7 +81,7 @@ function ProviderForm({
         value={name}
         onChange={({ target }) => {
           setName(target.value);
-          onFound(undefined);
+          edited();
         }}
       />
       {!provider?.is_hosted && (
@@ -84,7 +93,7 @@ function ProviderForm({
           required
           defaultValue={provider?.base_url}
           placeholder="http://127.0.0.1:8080/v1"
-          onChange={() => onFound(undefined)}
+          onChange={edited}
         />
       )}
       {provider?.key_name !== null && (
@@ -94,7 +103,7 @@ function ProviderForm({
           name="key"
           type="password"
           hint="It is stored once you choose a model. Leave it empty if this address has one stored, or needs none."
-          onChange={() => onFound(undefined)}
+          onChange={edited}
         />
       )}
     </Form>

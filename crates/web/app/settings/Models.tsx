@@ -4,7 +4,7 @@ import { useState } from "react";
 import { statusQuery } from "../ask/queries";
 import { useAction } from "../lib/action";
 import { Button } from "../ui/Button";
-import { Coded } from "../ui/Notice";
+import { Advice } from "../ui/Notice";
 import { Section } from "../ui/Page";
 import { Loaded } from "../ui/States";
 import { ModelDialog } from "./ModelDialog";
@@ -12,26 +12,24 @@ import { saveSettings } from "./queries";
 import { type SettingField, SettingsForm } from "./SettingsForm";
 import { SlotTest } from "./SlotTest";
 
-const role = (name: string, label: string, hint: string) => ({
+const role = (name: string, hint: string) => ({
   key: `model.${name}`,
-  label,
   hint,
   placeholder: "The chat model",
 });
 
 const ROLES = [
-  role("planner", "Planner", "Plans and reflects."),
-  role("writer", "Writer", "Drafts the report."),
-  role("judge", "Judge", "Rules on doubtful claims."),
+  role("planner", "Plans and reflects."),
+  role("writer", "Drafts the report."),
+  role("judge", "Rules on doubtful claims."),
 ];
 
 const OVERRIDES: SettingField[] = [
-  { key: "model.context_tokens", label: "Context, in tokens", placeholder: "As probed" },
-  { key: "model.concurrency", label: "Calls at once", placeholder: "As probed" },
-  { key: "model.timeout_seconds", label: "Timeout, in seconds", placeholder: "The provider’s" },
+  { key: "model.context_tokens", placeholder: "As probed" },
+  { key: "model.concurrency", placeholder: "As probed" },
+  { key: "model.timeout_seconds", placeholder: "The provider’s" },
   {
     key: "model.reasoning_effort",
-    label: "Reasoning effort",
     choices: {
       "": "The model’s own",
       none: "None",
@@ -43,8 +41,8 @@ const OVERRIDES: SettingField[] = [
       max: "Most",
     },
   },
-  { key: "model.prompt_price", label: "Price of input", hint: "Dollars for a million tokens." },
-  { key: "model.completion_price", label: "Price of output", hint: "Dollars for a million tokens." },
+  { key: "model.prompt_price", hint: "Dollars for a million tokens." },
+  { key: "model.completion_price", hint: "Dollars for a million tokens." },
 ];
 
 export function Models() {
@@ -63,7 +61,7 @@ export function Models() {
           {() => (
             <div className="card row">
               <p className="grow">
-                <Coded text={slot?.detail ?? ""} />
+                <Advice text={slot?.detail ?? ""} />
               </p>
               {slot?.available && (
                 <Button kind="quiet" busy={turnOff.isPending} onClick={() => turnOff.mutate()}>

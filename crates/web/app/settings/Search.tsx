@@ -1,37 +1,34 @@
 import { Link } from "wouter";
 import { Section } from "../ui/Page";
-import { SWITCH, type SettingField, SettingsForm } from "./SettingsForm";
+import { type SettingField, SettingsForm } from "./SettingsForm";
 import { SlotTest } from "./SlotTest";
 
 const PROVIDERS: SettingField[] = [
   {
     key: "search.providers",
-    label: "Providers",
     placeholder: "The keyless ones",
     hint: "With commas, from: searxng, tavily, brave, exa, perplexity, google, duckduckgo, wikipedia, openalex, arxiv, pubmed, europepmc, semanticscholar, crossref, github, stackexchange.",
     isWide: true,
   },
-  { key: "search.searxng.url", label: "Your SearXNG", placeholder: "http://127.0.0.1:8888" },
-  { key: "contact", label: "Contact address", hint: "Told to sites and providers. Some then allow a higher rate." },
-  { key: "search.web", label: "Web search", choices: SWITCH },
-  { key: "search.scholarly", label: "Scholarly search", choices: SWITCH },
-  { key: "search.code", label: "Code search", choices: SWITCH },
+  { key: "search.searxng.url", placeholder: "http://127.0.0.1:8888" },
+  { key: "contact", hint: "Told to sites and providers. Some then allow a higher rate." },
+  { key: "search.web" },
+  { key: "search.scholarly" },
+  { key: "search.code" },
 ];
 
 const READING: SettingField[] = [
-  { key: "liveness.archive", label: "Wayback Machine", choices: SWITCH, hint: "For pages that have gone." },
+  { key: "liveness.archive", hint: "For pages that have gone." },
   {
     key: "liveness.retractions",
-    label: "Retraction checks",
-    choices: SWITCH,
     hint: "Asks Crossref, OpenAlex and PubMed.",
   },
-  { key: "fetch.timeout_seconds", label: "Seconds for a page" },
+  { key: "fetch.timeout_seconds" },
 ];
 
 const EMBEDDER: SettingField[] = [
-  { key: "library.embedder.base_url", label: "Address", placeholder: "The embedded model" },
-  { key: "library.embedder.name", label: "Model" },
+  { key: "library.embedder.base_url", placeholder: "The embedded model" },
+  { key: "library.embedder.name" },
 ];
 
 export function Search() {

@@ -12,6 +12,7 @@ import { Models } from "./Models";
 import { Overview } from "./Overview";
 import { Search } from "./Search";
 import { Secrets } from "./Secrets";
+import { SingleSignOn } from "./SingleSignOn";
 import { Storage } from "./Storage";
 import { Tokens } from "./Tokens";
 import { Tools } from "./Tools";
@@ -32,6 +33,7 @@ const TABS: { id: string; name: string; Content: ComponentType; isForAdmins?: tr
   { id: "account", name: "Your account", Content: Account },
   { id: "members", name: "Workspace", Content: Members },
   { id: "users", name: "Users", Content: Users, isForAdmins: true },
+  { id: "sign-on", name: "Single sign-on", Content: SingleSignOn, isForAdmins: true },
   { id: "tokens", name: "Tokens", Content: Tokens },
   { id: "uploads", name: "Uploads", Content: Uploads },
   { id: "trash", name: "Trash", Content: Trash },

@@ -2,31 +2,39 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Configuration } from "../api/types";
 import type { Revised } from "../lib/revising";
+import { labelOf } from "../lib/settingNames";
 import { announce } from "../lib/toasts";
 import { type Choices, Input, Select } from "../ui/Form";
 import { EditForm } from "../ui/Revising";
 import { Loaded } from "../ui/States";
-import { textOf } from "./config";
+import { isEmptyList, textOf, valueOf } from "./config";
 import { configQuery, readConfig, saveSettings } from "./queries";
 
 export interface SettingField {
   key: string;
-  label: string;
+  /** The default is its name in `lib/settingNames.ts`. */
+  label?: string;
   hint?: ReactNode;
   placeholder?: string;
   choices?: Choices;
   isWide?: boolean;
 }
 
-export const SWITCH = { true: "On", false: "Off" };
+const SWITCH = { true: "On", false: "Off" };
 
 /** Fields for some keys of `config.toml`. Only what was changed is written, and what the environment sets is locked. */
-export function SettingsForm({ fields }: { fields: SettingField[] }) {
+export function SettingsForm({
+  fields,
+  saved = "Saved. It applies from the next run.",
+}: {
+  fields: SettingField[];
+  saved?: string;
+}) {
   const each = (config: Configuration, text: (key: string) => string) =>
     Object.fromEntries(fields.filter(({ key }) => !variableOf(config, key)).map(({ key }) => [key, text(key)]));
   const save = async ({ revision, ...values }: Revised) => {
     await saveSettings(values, revision);
-    announce("Saved. It applies from the next run.");
+    announce(saved);
   };
   return (
     <Loaded query={useQuery(configQuery)}>
@@ -36,7 +44,7 @@ export function SettingsForm({ fields }: { fields: SettingField[] }) {
           thing={config}
           fieldsOf={(one) => each(one, (key) => textOf(one, key))}
           typed={(value) => each(config, (key) => value(key).trim())}
-          labels={Object.fromEntries(fields.map(({ key, label }) => [key, label]))}
+          labels={Object.fromEntries(fields.map(({ key, label }) => [key, label ?? labelOf(key)]))}
           read={readConfig}
           save={save}
         >
@@ -59,7 +67,9 @@ function variableOf({ origins }: Configuration, key: string) {
 }
 
 function Setting({ config, field }: { config: Configuration; field: SettingField }) {
-  const { key, choices, placeholder, isWide, ...labels } = field;
+  const { key, label = labelOf(key), hint, isWide } = field;
+  const choices = field.choices ?? (typeof valueOf(config, key) === "boolean" ? SWITCH : undefined);
+  const placeholder = isEmptyList(config, key) ? "None" : field.placeholder;
   const variable = variableOf(config, key);
   const locked = variable && {
     disabled: true,
@@ -69,7 +79,7 @@ function Setting({ config, field }: { config: Configuration; field: SettingField
       </>
     ),
   };
-  const shared = { ...labels, name: key, defaultValue: textOf(config, key), ...locked };
+  const shared = { label, hint, name: key, defaultValue: textOf(config, key), ...locked };
   return (
     <div className={isWide ? "span" : undefined}>
       {choices ? <Select choices={choices} {...shared} /> : <Input placeholder={placeholder} {...shared} />}

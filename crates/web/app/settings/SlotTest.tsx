@@ -4,7 +4,7 @@ import type { Check, Slot } from "../api/types";
 import { useChange } from "../lib/action";
 import { compact, number } from "../lib/format";
 import { Button } from "../ui/Button";
-import { Coded, ErrorNotice } from "../ui/Notice";
+import { Advice, ErrorNotice } from "../ui/Notice";
 import { DataTable, Section } from "../ui/Page";
 import { testSlot } from "./queries";
 
@@ -51,10 +51,10 @@ export function SlotTest({
                   {word}
                 </span>
                 <p>
-                  <span className="strong">{name}</span>: <Coded text={detail} />{" "}
+                  <span className="strong">{name}</span>: <Advice text={detail} />{" "}
                   {hint && (
                     <span className="muted">
-                      <Coded text={hint} />
+                      <Advice text={hint} />
                     </span>
                   )}
                 </p>

@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, at, ok } from "../api/client";
 import { usePages } from "../api/pages";
-import type { AccountChanges, AuditRecord, BodyOf, GrantChanges, Role, Slot } from "../api/types";
+import type { AccountChanges, BodyOf, GrantChanges, Role, Slot } from "../api/types";
 
 const named = (name: string) => ({ params: { path: { name } } });
 const ofUser = (user: string) => ({ params: { path: { user } } });
@@ -96,6 +96,11 @@ export const createToken = (body: BodyOf<"tokens.create">) => ok(api.POST("/api/
 
 export const revokeToken = (token: string) => ok(api.DELETE("/api/tokens/{token}", { params: { path: { token } } }));
 
+export const loginOptionsQuery = queryOptions({
+  queryKey: ["config", "login"],
+  queryFn: () => ok(api.GET("/api/session/options")),
+});
+
 export const usersQuery = queryOptions({ queryKey: ["users"], queryFn: () => ok(api.GET("/api/users")) });
 
 export const readUser = async (id: string) => (await ok(api.GET("/api/users"))).users.find((user) => user.id === id);
@@ -132,7 +137,7 @@ export const useLog = (scope: "workspace" | "installation") =>
     (page) => page.records,
   );
 
-export const undoRecord = (record: AuditRecord["id"], force: boolean) =>
+export const undoRecord = (record: string, force: boolean) =>
   ok(api.POST("/api/log/{record}/undo", { params: { path: { record } }, body: { force } }));
 
 export const memoryQuery = queryOptions({ queryKey: ["memory"], queryFn: () => ok(api.GET("/api/memory")) });

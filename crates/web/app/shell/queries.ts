@@ -1,5 +1,6 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, ok } from "../api/client";
+import type { BodyOf } from "../api/types";
 
 export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => ok(api.GET("/api/me")) });
 
@@ -13,5 +14,10 @@ export const searchQuery = (query: string) =>
 
 export const createSession = (name: string, password: string) =>
   ok(api.POST("/api/session", { body: { name, password } }));
+
+export const beginProviderLogin = () => ok(api.GET("/api/session/oidc"));
+
+export const finishProviderLogin = (body: BodyOf<"sessions.finish_oidc">) =>
+  ok(api.POST("/api/session/oidc", { body }));
 
 export const deleteSession = () => ok(api.DELETE("/api/session"));

@@ -42,9 +42,12 @@ export function Modal({ title, className, onClose, onEscape, children }: ModalPr
       // A browser lets `cancel` be prevented only once in a row, so the key itself is caught too.
       onKeyDown={(event) => event.key === "Escape" && !event.nativeEvent.isComposing && escape(event)}
       onCancel={escape}
-      // A stray click outside must not throw away what was filled in.
-      onMouseDown={({ target, currentTarget }) =>
-        target === currentTarget && !currentTarget.querySelector("form :is(input, textarea, select)") && onClose()
+      // A stray click outside must not throw away what was filled in, nor a double click close what it has just opened.
+      onMouseDown={({ target, currentTarget, detail }) =>
+        detail < 2 &&
+        target === currentTarget &&
+        !currentTarget.querySelector("form :is(input, textarea, select)") &&
+        onClose()
       }
     >
       {children}

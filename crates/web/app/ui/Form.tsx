@@ -39,7 +39,9 @@ export function Form({ submit, kind = "primary", onSubmit, resets, inline, aside
       className={inline ? "form inline" : "form"}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!change.isPending) change.mutate(event.currentTarget);
+        const flawed = event.currentTarget.querySelector<HTMLElement>("[aria-invalid=true]");
+        if (flawed) flawed.focus();
+        else if (!change.isPending) change.mutate(event.currentTarget);
       }}
     >
       {children}
@@ -57,33 +59,43 @@ export function Form({ submit, kind = "primary", onSubmit, resets, inline, aside
 interface Labelled {
   label: string;
   hint?: ReactNode;
+  /** What is wrong with its value. It is shown in place of the hint, and keeps the form from being sent. */
+  problem?: string | false;
 }
 
-function Field({
-  label,
-  hint,
-  control,
-}: Labelled & { control: (ids: { id: string; "aria-describedby"?: string }) => ReactNode }) {
+type Ids = Pick<ComponentProps<"input">, "id" | "aria-describedby" | "aria-invalid">;
+
+function Field({ label, hint, problem, control }: Labelled & { control: (ids: Ids) => ReactNode }) {
   const id = useId();
+  const note = problem || hint;
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      {control({ id, "aria-describedby": hint ? `${id}-hint` : undefined })}
-      {hint && (
-        <p id={`${id}-hint`} className="hint">
-          {hint}
+      {control({ id, "aria-describedby": note ? `${id}-hint` : undefined, "aria-invalid": problem ? true : undefined })}
+      {note && (
+        <p id={`${id}-hint`} className={problem ? "hint problem" : "hint"}>
+          {note}
         </p>
       )}
     </div>
   );
 }
 
-export function Input({ label, hint, ...rest }: Labelled & ComponentProps<"input">) {
-  return <Field label={label} hint={hint} control={(ids) => <input autoComplete="off" {...ids} {...rest} />} />;
+export function Input({ label, hint, problem, ...rest }: Labelled & ComponentProps<"input">) {
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      problem={problem}
+      control={(ids) => <input autoComplete="off" {...ids} {...rest} />}
+    />
+  );
 }
 
-export function TextArea({ label, hint, ...rest }: Labelled & ComponentProps<"textarea">) {
-  return <Field label={label} hint={hint} control={(ids) => <textarea dir="auto" {...ids} {...rest} />} />;
+export function TextArea({ label, hint, problem, ...rest }: Labelled & ComponentProps<"textarea">) {
+  return (
+    <Field label={label} hint={hint} problem={problem} control={(ids) => <textarea dir="auto" {...ids} {...rest} />} />
+  );
 }
 
 /** Values with their labels, or values that are their own. */
@@ -100,11 +112,18 @@ export function Options({ choices }: { choices: Choices }) {
   ));
 }
 
-export function Select({ label, hint, choices, ...rest }: Labelled & { choices: Choices } & ComponentProps<"select">) {
+export function Select({
+  label,
+  hint,
+  problem,
+  choices,
+  ...rest
+}: Labelled & { choices: Choices } & ComponentProps<"select">) {
   return (
     <Field
       label={label}
       hint={hint}
+      problem={problem}
       control={(ids) => (
         <select {...ids} {...rest}>
           <Options choices={choices} />

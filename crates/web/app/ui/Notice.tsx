@@ -1,6 +1,8 @@
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, use } from "react";
+import { inStudioTerms, needsAdministrator } from "../lib/advice";
 import { capitalised, counted } from "../lib/format";
+import { SessionContext } from "../lib/session";
 
 const ICONS = { info: Info, warn: TriangleAlert, bad: CircleAlert };
 
@@ -28,14 +30,22 @@ export function Coded({ text }: { text: string }) {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }
 
+/** A hint or a warning from the server, which names what is on the screen in place of commands and keys. */
+export function Advice({ text }: { text: string }) {
+  const advice = inStudioTerms(text);
+  const isBeyondReader = use(SessionContext)?.user.is_admin === false && needsAdministrator(advice);
+  return <Coded text={isBeyondReader ? `${advice} Those settings are for an administrator.` : advice} />;
+}
+
 interface Failure {
   message: string;
   hint?: string;
 }
 
 export function ErrorText({ error }: { error: Failure }) {
-  // A message may open with the name of a file or a setting, whose case matters.
-  const message = /^[a-z]+ /.test(error.message) ? capitalised(error.message) : error.message;
+  const said = inStudioTerms(error.message);
+  // A message may open with the name of a file, whose case matters.
+  const message = /^[a-z]+ /.test(said) ? capitalised(said) : said;
   return (
     <>
       <p className="strong">
@@ -43,7 +53,7 @@ export function ErrorText({ error }: { error: Failure }) {
       </p>
       {error.hint && (
         <p>
-          <Coded text={error.hint} />
+          <Advice text={error.hint} />
         </p>
       )}
     </>
@@ -64,7 +74,7 @@ export function ErrorNotice({ error, action }: { error: Failure | null | undefin
 export function Warnings({ warnings, folds }: { warnings: string[]; folds?: boolean }) {
   const lines = [...new Set(warnings)].map((warning) => (
     <p key={warning}>
-      <Coded text={warning} />
+      <Advice text={warning} />
     </p>
   ));
   if (lines.length === 0) return null;

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { dismiss, toasts } from "../lib/toasts";
 import { IconButton } from "./Button";
-import { Coded, ErrorText } from "./Notice";
+import { Advice, ErrorText } from "./Notice";
 
 export function Toasts() {
   return (
@@ -9,7 +9,7 @@ export function Toasts() {
       {toasts.useValue().map(({ id, content }) => (
         <div key={id} className="toast" data-tone={typeof content === "string" ? undefined : "bad"}>
           <div className="grow">
-            {typeof content === "string" ? <Coded text={content} /> : <ErrorText error={content} />}
+            {typeof content === "string" ? <Advice text={content} /> : <ErrorText error={content} />}
           </div>
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
         </div>

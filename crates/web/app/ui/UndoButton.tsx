@@ -2,6 +2,7 @@ import { Undo2 } from "lucide-react";
 import { useState } from "react";
 import { hasCode } from "../api/client";
 import { useChange } from "../lib/action";
+import { inStudioTerms } from "../lib/advice";
 import { capitalised } from "../lib/format";
 import { announce } from "../lib/toasts";
 import { Button } from "./Button";
@@ -33,7 +34,7 @@ export function UndoButton({ subject, onUndo }: Props) {
           onClose={() => setRefusal(undefined)}
           onSubmit={() => onUndo(true)}
         >
-          <p>{capitalised(refusal.message)}.</p>
+          <p>{capitalised(inStudioTerms(refusal.message))}.</p>
           <p>Undoing it may discard that later work.</p>
         </FormDialog>
       )}

@@ -5,6 +5,7 @@ import { useAction } from "../lib/action";
 import { dotted, moment } from "../lib/format";
 import { useMayEdit, useSession } from "../lib/session";
 import { Button } from "../ui/Button";
+import { FormDialog } from "../ui/Dialog";
 import { type Edit, EditMenu } from "../ui/Editing";
 import { ErrorNotice } from "../ui/Notice";
 import { inWords } from "./cadence";
@@ -28,6 +29,14 @@ export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion,
   const isOwn = useSession().user.name === owner;
   const isElsewhere = time_zone !== Intl.DateTimeFormat().resolvedOptions().timeZone;
   const mayEdit = useMayEdit();
+  const askToPause = (close: () => void) => (
+    <FormDialog title={`Pause “${title}”?`} submit="Pause" onClose={close} onSubmit={() => onPause(true)}>
+      <p>It runs in the name of {owner}, who alone can resume it.</p>
+    </FormDialog>
+  );
+  const pause: Edit = isOwn
+    ? { name: "Pause", icon: Pause, perform: () => onPause(true) }
+    : { name: "Pause", icon: Pause, dialog: askToPause };
   return (
     <li className="stack">
       <div className="timed">
@@ -40,7 +49,7 @@ export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion,
             {dotted(
               `${inWords(cron)}, ${time_zone}`,
               next_at && `next on ${moment(next_at)}${isElsewhere ? " your time" : ""}`,
-              !isOwn && `by ${owner}`,
+              !isOwn && `by ${owner}${next_at ? "" : ", who alone can resume it"}`,
             )}
           </p>
         </div>
@@ -53,9 +62,7 @@ export function TimedRow({ title, timed, verb, onNow, onPause, editor, deletion,
           label={`More for “${title}”`}
           edits={[
             isOwn && { name: "Edit", icon: Pencil, dialog: editor },
-            next_at === null
-              ? isOwn && { name: "Resume", icon: Play, perform: () => onPause(false) }
-              : { name: "Pause", icon: Pause, perform: () => onPause(true) },
+            next_at === null ? isOwn && { name: "Resume", icon: Play, perform: () => onPause(false) } : pause,
             deletion,
           ]}
         />

@@ -49,7 +49,7 @@ impl Action for CreateEntity {
                 let message = format!("an entity is known as {} already", entity.name);
                 return Err(Error::conflict(
                     message,
-                    format!("Change that one, with `knowledge entity --edit {id}` or `entities.update`."),
+                    format!("Change that one, with `researchx knowledge entity --edit {id}`."),
                 ));
             }
             return Ok(known);

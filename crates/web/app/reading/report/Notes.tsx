@@ -2,7 +2,7 @@ import { Link } from "wouter";
 import type { ReportNote } from "../../api/types";
 import { compact, counted, dotted, duration, moment, money } from "../../lib/format";
 import { LABELS, type Label } from "../../lib/vocabulary";
-import { Coded } from "../../ui/Notice";
+import { Advice } from "../../ui/Notice";
 import { VerdictMark } from "../../ui/Verdict";
 import { useRoom } from "../room";
 
@@ -45,7 +45,7 @@ function Note({ note }: { note: ReportNote }) {
     case "method":
       return (
         <li>
-          <Coded text={note.text} />
+          <Advice text={note.text} />
         </li>
       );
     case "reused": {
