@@ -99,7 +99,7 @@ impl Workspace {
         self.record(&id).await
     }
 
-    async fn insert<T: Record>(
+    pub(crate) async fn insert<T: Record>(
         &self,
         id: String,
         user: &str,
