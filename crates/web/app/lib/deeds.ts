@@ -31,6 +31,9 @@ const VERBS: Record<string, string> = {
 };
 
 const DEEDS: Record<string, string> = {
+  "canvas.add_note": "put a note on the canvas",
+  "canvas.delete_note": "took a note off the canvas",
+  "canvas.update_note": "changed a note on the canvas",
   "chats.brief": "drafted research from a chat",
   "chats.decide": "decided on a proposal in a chat",
   "chats.promote": "saved a chat as a workspace",
@@ -41,6 +44,7 @@ const DEEDS: Record<string, string> = {
   "items.alias": "linked to an item from another workspace",
   "knowledge.learn": "took claims into the knowledge",
   "library.add": "added to a collection",
+  "library.move": "moved a document to another collection",
   "library.remove": "removed documents from a collection",
   "library.search": "searched the library",
   "library.upload": "uploaded a document",
@@ -67,6 +71,7 @@ const DEEDS: Record<string, string> = {
   "runs.create": "started a run",
   "runs.note": "added a note to a run",
   "runs.rerun": "repeated a run",
+  "runs.reword": "edited a sentence of a report",
   "runs.verify": "checked a run again",
   "search.all": "searched the workspace",
   "sessions.create": "logged in",

@@ -124,7 +124,7 @@ function useEntries(text: string) {
     .filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()))
     .map(({ path, name, icon }): Entry => ({ name, icon, to: path }));
   const found = hasWords(text) ? search.data?.found : undefined;
-  const results = Object.entries(found ? resultsOf(found, workspaces) : {}).map(([name, all]) => {
+  const results = Object.entries(found ? resultsOf(found, text, workspaces) : {}).map(([name, all]) => {
     const step = steps[name] ?? 0;
     const entries = all.slice(0, shownAt(step));
     if (all.length > entries.length && step + 1 < SHOWN.length) {

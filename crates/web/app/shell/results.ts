@@ -4,7 +4,8 @@ import { BookOpen, FileText, Library, ListChecks, type LucideIcon, Quote, Sticky
 import type { Matches } from "../api/types";
 import { date, dotted, number } from "../lib/format";
 import { pathInWorkspace } from "../lib/session";
-import { documentPath, targetPath } from "../library/paths";
+import { hitPath } from "../library/hits";
+import { targetPath } from "../library/paths";
 
 export interface Entry {
   name: string;
@@ -18,10 +19,14 @@ const dated = ({ created_at, repeats }: Matches["runs"][number]) =>
   dotted(date(created_at), repeats > 0 && `latest of ${number(repeats + 1)}`);
 
 /** By the heading of each kind. `workspaces` are the person's own. */
-export function resultsOf(found: Matches, workspaces: { id: string; name: string }[]): Record<string, Entry[]> {
+export function resultsOf(
+  found: Matches,
+  words: string,
+  workspaces: { id: string; name: string }[],
+): Record<string, Entry[]> {
   const aliased = ({ link: { target, title, home }, hit }: Matches["aliased"][number]): Entry => {
     const holder = workspaces.find(({ id }) => id === home?.workspace);
-    const path = hit ? documentPath(hit.collection, hit.key, hit.start) : targetPath(target);
+    const path = hit ? hitPath(hit, words) : targetPath(target);
     return {
       name: title,
       icon: { run: BookOpen, document: FileText, collection: Library, library: Library }[target.kind],
@@ -59,7 +64,7 @@ export function resultsOf(found: Matches, workspaces: { id: string; name: string
       name: hit.title,
       icon: FileText,
       detail: dotted(hit.collection, hit.text),
-      to: documentPath(hit.collection, hit.key, hit.start),
+      to: hitPath(hit, words),
     })),
     Aliases: found.aliased.map(aliased),
   };
