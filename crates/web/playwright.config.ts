@@ -1,6 +1,10 @@
 import { defineConfig } from "@playwright/test";
 import { chromium } from "./tools/chromium.js";
 
+// The workers reach Firefox over a WebSocket, which Node.js 20 has only on request.
+if (!("WebSocket" in globalThis))
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --experimental-websocket`;
+
 // The limits only keep a failure from hanging. No test depends on how long anything takes.
 export default defineConfig({
   testDir: "e2e",
@@ -10,6 +14,11 @@ export default defineConfig({
   reporter: "list",
   timeout: 300_000,
   expect: { timeout: 60_000 },
+  projects: [
+    { name: "chromium", testIgnore: "**/firefox/**" },
+    // Its test starts the browser itself, so `use` does not apply to it.
+    { name: "firefox", testMatch: "**/firefox/*.spec.ts" },
+  ],
   use: {
     viewport: { width: 1440, height: 900 },
     locale: "en-GB",
