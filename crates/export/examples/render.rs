@@ -7,7 +7,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use researchx_core::{Run, Source};
-use researchx_export::{Picture, Presentation, bibtex, docx, html, markdown, pdf, ris};
+use researchx_export::{Picture, Presentation, bibtex, docx, html, markdown, pdf, pptx, ris};
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in std::env::args_os().skip(1).map(PathBuf::from) {
@@ -20,6 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         pdf.warnings.iter().for_each(|warning| eprintln!("{}: {warning}", path.display()));
         fs::write(path.with_extension("pdf"), pdf.bytes)?;
         fs::write(path.with_extension("docx"), docx(&run, &presentation)?)?;
+        fs::write(path.with_extension("pptx"), pptx(&run, &presentation)?)?;
         fs::write(path.with_extension("html"), html(&run, &presentation))?;
         fs::write(path.with_extension("md"), markdown(&run))?;
         fs::write(path.with_extension("bib"), bibtex(&run))?;

@@ -1,4 +1,5 @@
-//! A run as a file: its report as Markdown, HTML, PDF or DOCX, and its references, tables, ledger, checklist and bundle.
+//! A run as a file: its report as Markdown, HTML, PDF, DOCX or PPTX, and its references, tables, ledger, checklist and
+//! bundle.
 //!
 //! What a report says is decided by its tree, [`researchx_core::report::Report`]. `wording` puts that tree into words,
 //! once for all formats, and each format then only lays those words out. Text from a user, a page or a model stays a
@@ -29,7 +30,7 @@ use passage::{link_target, passage_url};
 pub use paths::{hidden_in, without_paths};
 use researchx_core::Run;
 use researchx_core::report::Section;
-pub use typeset::{CitationStyle, Pdf, Picture, Presentation, docx, html, pdf};
+pub use typeset::{CitationStyle, Pdf, Picture, Presentation, docx, html, pdf, pptx};
 
 /// Gives a run its report: `document`, which is `body` with the method, sources and notes around it, and from that
 /// `findings` and the Markdown in `report`. Everything else about the run must be settled first.

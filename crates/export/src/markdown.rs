@@ -1,7 +1,7 @@
 //! The report as Markdown.
 
 use researchx_core::Run;
-use researchx_core::report::{FlowCount, FlowStage, ListStyle};
+use researchx_core::report::{FlowCount, FlowStage, ListStyle, SectionRole};
 use researchx_core::text::{one_line, shortened};
 use unicode_width::UnicodeWidthStr;
 
@@ -25,7 +25,7 @@ pub(crate) fn render(run: &Run) -> String {
     let report = WordedReport::of(run);
     let mut parts = vec![heading(0, &report.title)];
     parts.extend(report.lead.iter().map(block));
-    for section in report.sections.iter().filter(|section| !section.is_evidence) {
+    for section in report.sections.iter().filter(|section| section.subject != SectionRole::Evidence) {
         parts.push(heading(section.level, &section.heading));
         parts.extend(section.blocks.iter().map(block));
     }

@@ -1,7 +1,7 @@
 //! A report's tree put into words, in no format. Markdown, HTML, PDF and DOCX are all laid out from this, so none can
 //! leave out a warning that another shows. No string in it is markup.
 
-use researchx_core::report::{Drawing, FlowPhase, FlowStage, ListStyle};
+use researchx_core::report::{Drawing, FlowPhase, FlowStage, ListStyle, SectionRole};
 use researchx_core::{Citation, Claim, FactRuling, Messages, Run, Source, Verdict};
 
 /// Stands before the number of an inference.
@@ -23,8 +23,8 @@ pub(crate) struct Section<'a> {
     pub level: u8,
     pub heading: String,
     pub blocks: Vec<Block<'a>>,
-    /// Whether it is the table of quotes, which Markdown leaves to the ledger.
-    pub is_evidence: bool,
+    /// What it is in the tree, for a format that has its content elsewhere, as Markdown has its quotes in the ledger.
+    pub subject: SectionRole,
 }
 
 /// How a section is set.

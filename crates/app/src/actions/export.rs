@@ -25,7 +25,7 @@ const PICTURE_TIME: Duration = Duration::from_secs(10);
 pub struct ExportRun {
     pub id: RunId,
     pub format: ExportFormat,
-    /// The CSL style of the references in HTML, PDF and DOCX, such as `apa` or `ieee`.
+    /// The CSL style of the references in HTML, PDF, DOCX and PPTX, such as `apa` or `ieee`.
     pub style: Option<String>,
     /// Leaves out the sources' images, so that nothing is fetched.
     #[serde(default)]
@@ -39,6 +39,8 @@ researchx_core::named_enum! {
         Html = "html",
         Pdf = "pdf",
         Docx = "docx",
+        /// Slides, each with its sources and quotes in its notes.
+        Pptx = "pptx",
         Json = "json",
         /// Every claim with its quotes, and all that was rejected or unread, as JSON.
         Ledger = "ledger",
@@ -71,6 +73,7 @@ impl ExportFormat {
             Self::Html => ("html", "text/html; charset=utf-8"),
             Self::Pdf => ("pdf", "application/pdf"),
             Self::Docx => ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+            Self::Pptx => ("pptx", "application/vnd.openxmlformats-officedocument.presentationml.presentation"),
             Self::Json => ("json", "application/json"),
             Self::Ledger => ("ledger.json", "application/json"),
             Self::Checklist => ("checklist.md", "text/markdown; charset=utf-8"),
@@ -118,9 +121,10 @@ impl Action for ExportRun {
             ExportFormat::Bundle => bundled(workspace, run.clone()).await?,
             ExportFormat::Bibtex => bibtex(&run).into(),
             ExportFormat::Ris => ris(&run).into(),
-            format @ (ExportFormat::Html | ExportFormat::Pdf | ExportFormat::Docx) => {
+            format @ (ExportFormat::Html | ExportFormat::Pdf | ExportFormat::Docx | ExportFormat::Pptx) => {
+                let is_plain = self.no_images || format == ExportFormat::Pptx;
                 let pictures =
-                    if self.no_images { BTreeMap::new() } else { pictures(context, &stored, &mut warnings).await? };
+                    if is_plain { BTreeMap::new() } else { pictures(context, &stored, &mut warnings).await? };
                 let (run, presentation) = (run.clone(), Presentation { style, pictures });
                 let (bytes, more) = researchx_research::compute(move || typeset(format, &run, &presentation)).await??;
                 warnings.extend(more);
@@ -221,6 +225,7 @@ fn typeset(format: ExportFormat, run: &Run, presentation: &Presentation) -> Resu
     match format {
         ExportFormat::Pdf => researchx_export::pdf(run, presentation).map(|pdf| (pdf.bytes, pdf.warnings)),
         ExportFormat::Docx => Ok((researchx_export::docx(run, presentation)?, Vec::new())),
+        ExportFormat::Pptx => Ok((researchx_export::pptx(run, presentation)?, Vec::new())),
         _ => Ok((researchx_export::html(run, presentation).into(), Vec::new())),
     }
 }

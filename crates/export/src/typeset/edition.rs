@@ -1,4 +1,4 @@
-//! A report, made ready for a page: what HTML, PDF and DOCX share beyond its words.
+//! A report, made ready for a page: what HTML, PDF, DOCX and PPTX share beyond its words.
 
 use crate::model::{Block, Inline, Line, Reference, Role, Section, WordedReport};
 use researchx_core::text::shortened;

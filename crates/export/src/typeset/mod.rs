@@ -1,6 +1,6 @@
-//! A report laid out for reading: as HTML, PDF or DOCX.
+//! A report laid out for reading: as HTML, PDF, DOCX or PPTX.
 //!
-//! All three render one `Edition`, which is [`crate::model::WordedReport`] with its references in a citation
+//! All four render one `Edition`, which is [`crate::model::WordedReport`] with its references in a citation
 //! style. Nothing here reaches the network, and only [`pdf`] reads files: the system's fonts, when it needs them.
 
 mod citation_style;
@@ -8,8 +8,10 @@ mod columns;
 mod docx;
 mod edition;
 mod html;
+mod office;
 mod pdf;
 mod picture;
+mod pptx;
 mod script;
 mod span;
 mod theme;
@@ -23,6 +25,7 @@ pub use docx::docx;
 pub use html::html;
 pub use pdf::{Pdf, pdf};
 pub use picture::Picture;
+pub use pptx::pptx;
 
 /// What the person who exports a report chooses.
 #[derive(Debug, Clone, Default)]

@@ -1,4 +1,4 @@
-//! Running text as a flat list of styled spans, which is how both PDF and DOCX want it.
+//! Running text as a flat list of styled spans, which is how PDF, DOCX and PPTX want it.
 
 use crate::model::{Inline, Label, Role, code_spans, inference_label};
 use crate::{link_target, passage_url};

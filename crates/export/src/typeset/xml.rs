@@ -1,4 +1,4 @@
-//! The one way in which text enters HTML and DOCX.
+//! The one way in which text enters HTML, DOCX and PPTX.
 
 use crate::typeset::script::printable;
 

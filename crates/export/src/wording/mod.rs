@@ -65,14 +65,13 @@ impl<'a> Wording<'a> {
             _ => Role::Apparatus,
         };
         let blocks: Vec<_> = section.blocks.iter().flat_map(|block| self.block(block, section.role)).collect();
-        let (heading, is_evidence) =
-            (self.messages.heading(&section.heading).into(), section.role == SectionRole::Evidence);
+        let heading = self.messages.heading(&section.heading).into();
         (!blocks.is_empty() || !section.sections.is_empty()).then_some(Section {
             role,
             level,
             heading,
             blocks,
-            is_evidence,
+            subject: section.role,
         })
     }
 

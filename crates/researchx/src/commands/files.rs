@@ -28,7 +28,8 @@ pub(super) async fn export(
     let record = session.call(ExportRun { id: run.id.clone(), format, style, no_images }).await?;
     record.body.warnings.iter().for_each(|warning| note(format!("warning: {}", one_line(warning))));
     let export = session.call(GetExport { id: run.id, export: record.id }).await?;
-    let is_binary = matches!(format, ExportFormat::Bundle | ExportFormat::Pdf | ExportFormat::Docx);
+    let is_binary =
+        matches!(format, ExportFormat::Bundle | ExportFormat::Pdf | ExportFormat::Docx | ExportFormat::Pptx);
     let target = output.or_else(|| is_binary.then(|| ".".into()));
     let Some(target) = target.filter(|path| path != Path::new("-")) else {
         return match format {

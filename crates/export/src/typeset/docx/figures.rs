@@ -7,6 +7,7 @@ use researchx_core::text::is_unspaced;
 
 use super::{TEXT_WIDTH, Writer};
 use crate::typeset::columns::{self, Extent};
+use crate::typeset::office::EMU_PER_POINT;
 use crate::typeset::picture::Encoding;
 use crate::typeset::span::{self, Place, Span, plain, spans};
 use crate::typeset::theme::Colour;
@@ -14,7 +15,6 @@ use crate::typeset::theme::Colour;
 /// About the width of a letter in a table, and the space around a cell's text, in twentieths of a point.
 const LETTER: f32 = 115.0;
 const CELL_PADDING: f32 = 220.0;
-pub(super) const EMU_PER_POINT: f32 = 12_700.0;
 /// A longer cell may need more than a page.
 const LONGEST_UNBROKEN_CELL: usize = 600;
 

@@ -1,26 +1,15 @@
-//! The ZIP file around a document: its fixed parts, its pictures and the addresses that it links to.
+//! The parts around a document: the fixed ones, its pictures and the addresses that it links to.
 
-use std::io::{Cursor, Write};
-
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use researchx_core::{Error, Result};
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use researchx_core::Result;
 
 use crate::typeset::Picture;
 use crate::typeset::edition::Edition;
+use crate::typeset::office::{Relations, packed};
 use crate::typeset::theme::Colour;
-use crate::typeset::xml::escaped;
-
-const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
-const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-/// Word takes a document for damaged if one of its addresses is not a URI, or is longer than this.
-const LONGEST_ADDRESS: usize = 2_000;
-const NOT_IN_A_URI: &AsciiSet = &CONTROLS.add(b'{').add(b'}').add(b'^');
 
 #[derive(Default)]
 pub(super) struct Package<'a> {
-    relations: Vec<String>,
+    relations: Relations,
     media: Vec<(String, &'a Picture)>,
     numbered_lists: Vec<String>,
 }
@@ -28,17 +17,13 @@ pub(super) struct Package<'a> {
 impl<'a> Package<'a> {
     /// Gives the id by which the document refers to `url`.
     pub(super) fn link(&mut self, url: &str) -> String {
-        let mut url = utf8_percent_encode(url, NOT_IN_A_URI).to_string();
-        if url.len() > LONGEST_ADDRESS {
-            url.truncate(url.find('#').unwrap_or(LONGEST_ADDRESS).min(LONGEST_ADDRESS));
-        }
-        self.relate("hyperlink", &format!(r#"Target="{}" TargetMode="External""#, escaped(&url)))
+        self.relations.link(url)
     }
 
     /// Gives the id by which the document refers to `picture`.
     pub(super) fn picture(&mut self, picture: &'a Picture) -> String {
         let name = format!("media/{}.{}", self.media.len() + 1, picture.media_type().trim_start_matches("image/"));
-        let id = self.relate("image", &format!(r#"Target="{name}""#));
+        let id = self.relations.part("image", &name);
         self.media.push((format!("word/{name}"), picture));
         id
     }
@@ -52,43 +37,23 @@ impl<'a> Package<'a> {
         id
     }
 
-    fn relate(&mut self, kind: &str, target: &str) -> String {
-        let id = format!("rId{}", self.relations.len() + 1);
-        self.relations.push(format!(r#"<Relationship Id="{id}" Type="{RELATIONS}/{kind}" {target}/>"#));
-        id
-    }
-
     pub(super) fn finish(mut self, edition: &Edition, body: &str) -> Result<Vec<u8>> {
-        let [.., footer] = ["styles", "numbering", "settings", "footer"]
-            .map(|part| self.relate(part, &format!(r#"Target="{part}.xml""#)));
-        let (title, created) = (escaped(&edition.report.title), edition.run.created_at.strftime("%Y-%m-%dT%H:%M:%SZ"));
+        let [.., footer] =
+            ["styles", "numbering", "settings", "footer"].map(|part| self.relations.part(part, &format!("{part}.xml")));
         let direction = if edition.run.document.is_right_to_left { "<w:bidi/>" } else { "" };
-        let parts = [
+        let parts: [(&str, String); 7] = [
             ("[Content_Types].xml", include_str!("parts/content_types.xml").into()),
-            ("_rels/.rels", include_str!("parts/package_relations.xml").into()),
-            ("docProps/core.xml", format!(include_str!("parts/core.xml"), title = title, created = created)),
             (
                 "word/document.xml",
                 format!(include_str!("parts/document.xml"), body = body, footer = footer, direction = direction),
             ),
-            ("word/_rels/document.xml.rels", format!(include_str!("parts/relations.xml"), self.relations.concat())),
+            ("word/_rels/document.xml.rels", self.relations.markup()),
             ("word/styles.xml", styles(edition)),
             ("word/numbering.xml", format!(include_str!("parts/numbering.xml"), self.numbered_lists.concat())),
             ("word/settings.xml", include_str!("parts/settings.xml").into()),
             ("word/footer.xml", format!(include_str!("parts/footer.xml"), imprint = edition.imprint())),
         ];
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let mut add = |name: &str, bytes: &[u8]| {
-            zip.start_file(name, SimpleFileOptions::default()).map_err(Error::internal)?;
-            zip.write_all(bytes).map_err(Error::internal)
-        };
-        for (name, xml) in parts {
-            add(name, format!("{DECLARATION}{xml}").as_bytes())?;
-        }
-        for (name, picture) in &self.media {
-            add(name, picture.bytes())?;
-        }
-        Ok(zip.finish().map_err(Error::internal)?.into_inner())
+        packed(edition, "word/document.xml", &parts, &self.media)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use researchx_core::report::{Drawing, Shape};
 
-use super::figures::{EMU_PER_POINT, cell, grid, row};
+use super::figures::{cell, grid, row};
 use super::{TEXT_WIDTH, Writer};
 use crate::model::{Figure, FigureRow};
+use crate::typeset::office::{self, emu, placed};
 use crate::typeset::span::{Span, spans};
 use crate::typeset::theme::Colour;
 use crate::typeset::xml::escaped;
@@ -67,36 +68,9 @@ impl Writer<'_> {
 
 const PLAIN_BOX: &str = r#"<a:prstGeom prst="rect"><a:avLst/></a:prstGeom><a:noFill/><a:ln><a:noFill/></a:ln>"#;
 
-fn emu(points: f32) -> i64 {
-    (points * EMU_PER_POINT).round() as i64
-}
-
-fn placed([x, y]: [f32; 2], [width, height]: [f32; 2]) -> String {
-    format!(
-        r#"<a:xfrm><a:off x="{}" y="{}"/><a:ext cx="{}" cy="{}"/></a:xfrm>"#,
-        emu(x),
-        emu(y),
-        emu(width),
-        emu(height)
-    )
-}
-
 fn polygon(corners: &[[f32; 2]], size: [f32; 2], colour: Colour) -> String {
-    let step = |(place, [x, y]): (usize, &[f32; 2])| {
-        let verb = if place == 0 { "moveTo" } else { "lnTo" };
-        format!(r#"<a:{verb}><a:pt x="{}" y="{}"/></a:{verb}>"#, emu(*x), emu(*y))
-    };
-    let steps: String = corners.iter().enumerate().map(step).collect();
-    let outline = format!(
-        r#"<a:custGeom><a:pathLst><a:path w="{}" h="{}">{steps}<a:close/></a:path></a:pathLst></a:custGeom>"#,
-        emu(size[0]),
-        emu(size[1])
-    );
-    let fill = format!(r#"<a:solidFill><a:srgbClr val="{colour}"/></a:solidFill><a:ln><a:noFill/></a:ln>"#);
-    format!(
-        "<wps:wsp><wps:cNvSpPr/><wps:spPr>{}{outline}{fill}</wps:spPr><wps:bodyPr/></wps:wsp>",
-        placed([0.0; 2], size)
-    )
+    let (place, look) = (placed([0.0; 2], size), office::polygon(corners, size, colour));
+    format!("<wps:wsp><wps:cNvSpPr/><wps:spPr>{place}{look}</wps:spPr><wps:bodyPr/></wps:wsp>")
 }
 
 fn text_box([x, y]: [f32; 2], text: &str, colour: Colour) -> String {

@@ -5,6 +5,7 @@ mod docx;
 mod html;
 mod languages;
 mod pdf;
+mod pptx;
 mod sample;
 mod styles;
 

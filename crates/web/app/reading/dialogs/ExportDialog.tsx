@@ -13,6 +13,7 @@ import { createExport, exportsQuery } from "../queries";
 const FORMATS: Record<ExportFormat, [name: string, purpose: string]> = {
   pdf: ["PDF", "Typeset, to send"],
   docx: ["Word", "To edit"],
+  pptx: ["Slides", "With sources in the notes"],
   html: ["HTML", "One file, with quotes"],
   markdown: ["Markdown", "Plain text"],
   bibtex: ["BibTeX", "Sources, for LaTeX"],
@@ -43,9 +44,10 @@ export function ExportDialog({ run, onClose }: { run: Run; onClose: () => void }
     screening: run.review !== null,
   };
   const isTypeset = ["pdf", "docx", "html"].includes(format);
+  const isStyled = isTypeset || format === "pptx";
   const address = (id: string) => `/api/runs/${run.id}/exports/${id}`;
   const save = async (value: Values) => {
-    const body = { format, ...(isTypeset && { style: value("style"), no_images: !value("images") }) };
+    const body = { format, ...(isStyled && { style: value("style"), no_images: !value("images") }) };
     const { id, file_name, warnings } = await createExport(run.id, body);
     download(address(id), file_name);
     for (const warning of warnings) announce(new Error(warning));
@@ -63,7 +65,7 @@ export function ExportDialog({ run, onClose }: { run: Run; onClose: () => void }
             </label>
           ))}
       </fieldset>
-      <Select label="Citation style" name="style" choices={STYLES} disabled={!isTypeset} />
+      <Select label="Citation style" name="style" choices={STYLES} disabled={!isStyled} />
       <Checkbox label="Include the sources’ images" name="images" defaultChecked disabled={!isTypeset} />
       <ErrorNotice error={earlier.error} />
       {earlier.data && earlier.data.exports.length > 0 && (
