@@ -16,6 +16,7 @@ use jiff::Timestamp;
 use researchx_core::{Error, ErrorCode, Result, Role};
 use researchx_store::{Deletion, Record, Workspace};
 use researchx_workspace::knowledge::{Entity, Names};
+use researchx_workspace::shares;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -90,6 +91,9 @@ impl App {
     pub(crate) async fn settle(&self, deletion: &mut Deletion) -> Result<Vec<Holder>> {
         let database = &self.database;
         let (workspace, uploads) = (database.workspace(&deletion.workspace), self.uploads(&deletion.workspace).await);
+        if deletion.kind == "run" {
+            shares::revoke_all(&workspace, &deletion.subject).await?;
+        }
         let files = uploads.list().await?;
         let mut footprint = Footprint::of(database, deletion, &files).await?;
         knowledge::withdraw(&workspace, deletion, &footprint.ids).await?;

@@ -15,6 +15,7 @@ use crate::commands::runs::Runs;
 use crate::commands::screen::Screen;
 use crate::commands::serving::Serving;
 use crate::commands::setup::Setup;
+use crate::commands::shares::Shares;
 use crate::commands::tasks::Tasks;
 use crate::commands::team::Team;
 use crate::commands::upkeep::Upkeep;
@@ -54,8 +55,11 @@ pub(crate) enum Command {
         #[arg(value_parser = run_id)]
         after: RunId,
     },
-    /// Write a run as Markdown, HTML, PDF, DOCX, references, data or a bundle
+    /// Write a run as Markdown, HTML, PDF, DOCX, slides, references, data or a bundle
     Export(Export),
+    /// Give a report a read-only link that needs no account, or revoke one
+    #[command(subcommand)]
+    Shares(Shares),
     /// Check a run again today, or prove a bundle offline
     Verify {
         /// A run's id, or the path of a bundle
@@ -231,14 +235,14 @@ pub(crate) struct Export {
     /// What to write [default: by the ending of --output; else markdown, or json with --json]
     #[arg(long, value_parser = named(ExportFormat::ALL, ExportFormat::as_str))]
     pub(crate) format: Option<ExportFormat>,
-    /// The CSL style of the references in HTML, PDF and DOCX, such as apa or ieee
+    /// The CSL style of the references in HTML, PDF, DOCX and PPTX, such as apa or ieee
     #[arg(long, value_name = "NAME")]
     pub(crate) style: Option<String>,
     /// Leave out the sources' images, so that nothing is fetched
     #[arg(long)]
     pub(crate) no_images: bool,
-    /// Write to this file, or into this folder, or `-` for standard output. A PDF, DOCX or bundle goes to the current
-    /// folder by default, and the others to standard output
+    /// Write to this file, or into this folder, or `-` for standard output. A PDF, DOCX, PPTX or bundle goes to the
+    /// current folder by default, and the others to standard output
     #[arg(long, short, value_name = "PATH")]
     pub(crate) output: Option<PathBuf>,
 }

@@ -74,7 +74,7 @@ impl Session {
 
 /// Only a command that may search or embed has keys looked up, which may ask a keyring or a vault.
 fn may_search(command: &Command) -> bool {
-    use Command::{Check, Export, Extract, Memory, Methods, Setup, Snapshot, Tasks, Team, Upkeep};
+    use Command::{Check, Export, Extract, Memory, Methods, Setup, Shares, Snapshot, Tasks, Team, Upkeep};
     use Runs::{Archive, Delete, Edit, Events, Exports, List, Note, Pause, Show, Stats, Tick, Unarchive};
     !matches!(
         command,
@@ -96,6 +96,7 @@ fn may_search(command: &Command) -> bool {
             | Extract { .. }
             | Memory(_)
             | Methods(_)
+            | Shares(_)
             | Snapshot { .. }
             | Tasks(_)
             | Team(_)

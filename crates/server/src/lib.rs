@@ -12,6 +12,7 @@ mod peer;
 mod reply;
 mod routes;
 mod server;
+mod shared;
 mod sockets;
 mod studio;
 

@@ -7,13 +7,14 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, any, get, on};
 use axum::{Json, Router, middleware};
-use researchx_app::{Access, Actor, App, Descriptor, Method, REVISION, Reply, Shape, Via, registry};
+use researchx_app::actions::shares::OpenShare;
+use researchx_app::{Access, Action, Actor, App, Descriptor, Method, REVISION, Reply, Shape, Via, registry};
 use researchx_core::{Error, ErrorCode, Result};
 use serde_json::Value;
 
 use crate::reply::{Failure, download};
 use crate::server::Site;
-use crate::{events, gate, input, mcp, openapi, studio};
+use crate::{events, gate, input, mcp, openapi, shared, studio};
 
 pub(crate) fn router(site: Arc<Site>) -> Router {
     let actions = registry().iter().fold(Router::new(), |router, action| {
@@ -32,6 +33,7 @@ pub(crate) fn router(site: Arc<Site>) -> Router {
     let document = Arc::new(LazyLock::new(openapi));
     actions
         .route("/api/openapi.json", get(async move || Json(&**document).into_response()))
+        .route(OpenShare::ROUTE.path, get(shared::serve))
         .route("/mcp", any(mcp::serve_http))
         .method_not_allowed_fallback(async || Failure {
             status: StatusCode::METHOD_NOT_ALLOWED,

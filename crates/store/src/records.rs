@@ -283,6 +283,12 @@ impl Database {
         query.bind(T::KIND).bind(now.as_microsecond()).fetch_all(&self.pool).await.map_err(failure)
     }
 
+    /// For a kind whose keys are unique beyond their workspace, such as the hashes of secrets.
+    pub async fn workspace_of_key<T: Record>(&self, key: &str) -> Result<Option<String>> {
+        let query = sqlx::query_scalar("SELECT workspace_id FROM records WHERE kind = $1 AND key = $2");
+        query.bind(T::KIND).bind(key).fetch_optional(&self.pool).await.map_err(failure)
+    }
+
     pub async fn workspace_of_record(&self, id: &str) -> Result<Option<String>> {
         let query = sqlx::query_scalar("SELECT workspace_id FROM records WHERE id = $1").bind(id);
         query.fetch_optional(&self.pool).await.map_err(failure)

@@ -12,5 +12,6 @@ pub mod links;
 pub mod notes;
 pub mod plan;
 pub mod reviews;
+pub mod shares;
 pub mod tasks;
 pub mod watches;

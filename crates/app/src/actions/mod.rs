@@ -32,6 +32,7 @@ mod screen;
 mod search;
 mod sequels;
 pub mod setup;
+pub mod shares;
 mod sources;
 pub mod tasks;
 pub mod ticks;
@@ -116,6 +117,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         memory::descriptors,
         tasks::descriptors,
         ticks::descriptors,
+        shares::descriptors,
         chats::descriptors,
         tools::descriptors,
         outside::descriptors,

@@ -19,6 +19,7 @@ pub(crate) mod screen;
 mod search;
 pub(crate) mod serving;
 pub(crate) mod setup;
+pub(crate) mod shares;
 pub(crate) mod tasks;
 pub(crate) mod team;
 pub(crate) mod trash;
@@ -41,6 +42,7 @@ pub(crate) async fn dispatch(session: &Session, command: Command) -> Result<Exit
         Command::Runs(command) => runs::dispatch(session, command).await,
         Command::Diff { before, after } => diff::diff(session, before, after).await,
         Command::Export(arguments) => files::export(session, arguments).await,
+        Command::Shares(command) => Box::pin(shares::dispatch(session, command)).await,
         Command::Verify { target, strict, look_up } => checks::verify(session, target, strict, look_up).await,
         Command::Audit(arguments) => checks::audit(session, arguments).await,
         Command::Check(arguments) => checks::check(session, arguments).await,

@@ -43,6 +43,7 @@ mod screening;
 mod secrets;
 mod sending;
 mod sequels;
+mod sharing;
 mod spending;
 mod standing;
 mod statuses;

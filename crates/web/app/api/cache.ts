@@ -26,6 +26,7 @@ export type Topic =
   | "runs"
   | "schedules"
   | "search"
+  | "shares"
   // What is read once and never again, such as a source's stored text.
   | "static"
   | "tasks"

@@ -83,6 +83,7 @@ const AFFECTS: Partial<Record<keyof paths, Topic[]>> = {
   "/api/runs/{id}/resume": RUNS,
   "/api/runs/{id}/retry": RUNS,
   "/api/runs/{id}/revise": RUNS,
+  "/api/runs/{id}/shares": ["shares"],
   "/api/runs/{id}/sources": RUNS,
   "/api/runs/{id}/ticks": ["ticks"],
   "/api/runs/{id}/verify": RUNS,

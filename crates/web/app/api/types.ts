@@ -48,6 +48,7 @@ export type Place = Schemas["Place"];
 export type Plan = Schemas["Plan"];
 export type PlanPart = Schemas["FiledPlanPart"];
 export type Priority = Schemas["Priority"];
+export type QuotedDocument = Schemas["QuotedDocument"];
 export type RecordView = Schemas["RecordView"];
 export type ReportBlock = Schemas["ReportBlock"];
 export type ReportNote = Schemas["ReportNote"];

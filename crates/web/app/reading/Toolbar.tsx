@@ -9,6 +9,7 @@ import {
   PenLine,
   RefreshCw,
   Repeat,
+  Share2,
   Signpost,
 } from "lucide-react";
 import { useState } from "react";
@@ -17,6 +18,7 @@ import { useDiscuss } from "../chat/discuss";
 import { RunMenu } from "../history/RunMenu";
 import { useAction } from "../lib/action";
 import { counted } from "../lib/format";
+import { useHolder } from "../lib/session";
 import { announce } from "../lib/toasts";
 import { useShowRun } from "../run/control";
 import { SteerDialog } from "../run/SteerDialog";
@@ -27,6 +29,7 @@ import { Menu, MenuItem } from "../ui/Menu";
 import { ContinueDialog } from "./dialogs/ContinueDialog";
 import { ExportDialog } from "./dialogs/ExportDialog";
 import { ReviseDialog } from "./dialogs/ReviseDialog";
+import { ShareDialog } from "./dialogs/ShareDialog";
 import { gapsOf } from "./gaps";
 import { repeatRun, verifyRun } from "./queries";
 import { type ReportSection, goToSection } from "./report/sections";
@@ -36,7 +39,7 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
   const { run, lines, panel, showPanel } = useRoom();
   const [, navigate] = useLocation();
   const show = useShowRun();
-  const [dialog, setDialog] = useState<"export" | "continue" | "revise" | "steer" | "task">();
+  const [dialog, setDialog] = useState<"export" | "continue" | "revise" | "share" | "steer" | "task">();
   const close = () => setDialog(undefined);
   const rerun = useAction(() => repeatRun(run.id).then(show));
   const verify = useAction(async () => {
@@ -56,6 +59,7 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
     announce("Checked again. The sources and notes say what was found.");
   });
   const discuss = useDiscuss(run);
+  const isShareable = useHolder()?.role === "owner" && run.claims.length + run.findings.length > 0;
   const isResearch = run.writer !== "audited";
   const isRevisable = isResearch && run.claims.length > 0 && !["fact-check", "review"].includes(run.dials.format);
   return (
@@ -97,6 +101,11 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
         <span className="roomy">Export</span>
       </Button>
       <RunMenu run={run} onDeleted={() => navigate("/runs")}>
+        {isShareable && (
+          <MenuItem icon={Share2} onSelect={() => setDialog("share")}>
+            Share…
+          </MenuItem>
+        )}
         <MenuItem icon={ListPlus} onSelect={() => setDialog("task")}>
           Make a task…
         </MenuItem>
@@ -123,6 +132,7 @@ export function Toolbar({ sections }: { sections: ReportSection[] }) {
       {dialog === "export" && <ExportDialog run={run} onClose={close} />}
       {dialog === "continue" && <ContinueDialog run={run} onClose={close} />}
       {dialog === "revise" && <ReviseDialog run={run} onClose={close} />}
+      {dialog === "share" && <ShareDialog run={run} onClose={close} />}
       {dialog === "steer" && <SteerDialog run={run} onClose={close} />}
       {dialog === "task" && (
         <TaskDialog title={run.question} evidence={{ run: run.id, with_report: true }} onClose={close} />

@@ -23,6 +23,15 @@ export const exportsQuery = (run: string) =>
 export const createExport = (run: string, body: BodyOf<"exports.create">) =>
   ok(api.POST("/api/runs/{id}/exports", { ...ofRun(run), body }));
 
+export const sharesQuery = (run: string) =>
+  queryOptions({ queryKey: ["shares", run], queryFn: () => ok(api.GET("/api/runs/{id}/shares", ofRun(run))) });
+
+export const createShare = (run: string, body: BodyOf<"shares.create">) =>
+  ok(api.POST("/api/runs/{id}/shares", { ...ofRun(run), body }));
+
+export const revokeShare = (run: string, share: string) =>
+  ok(api.DELETE("/api/runs/{id}/shares/{share}", { params: { path: { id: run, share } } }));
+
 export const ticksQuery = (run: string) =>
   queryOptions({ queryKey: ["ticks", run], queryFn: () => ok(api.GET("/api/runs/{id}/ticks", ofRun(run))) });
 
