@@ -13,6 +13,7 @@ pub mod links;
 pub mod notes;
 pub mod plan;
 pub mod reviews;
+pub mod shares;
 pub mod tasks;
 pub mod versions;
 pub mod watches;

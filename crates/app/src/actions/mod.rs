@@ -33,6 +33,7 @@ mod screen;
 mod search;
 mod sequels;
 pub mod setup;
+pub mod shares;
 mod sources;
 pub mod tasks;
 pub mod ticks;
@@ -123,6 +124,7 @@ pub(crate) fn descriptors() -> Vec<Descriptor> {
         ticks::descriptors,
         versions::descriptors,
         comments::descriptors,
+        shares::descriptors,
         chats::descriptors,
         tools::descriptors,
         outside::descriptors,
