@@ -512,6 +512,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/whereabouts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["workspaces.locate"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/methodologies": {
         parameters: {
             query?: never;
@@ -688,6 +704,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/library/{collection}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["library.move"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/library/{collection}/remove": {
         parameters: {
             query?: never;
@@ -762,6 +794,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["library.search"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/extensions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["library.extensions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -862,6 +910,118 @@ export interface paths {
         options?: never;
         head?: never;
         patch: operations["ticks.change"];
+        trace?: never;
+    };
+    "/api/runs/{id}/reword": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["runs.reword"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["versions.list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["comments.list"];
+        put?: never;
+        post: operations["comments.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/comments/{comment}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["comments.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["shares.list"];
+        put?: never;
+        post: operations["shares.create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/shares/{share}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["shares.revoke"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/shared/{secret}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["shares.open"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/chats": {
@@ -1360,6 +1520,38 @@ export interface paths {
         patch: operations["canvas.arrange"];
         trace?: never;
     };
+    "/api/canvas/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["canvas.add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvas/notes/{note}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["canvas.delete_note"];
+        options?: never;
+        head?: never;
+        patch: operations["canvas.update_note"];
+        trace?: never;
+    };
     "/api/comparisons": {
         parameters: {
             query?: never;
@@ -1835,6 +2027,38 @@ export interface paths {
         put?: never;
         post: operations["sessions.create"];
         delete: operations["sessions.delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/session/options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["sessions.options"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/session/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["sessions.begin_oidc"];
+        put?: never;
+        post: operations["sessions.finish_oidc"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2630,6 +2854,8 @@ export interface components {
             verbatim: boolean;
             premises: string[];
             remarks: string[];
+            sums?: string[];
+            edit?: components["schemas"]["ClaimEdit"] | null;
         };
         Citation: {
             source: string;
@@ -2637,6 +2863,11 @@ export interface components {
             start: number;
             end: number;
             page: number | null;
+        };
+        ClaimEdit: {
+            by: string;
+            at: string;
+            is_analysis: boolean;
         };
         Tally: {
             supported: number;
@@ -2868,9 +3099,27 @@ export interface components {
             url: string;
             reason: string;
         } | {
+            type: "opened";
+            worker: string;
+            url: string;
+        } | {
+            type: "found";
+            worker: string;
+            url: string;
+            quote: string;
+        } | {
+            type: "outlined";
+            section: string;
+            heading: string;
+        } | {
             type: "drafted";
             heading: string;
             claims: number;
+        } | {
+            type: "written";
+            section: string;
+            heading: string;
+            claims: components["schemas"]["WrittenClaim"][];
         } | {
             type: "checked";
             text: string;
@@ -2902,6 +3151,10 @@ export interface components {
             author: string;
             text: string;
         });
+        WrittenClaim: {
+            text: string;
+            verdict: components["schemas"]["Verdict"];
+        };
         Deleted: {
             deleted: string;
             deletion?: string;
@@ -2966,7 +3219,7 @@ export interface components {
             sha256: components["schemas"]["Digest"];
             warnings: string[];
         };
-        ExportFormat: ("markdown" | "pdf" | "docx" | "json") | "html" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
+        ExportFormat: ("markdown" | "pdf" | "docx" | "json") | "html" | "pptx" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
         ExportList: {
             exports: components["schemas"]["StoredExport"][];
             next: components["schemas"]["Cursor"] | null;
@@ -3092,6 +3345,9 @@ export interface components {
             runs: components["schemas"]["RunMatch"][];
             claims: components["schemas"]["RunMatch"][];
             library: components["schemas"]["Hit"][];
+            aliased: components["schemas"]["AliasMatch"][];
+            notes: components["schemas"]["TextMatch"][];
+            tasks: components["schemas"]["TextMatch"][];
             warnings: string[];
         };
         RunMatch: {
@@ -3100,6 +3356,8 @@ export interface components {
             claim: string | null;
             verdict: components["schemas"]["Verdict"] | null;
             text: string;
+            created_at: string;
+            repeats: number;
         };
         Hit: {
             key: string;
@@ -3114,6 +3372,41 @@ export interface components {
             url: string;
             collection: string;
             sha256: components["schemas"]["Digest"];
+        };
+        AliasMatch: {
+            link: components["schemas"]["Link"];
+            hit: components["schemas"]["Hit"] | null;
+        };
+        Link: {
+            target: components["schemas"]["Target"];
+            title: string;
+            home: components["schemas"]["Home"] | null;
+        };
+        Target: {
+            kind: "library";
+        } | {
+            kind: "collection";
+            collection: string;
+        } | {
+            kind: "document";
+            collection: string;
+            document: string;
+        } | {
+            kind: "run";
+            run: components["schemas"]["RunId"];
+        };
+        Home: {
+            workspace: string;
+            by: string;
+        };
+        TextMatch: {
+            id: string;
+            title: string;
+            excerpt: string;
+            updated_at: string;
+        };
+        Whereabouts: {
+            workspaces: string[];
         };
         MethodList: {
             methods: components["schemas"]["Method"][];
@@ -3162,8 +3455,32 @@ export interface components {
             path: string;
         };
         AuditLog: {
-            records: components["schemas"]["AuditRecord"][];
+            records: components["schemas"]["LogEntry"][];
             next: components["schemas"]["Cursor"] | null;
+        };
+        LogEntry: {
+            id: string;
+            at: string;
+            user: string;
+            actor: string;
+            via: string;
+            action: string;
+            input: unknown;
+            fingerprint?: string | null;
+            error: components["schemas"]["ErrorCode"] | null;
+            inverse: components["schemas"]["Call"] | null;
+            is_undone: boolean;
+            about: string[];
+            subject: string | null;
+            may_undo: boolean;
+        };
+        Call: {
+            action: string;
+            input: unknown;
+            fingerprint?: string | null;
+        };
+        Undone: {
+            undone: components["schemas"]["AuditRecord"];
         };
         AuditRecord: {
             id: string;
@@ -3179,14 +3496,6 @@ export interface components {
             is_undone: boolean;
             about: string[];
         };
-        Call: {
-            action: string;
-            input: unknown;
-            fingerprint?: string | null;
-        };
-        Undone: {
-            undone: components["schemas"]["AuditRecord"];
-        };
         Imported: {
             collection: string;
             added: number;
@@ -3201,6 +3510,11 @@ export interface components {
         Failed: {
             url: string;
             error: components["schemas"]["Error"];
+        };
+        Moved: {
+            collection: string;
+            documents: string[];
+            warnings: string[];
         };
         Removed: {
             collection: string;
@@ -3278,6 +3592,9 @@ export interface components {
             variants: string[];
             notes: string[];
         };
+        ExtensionList: {
+            extensions: string[];
+        };
         MemoryList: {
             scope: components["schemas"]["MemoryScope"];
             memories: components["schemas"]["Remembered"][];
@@ -3349,6 +3666,58 @@ export interface components {
             by: string;
             at: string;
         };
+        VersionList: {
+            versions: components["schemas"]["ReportVersion"][];
+            newest: components["schemas"]["RunId"];
+        };
+        ReportVersion: {
+            run: components["schemas"]["RunId"];
+            by: string;
+            at: string;
+            status: components["schemas"]["Status"];
+            change: components["schemas"]["VersionChange"] | null;
+        };
+        VersionChange: {
+            type: "edit";
+            claim: string;
+        } | {
+            type: "revision";
+            instruction: string;
+        };
+        ClaimComment: {
+            id: string;
+            user: string;
+            by: string;
+            at: string;
+            run: components["schemas"]["RunId"];
+            claim: string | null;
+            sentence: string;
+            text: string;
+        };
+        CommentList: {
+            comments: components["schemas"]["ClaimComment"][];
+        };
+        ShareList: {
+            shares: components["schemas"]["ShareLink"][];
+            private_documents: components["schemas"]["QuotedDocument"][];
+        };
+        ShareLink: {
+            id: string;
+            owner: string;
+            created_at: string;
+        };
+        QuotedDocument: {
+            id: string;
+            title: string;
+            quotes: number | null;
+        };
+        IssuedShare: {
+            id: string;
+            owner: string;
+            created_at: string;
+            path: string;
+            url: string | null;
+        };
         Conversation: {
             id: string;
             owner: string;
@@ -3357,31 +3726,10 @@ export interface components {
             revision: number;
             title: string;
             pins: components["schemas"]["Link"][];
+            planned?: string[];
             workspace: string;
             implicit: components["schemas"]["Link"][];
             turns: components["schemas"]["FiledTurn"][];
-        };
-        Link: {
-            target: components["schemas"]["Target"];
-            title: string;
-            home: components["schemas"]["Home"] | null;
-        };
-        Target: {
-            kind: "library";
-        } | {
-            kind: "collection";
-            collection: string;
-        } | {
-            kind: "document";
-            collection: string;
-            document: string;
-        } | {
-            kind: "run";
-            run: components["schemas"]["RunId"];
-        };
-        Home: {
-            workspace: string;
-            by: string;
         };
         FiledTurn: {
             id: string;
@@ -3441,6 +3789,7 @@ export interface components {
             revision: number;
             title: string;
             pins: components["schemas"]["Link"][];
+            planned?: string[];
         };
         ChatEvents: {
             events: components["schemas"]["ChatEvent"][];
@@ -3538,7 +3887,13 @@ export interface components {
             image: string | null;
             text: string;
             blocks: components["schemas"]["Block"][];
+            header_rows: number[];
+            links: components["schemas"]["PageLink"][];
             warnings: string[];
+        };
+        PageLink: {
+            range: components["schemas"]["Range_of_uint"];
+            url: string;
         };
         SavedPage: {
             url: string;
@@ -3671,6 +4026,8 @@ export interface components {
             nodes: components["schemas"]["Node"][];
             edges: components["schemas"]["Edge"][];
             canvas: components["schemas"]["RevisedCanvas"];
+            notes: components["schemas"]["FiledCanvasNote"][];
+            runs: components["schemas"]["KnownRun"][];
             left_out: number;
         };
         Node: {
@@ -3682,20 +4039,21 @@ export interface components {
             run: string | null;
             chat: string | null;
         };
-        NodeKind: "question" | "claim" | "entity" | "source";
+        NodeKind: "question" | "claim" | "entity" | "source" | "note" | "label";
         Edge: {
             from: string;
             to: string;
             kind: components["schemas"]["EdgeKind"];
             quote: components["schemas"]["AttachedQuote"] | null;
         };
-        EdgeKind: "contradicts" | "answers" | "mentions" | "supports";
+        EdgeKind: "contradicts" | "answers" | "mentions" | "supports" | "annotates";
         RevisedCanvas: {
             revision: number;
             places: {
                 [key: string]: components["schemas"]["Place"];
             };
             groups: components["schemas"]["Group"][];
+            focus?: string[];
         };
         Place: {
             x: number;
@@ -3704,6 +4062,22 @@ export interface components {
         Group: {
             name: string;
             nodes: string[];
+        };
+        FiledCanvasNote: {
+            id: string;
+            owner: string;
+            created_at: string;
+            updated_at: string;
+            revision: number;
+            text: string;
+            is_label: boolean;
+            about: string | null;
+            model: string | null;
+        };
+        KnownRun: {
+            id: string;
+            question: string;
+            created_at: string;
         };
         FiledComparison: {
             id: string;
@@ -3734,6 +4108,7 @@ export interface components {
             a: components["schemas"]["Sibling"];
             b: components["schemas"]["Sibling"];
             diff: components["schemas"]["Diff"] | null;
+            deleted: components["schemas"]["RunId"][];
         };
         ReviewView: {
             id: string;
@@ -3901,6 +4276,7 @@ export interface components {
             verdict: components["schemas"]["Verdict"];
             reason: string;
             confirmed_by: string | null;
+            is_entered: boolean;
         };
         BiasAssessment: {
             quotes: components["schemas"]["Citation"][];
@@ -3971,7 +4347,7 @@ export interface components {
             kind: "claim";
             claim: string;
         };
-        News: "retractions" | "library" | "results" | "changes";
+        News: "retractions" | "library" | "results" | "changes" | "knowledge";
         FollowUpKind: "none" | "research" | "task";
         WatchList: {
             watches: components["schemas"]["FiledWatch"][];
@@ -3997,10 +4373,16 @@ export interface components {
             title: string;
             before: components["schemas"]["AttachedQuote"][];
             after: components["schemas"]["AttachedQuote"][];
+            known: components["schemas"]["NewlyKnown"][];
             is_reviewed: boolean;
             follow_up: components["schemas"]["FollowUp"] | null;
             delivery: components["schemas"]["Delivery"] | null;
             fingerprint: components["schemas"]["Digest"];
+        };
+        NewlyKnown: {
+            id: string;
+            text: string;
+            verdict: components["schemas"]["Verdict"] | null;
         };
         FollowUp: {
             kind: components["schemas"]["FollowUpKind"];
@@ -4062,6 +4444,13 @@ export interface components {
         LoggedOut: {
             ended: boolean;
         };
+        LoginOptions: {
+            provider: string | null;
+        };
+        BegunLogin: {
+            url: string;
+            attempt: string;
+        };
         Me: {
             user: components["schemas"]["Account"];
             workspaces: components["schemas"]["Membership"][];
@@ -4073,6 +4462,8 @@ export interface components {
             is_admin: boolean;
             is_disabled: boolean;
             has_password: boolean;
+            email: string | null;
+            is_bound: boolean;
             may_research: boolean;
             monthly_tokens: number | null;
             monthly_money: number | null;
@@ -4266,6 +4657,11 @@ export interface components {
             detail: string;
             instructions: string | null;
             providers: string[];
+            last_test: components["schemas"]["LastTest"] | null;
+        };
+        LastTest: {
+            passed: boolean;
+            at: string;
         };
         ChatModels: {
             providers: components["schemas"]["Offers"][];
@@ -4310,6 +4706,7 @@ export interface operations {
                 method?: string;
                 text?: string;
                 archived?: boolean;
+                with_archived?: boolean;
                 limit?: number;
                 cursor?: string;
                 workspace?: components["parameters"]["Workspace"];
@@ -4882,6 +5279,8 @@ export interface operations {
             content: {
                 "application/json": {
                     instruction: string;
+                    section?: string | null;
+                    newest?: boolean;
                     model?: string | null;
                 };
             };
@@ -5161,7 +5560,7 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": {
-                    format: ("markdown" | "pdf" | "docx" | "json") | "html" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
+                    format: ("markdown" | "pdf" | "docx" | "json") | "html" | "pptx" | "ledger" | "checklist" | "bibtex" | "ris" | "csv" | "screening" | "bundle";
                     style?: string | null;
                     no_images?: boolean;
                 };
@@ -5474,6 +5873,7 @@ export interface operations {
             query: {
                 query: string;
                 limit?: number;
+                group?: boolean;
                 workspace?: components["parameters"]["Workspace"];
             };
             header?: {
@@ -5490,6 +5890,30 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Matches"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "workspaces.locate": {
+        parameters: {
+            query?: {
+                id?: string;
+                collection?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Whereabouts"];
                 };
             };
             "4XX": components["responses"]["Failure"];
@@ -5838,6 +6262,40 @@ export interface operations {
             "5XX": components["responses"]["Failure"];
         };
     };
+    "library.move": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                collection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    document: string;
+                    to: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Moved"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
     "library.remove": {
         parameters: {
             query?: {
@@ -6013,6 +6471,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Searched"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "library.extensions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExtensionList"];
                 };
             };
             "4XX": components["responses"]["Failure"];
@@ -6348,6 +6827,269 @@ export interface operations {
             "5XX": components["responses"]["Failure"];
         };
     };
+    "runs.reword": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    claim: string;
+                    text: string;
+                    model?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "versions.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "comments.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommentList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "comments.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    claim: string;
+                    text: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaimComment"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "comments.delete": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                comment: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "shares.list": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "shares.create": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    agreed_to?: string[];
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedShare"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "shares.revoke": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                id: string;
+                share: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareList"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "shares.open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                secret: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
     "chats.list": {
         parameters: {
             query?: {
@@ -6523,6 +7265,7 @@ export interface operations {
                         kind: "run";
                         run: string;
                     })[];
+                    planned?: string | null;
                     revision?: number | null;
                 };
             };
@@ -6752,6 +7495,19 @@ export interface operations {
                 "application/json": {
                     name: string;
                     with_library?: boolean;
+                    open?: ({
+                        kind: "library";
+                    } | {
+                        kind: "collection";
+                        collection: string;
+                    } | {
+                        kind: "document";
+                        collection: string;
+                        document: string;
+                    } | {
+                        kind: "run";
+                        run: string;
+                    })[];
                 };
             };
         };
@@ -7845,6 +8601,8 @@ export interface operations {
         parameters: {
             query?: {
                 entity?: string;
+                run?: string;
+                text?: string;
                 limit?: number;
                 workspace?: components["parameters"]["Workspace"];
             };
@@ -7897,6 +8655,7 @@ export interface operations {
                         name: string;
                         nodes: string[];
                     }[];
+                    focus?: string[] | null;
                     revision?: number | null;
                 };
             };
@@ -7909,6 +8668,109 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RevisedCanvas"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "canvas.add_note": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    is_label?: boolean;
+                    about?: string | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledCanvasNote"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "canvas.delete_note": {
+        parameters: {
+            query?: {
+                revision?: number;
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+            409: components["responses"]["Failure"];
+            412: components["responses"]["Failure"];
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "canvas.update_note": {
+        parameters: {
+            query?: {
+                workspace?: components["parameters"]["Workspace"];
+            };
+            header?: {
+                "If-Match"?: string;
+                "x-workspace"?: components["parameters"]["WorkspaceHeader"];
+            };
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    text: string;
+                    revision?: number | null;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    ETag?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FiledCanvasNote"];
                 };
             };
             409: components["responses"]["Failure"];
@@ -8915,7 +9777,7 @@ export interface operations {
                         claim: string;
                     };
                     query?: string | null;
-                    looks_for?: ("retractions" | "library" | "results" | "changes")[] | null;
+                    looks_for?: ("retractions" | "library" | "results" | "changes" | "knowledge")[] | null;
                     cron?: string | null;
                     time_zone?: string | null;
                     webhook?: string | null;
@@ -8986,7 +9848,7 @@ export interface operations {
             content: {
                 "application/json": {
                     query?: string | null;
-                    looks_for?: ("retractions" | "library" | "results" | "changes")[] | null;
+                    looks_for?: ("retractions" | "library" | "results" | "changes" | "knowledge")[] | null;
                     cron?: string | null;
                     time_zone?: string | null;
                     is_paused?: boolean | null;
@@ -9285,6 +10147,77 @@ export interface operations {
             "5XX": components["responses"]["Failure"];
         };
     };
+    "sessions.options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoginOptions"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "sessions.begin_oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BegunLogin"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
+    "sessions.finish_oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    attempt: string;
+                    code: string;
+                    state: string;
+                };
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoggedIn"];
+                };
+            };
+            "4XX": components["responses"]["Failure"];
+            "5XX": components["responses"]["Failure"];
+        };
+    };
     "me.get": {
         parameters: {
             query?: never;
@@ -9532,7 +10465,8 @@ export interface operations {
             content: {
                 "application/json": {
                     name: string;
-                    password: string;
+                    password?: string | null;
+                    email?: string | null;
                     is_admin?: boolean;
                 };
             };
@@ -9567,6 +10501,7 @@ export interface operations {
                 "application/json": {
                     name?: string | null;
                     password?: string | null;
+                    email?: string | null;
                     is_admin?: boolean | null;
                     is_disabled?: boolean | null;
                     may_research?: boolean | null;
