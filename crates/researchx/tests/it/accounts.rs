@@ -221,7 +221,10 @@ fn a_remote_caller_uploads_files_and_never_names_a_path() {
         ("/api/checks".into(), json!({"path": private})),
         ("/api/extractions".into(), json!({"path": private})),
         ("/api/bundles/verify".into(), json!({"path": private})),
-        ("/api/screenings".into(), json!({"path": notes, "question": "Why?", "decisions": private})),
+        (
+            "/api/screenings".into(),
+            json!({"path": upload(&owner, "a.csv", "title\nLead"), "question": "Why?", "decisions": private}),
+        ),
         ("/api/library/c/sources".into(), json!({"sources": [format!("file://{private}")]})),
     ];
     for (path, input) in named {

@@ -118,7 +118,7 @@ fn a_survey_screens_by_meaning_and_lists_what_it_left_out() {
         }
         "screen" => {
             let records = call.user.lines().filter_map(|line| line.strip_prefix('[')?.split_once("] "));
-            let decide = |(id, text): (&str, &str)| json!({"id": id, "ruled_out_by": if text.contains("Bees") { "R1" } else { "none" }});
+            let decide = |(id, text): (&str, &str)| json!({"id": id, "ruled_out_by": if text.contains("Bees") { "R1" } else { "none" }, "sentence": "S1"});
             Reply::Json(json!({"decisions": records.map(decide).collect::<Vec<_>>()}))
         }
         _ => scene::scholar(call),
