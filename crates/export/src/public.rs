@@ -17,6 +17,13 @@ const TITLE_IN_A_LABEL: usize = 60;
 /// titles alone, and the others are not named.
 pub fn public_page(run: &Run, private_sources: &[String]) -> String {
     let mut run = without_paths(run);
+    // An account may be named after its email address, which a stranger is not given.
+    for claim in &mut run.claims {
+        let by = claim.edit.as_ref().map(|edit| edit.by.clone()).unwrap_or_default();
+        if let Some((name, _)) = by.split_once('@') {
+            claim.remarks.iter_mut().for_each(|remark| *remark = remark.replace(&by, name));
+        }
+    }
     let mut uncited = Uncited(Vec::new());
     for source in run.sources.iter_mut().filter(|source| private_sources.contains(&source.id)) {
         if !run.document.references.contains(&source.id) {

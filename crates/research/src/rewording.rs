@@ -75,7 +75,6 @@ impl Engine {
         workspace.publish(run, &researchx_export::ledger).await?;
         workspace.create_run(&spec.blank_run(), spec, journal, intake).await?;
         let (lease, _) = self.hold(&run.id, "edited", |status| status == Status::Queued).await?;
-        self.services.library.record_citations(run).await?;
         let (status, phase, usage) = (run.status, run.phase, run.usage);
         let events = vec![told, EventKind::Phase { phase }, EventKind::Status { status }];
         let entries: &[Entry] = &[];

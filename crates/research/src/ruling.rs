@@ -6,6 +6,7 @@ use researchx_workflow::Record;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::arithmetic::sums_in;
 use crate::evidence::Excerpt;
 
 /// What the check of a claim found.
@@ -85,7 +86,9 @@ impl Ruling {
             Opinion::Contradicted => (Verdict::Contradicted, "the source says otherwise"),
         };
         let confidence = JUDGE_CONFIDENCE.max(if verdict == self.verdict { self.confidence } else { 0.0 });
-        let reason = format!("The judge model finds that {finding}.");
+        let mut reason = format!("The judge model finds that {finding}.");
+        // A claim's sums are read from its reason.
+        reason.extend(sums_in(&self.reason).iter().filter(|_| verdict == self.verdict).map(|sum| format!(" {sum}.")));
         Self { verdict, confidence, reason, is_final: false, is_doubtful: false }
     }
 

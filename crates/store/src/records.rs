@@ -266,6 +266,13 @@ impl Workspace {
         transaction.commit().await.map(|()| record).map_err(failure)
     }
 
+    /// As [`Self::remove`], and has the next clean-up wipe its text from the database's free pages.
+    pub async fn erase_record<T: Record>(&self, id: &str) -> Result<()> {
+        self.remove::<T>(id).await?;
+        let mut connection = self.pool.acquire().await.map_err(failure)?;
+        crate::trash::ask_for_vacuum(&mut connection).await
+    }
+
     /// Moves records with their children, and tasks, all or none. An id that names nothing here is passed over.
     pub async fn hand_over(&self, ids: &[String], to: &Self) -> Result<()> {
         let mut transaction = self.pool.begin().await.map_err(failure)?;

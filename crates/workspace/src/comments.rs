@@ -61,16 +61,22 @@ pub async fn add(workspace: &Workspace, user: &str, run: &RunId, claim: &Claim, 
 pub async fn list(workspace: &Workspace, run: &Run) -> Result<Vec<ClaimComment>> {
     let own = Margin::of(workspace, &run.id).await?;
     let mut comments = Vec::new();
-    for margin in own.of_report(workspace).await? {
+    let margins = own.of_report(workspace).await?;
+    for margin in &margins {
         // A margin's revision counts its comments.
         if margin.revision == 0 {
             continue;
         }
+        // A revision keeps a sentence as it was last edited, and not as it was commented on.
+        let last = margins.iter().rfind(|other| other.numbered_by == margin.numbered_by).unwrap_or(margin);
+        let is_elsewhere = margin.numbered_by != own.numbered_by;
+        let edited = if is_elsewhere { workspace.result(&last.run).await.ok().flatten() } else { None };
         for comment in workspace.children::<Comment>(&margin.id, 0).await? {
-            let claim = if margin.numbered_by == own.numbered_by {
-                run.claim(&comment.claim)
+            let claim = if is_elsewhere {
+                let now = edited.as_ref().and_then(|edited| edited.claim(&comment.claim));
+                counterpart(run, &comment.claim, now.map_or(&comment.sentence, |now| &now.text))
             } else {
-                counterpart(run, &comment.claim, &comment.sentence)
+                run.claim(&comment.claim)
             };
             comments.push(shown(comment, &margin.run, claim));
         }
@@ -81,7 +87,7 @@ pub async fn list(workspace: &Workspace, run: &Run) -> Result<Vec<ClaimComment>>
 
 /// Deletes a comment for good.
 pub async fn remove(workspace: &Workspace, id: &str) -> Result<()> {
-    workspace.remove::<Comment>(id).await.map(drop)
+    workspace.erase_record::<Comment>(id).await
 }
 
 fn shown(comment: Filed<Comment>, made_on: &RunId, claim: Option<&Claim>) -> ClaimComment {

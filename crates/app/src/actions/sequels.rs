@@ -129,7 +129,14 @@ impl Action for RetryRun {
 
     async fn run(self, context: Context<'_>) -> Result<Run> {
         context.runtime.check_research_is_on()?;
-        context.runtime.engine().retry(&self.id, new_id(), context.intake().await?).await
+        let workspace = context.workspace();
+        let last = versions::list(workspace, &self.id).await?.versions.pop().filter(|last| last.run == self.id);
+        let run = context.runtime.engine().retry(&self.id, new_id(), context.intake().await?).await?;
+        // Another attempt at a revision is a version of the same report.
+        if let Some(change @ VersionChange::Revision { .. }) = last.and_then(|last| last.change) {
+            versions::record(workspace, context.actor.user(), &self.id, &run.id, change).await?;
+        }
+        Ok(run)
     }
 }
 

@@ -6,11 +6,13 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
+use researchx_core::report::Block;
 use researchx_core::text::shortened;
 use researchx_core::{Digest, Error, ErrorCode, Result, Run, RunId, Source, Writer};
 use researchx_export::{file_name, public_page, without_paths};
 use researchx_store::{Filed, Record, missing};
 use researchx_workspace::shares::{self, Share};
+use researchx_workspace::versions;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +28,7 @@ pub(super) fn descriptors() -> Vec<Descriptor> {
     vec![describe::<ListShares>(), describe::<CreateShare>(), describe::<RevokeShare>(), describe::<OpenShare>()]
 }
 
-/// Lists a report's read-only links. It also gives the private documents that a link to it shows quotes from.
+/// Lists the read-only links to all versions of a report. It also gives the private documents that a link to it shows quotes from.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ListShares {
@@ -76,7 +78,10 @@ impl Action for ListShares {
     async fn run(self, context: Context<'_>) -> Result<ShareList> {
         let run = context.ended(&self.id).await?;
         let private_sources = private_sources(context, &run).await?;
-        let shares = shares::of_run(context.workspace(), self.id.as_str()).await?;
+        let mut shares = Vec::new();
+        for version in versions::list(context.workspace(), &self.id).await?.versions {
+            shares.extend(shares::of_run(context.workspace(), version.run.as_str()).await?);
+        }
         Ok(ShareList {
             shares: shares.into_iter().map(ShareLink::from).collect(),
             private_documents: quoted(&run, &private_sources),
@@ -163,7 +168,8 @@ impl Action for RevokeShare {
 
     async fn run(self, context: Context<'_>) -> Result<ShareList> {
         // The log keeps no input of a write that found nothing, so a link given in place of its id is not recorded.
-        if context.workspace().record::<Share>(&self.share).await?.body.run != self.id {
+        let run = context.workspace().record::<Share>(&self.share).await?.body.run;
+        if versions::list(context.workspace(), &self.id).await?.versions.iter().all(|version| version.run != run) {
             return Err(missing(Share::KIND, &self.share));
         }
         context.workspace().remove::<Share>(&self.share).await?;
@@ -231,6 +237,18 @@ fn quoted(run: &Run, private_sources: &[String]) -> Vec<QuotedDocument> {
             title: source.title.clone(),
             quotes: Some(passages.len()),
         });
+    }
+    // A review's tables and plots show its studies' numbers and judgements, whether or not they are quoted.
+    if run.document.blocks().any(|block| matches!(block, Block::Figure { .. })) {
+        let unquoted = run
+            .sources
+            .iter()
+            .filter(|source| private_sources.contains(&source.id) && !run.document.references.contains(&source.id));
+        documents.extend(unquoted.map(|source| QuotedDocument {
+            id: source.id.clone(),
+            title: source.title.clone(),
+            quotes: Some(0),
+        }));
     }
     documents
 }

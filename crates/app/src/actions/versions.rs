@@ -54,7 +54,10 @@ impl Action for RewordClaim {
 
         let (_turn, newest) = versions::take_turn(workspace, &self.id).await?;
         let parent = context.newest_version(&newest).await?;
+        // Of two claims with one wording, the one that is left must not stand in for the one that has been edited.
+        let has_twin = seen.claims.iter().any(|other| other.id != seen_claim.id && other.text == seen_claim.text);
         let claim = versions::counterpart(&parent, &seen_claim.id, &seen_claim.text)
+            .filter(|claim| claim.id == seen_claim.id || !has_twin)
             .ok_or_else(|| changed_since("sentence", &newest))?;
         let intake = Intake { labels: Labels { archived: false, ..parent.filing.labels.clone() }, ..Intake::by(user) };
         let new = Sequel { id: new_id(), intake: &intake, role_models, approved: true };

@@ -138,7 +138,7 @@ fn verification_chooses_the_checkers() {
 #[test]
 fn format_chooses_the_procedure() {
     let [memo, review] = both(&Product::on(&scene::web()), QUESTION, "format=review");
-    assert!(memo.review.is_none() && review.review.unwrap().flow.included == 1);
+    assert!(memo.review.is_none() && review.review.unwrap().flow.undecided > 0);
 }
 
 #[test]

@@ -202,13 +202,13 @@ fn undo_is_refused_for_every_kind_of_thing_that_has_changed() {
     things.iter().for_each(|(path, [first, _])| _ = client.send("patch", path, first.clone()).ok());
     let earlier = undoable();
     things.iter().for_each(|(path, [_, second])| _ = client.send("patch", path, second.clone()).ok());
-    // Seven creations and ten edits can be undone.
-    assert_eq!(earlier.len(), 17);
+    // Eight creations and eleven edits can be undone.
+    assert_eq!(earlier.len(), 19);
     for undo in &earlier {
         assert_eq!(client.send("post", undo, Value::Null).refusal(), code(409, "CONFLICT"), "{undo}");
     }
     undoable().iter().filter(|undo| !earlier.contains(undo)).for_each(|undo| _ = client.post(undo, Value::Null));
-    earlier[..10].iter().for_each(|undo| _ = client.post(undo, Value::Null));
+    earlier[..11].iter().for_each(|undo| _ = client.post(undo, Value::Null));
     assert_eq!(client.get("/api/notes")["notes"][0]["text"], "");
 }
 

@@ -122,8 +122,13 @@ function CanvasAndDetails({ graph, view, onMore }: { graph: Graph; view: string;
         onSelect={(at) => change({ at })}
       />
       <div className="canvas-tools">
-        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => setStep(Math.max(0, step - 1))} />
-        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => setStep(Math.min(ZOOMS.length - 1, step + 1))} />
+        <IconButton icon={ZoomOut} label="Zoom out" data-repeats onClick={() => setStep(Math.max(0, step - 1))} />
+        <IconButton
+          icon={ZoomIn}
+          label="Zoom in"
+          data-repeats
+          onClick={() => setStep(Math.min(ZOOMS.length - 1, step + 1))}
+        />
         <DialogButton
           kind="quiet"
           icon={LayoutGrid}

@@ -30,8 +30,14 @@ export function Panel() {
         <span className="hint" role="status">
           {place > 0 && `Claim ${place} of ${listed.length}`}
         </span>
-        <IconButton icon={ChevronUp} label="Previous claim" aria-keyshortcuts="k" onClick={() => step(-1)} />
-        <IconButton icon={ChevronDown} label="Next claim" aria-keyshortcuts="j" onClick={() => step(1)} />
+        <IconButton
+          icon={ChevronUp}
+          label="Previous claim"
+          data-repeats
+          aria-keyshortcuts="k"
+          onClick={() => step(-1)}
+        />
+        <IconButton icon={ChevronDown} label="Next claim" data-repeats aria-keyshortcuts="j" onClick={() => step(1)} />
         <IconButton icon={X} label="Close the panel" onClick={() => showPanel(null)} />
       </header>
       {panel === "ledger" ? (

@@ -1,8 +1,9 @@
 import "../run/run.css";
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import { followChanges } from "../api/following";
 import { runQuery } from "../history/queries";
-import { HolderContext } from "../lib/session";
+import { HolderContext, useSession } from "../lib/session";
 import { hasEnded } from "../lib/vocabulary";
 import { ReadingRoom } from "../reading/ReadingRoom";
 import { LiveRun } from "../run/LiveRun";
@@ -12,6 +13,9 @@ import { Loaded } from "../ui/States";
 /** One URL for the whole life of a run: its questions, its plan, its progress and then its report. */
 export default function RunScreen({ id }: { id: string }) {
   const query = useQuery(runQuery(id));
+  // The page follows its own workspace, and a link may have led to a run in another.
+  const [holder, here] = [query.data?.workspace, useSession().workspace?.id];
+  useEffect(() => (holder && holder !== here ? followChanges(holder) : undefined), [holder, here]);
   // The dialog is held here, since the run may end while it is being filled in.
   const [isSteering, setSteering] = useState(false);
   return (

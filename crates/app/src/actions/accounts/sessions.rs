@@ -146,6 +146,12 @@ impl Action for UpdateMe {
     async fn run(self, context: Context<'_>) -> Result<Me> {
         let (user, database) = (context.actor.account(&context.app.database).await?, &context.app.database);
         let mut change = UserChange { name: self.name.as_deref().map(user_name).transpose()?, ..UserChange::default() };
+        if let Some(name) = change.name.as_ref().filter(|name| **name != user.name)
+            && context.runtime.settings.oidc.lists_domain_of(name)
+            && database.login_of::<researchx_store::LoginEmail>(&user.id).await?.is_none_or(|own| own.email != *name)
+        {
+            return Err(Error::invalid("that name is someone's address for single sign-on", "Choose another."));
+        }
         if let Some(password) = &self.password {
             if !context.actor.is_local() {
                 let current = self.current_password.unwrap_or_else(|| String::new().into());

@@ -30,6 +30,10 @@ pub(super) fn of(edition: &Edition, slide: &Slide) -> Vec<Paragraph> {
                         notes.premise(*number, premise);
                     }
                 }
+                // An edited sentence that failed may have no citation to be found by.
+                Inline::Claim { text, verdict, .. } if verdict.fails() => {
+                    edition.run.claims.iter().filter(|claim| claim.text == *text).for_each(|claim| notes.claim(claim));
+                }
                 _ => {}
             }
         }
@@ -56,6 +60,8 @@ impl<'a> Notes<'a> {
             let messages = self.edition.messages;
             let (word, colon) = (Label::from(claim.verdict).tag(messages).word, messages.text("format.colon"));
             self.beneath(&format!("{word}{colon}{}", claim.reason));
+        } else {
+            claim.sums.iter().for_each(|sum| self.beneath(sum));
         }
         claim.citations.iter().for_each(|citation| self.quote(citation));
     }

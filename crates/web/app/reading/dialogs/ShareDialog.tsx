@@ -26,7 +26,7 @@ export function ShareDialog({ run, onClose }: { run: Run; onClose: () => void })
     <Dialog title="Share" onClose={onClose}>
       <p>
         Anyone who has a link can read this report and its quotes, with no account. They see nothing else: no searches,
-        warnings, comments or stored sources.
+        warnings, comments or stored sources. A link stays on the version that it was made for.
       </p>
       {is_local && (
         <Notice>

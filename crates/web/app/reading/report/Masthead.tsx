@@ -39,7 +39,8 @@ export function Masthead() {
   const mayEdit = useMayEdit();
   const isStopped = run.status !== "retry_exhausted" && STOPPED.includes(run.status);
   const isPartial = run.status === "completed" && run.outcome === "partial" && run.writer !== "audited";
-  const retry = (isStopped || isPartial) && mayEdit && (
+  const awaitsDecisions = Boolean(run.review && run.review.flow.undecided + run.review.flow.awaiting_full_text);
+  const retry = (isStopped || (isPartial && !awaitsDecisions)) && mayEdit && (
     <Button icon={RotateCw} busy={control.isPending} onClick={() => control.mutate("retry")}>
       Retry
     </Button>
@@ -104,7 +105,13 @@ export function Masthead() {
       ) : (
         isStopped && <Notice action={retry}>The run was stopped early. A retry keeps all that it found.</Notice>
       )}
-      {isPartial && <Notice action={retry}>This report is partial. A retry tries again whatever failed.</Notice>}
+      {isPartial && (
+        <Notice action={retry}>
+          This report is partial.{" "}
+          {awaitsDecisions ? "Some of its records are undecided." : "A retry tries again whatever failed."}
+          {run.claims.some(({ edit }) => edit) && " It writes the report afresh, without the edited sentences."}
+        </Notice>
+      )}
       <Needs />
       {empty_reason && !run.error && !isStopped && (
         <Notice>

@@ -59,7 +59,13 @@ function Pages({ pdf, stored, citation }: Props & { pdf: PDFDocumentProxy }) {
   return (
     <>
       <div className="pager">
-        <IconButton icon={ChevronLeft} label="Previous page" disabled={page <= 1} onClick={() => setPage(page - 1)} />
+        <IconButton
+          icon={ChevronLeft}
+          label="Previous page"
+          data-repeats
+          disabled={page <= 1}
+          onClick={() => setPage(page - 1)}
+        />
         <span>
           Page {page} of {pdf.numPages}
           {goesOn && <span className="strong"> · the quote goes on overleaf</span>}
@@ -67,6 +73,7 @@ function Pages({ pdf, stored, citation }: Props & { pdf: PDFDocumentProxy }) {
         <IconButton
           icon={ChevronRight}
           label="Next page"
+          data-repeats
           disabled={page >= pdf.numPages}
           onClick={() => setPage(page + 1)}
         />
