@@ -62,7 +62,7 @@ fn own_keys_go_to_the_vault(product: Product, model: &FakeModel, configure: impl
         assert_eq!(key_in_use(), Some(format!("Bearer {key}")));
         check(key);
     }
-    assert_eq!(product.call("keys.list", json!({}))["keys"][0], json!({"name": NAME, "is_set": true}));
+    assert_eq!(product.call("keys.list", json!({}))["keys"][0], json!({"name": NAME, "is_set": true, "revision": 2}));
     product.call("keys.delete", json!({"name": NAME}));
     assert_eq!(key_in_use(), None);
 }
