@@ -141,7 +141,10 @@ test("matrices, timelines and the PRISMA flow are drawn, and a person decides a 
   await page.goto(`/runs/${review.id}`);
   await expect(page.locator(".prisma li").last()).toContainText("Studies included0");
   await expectAccessible(page);
-  await page.getByRole("combobox", { name: /^Decide .*dry towns/ }).selectOption("Include");
+  await page
+    .getByRole("row", { name: /dry towns Undecided/ })
+    .getByRole("combobox")
+    .selectOption("Include");
   await page.getByLabel("Reason").fill("Sheds have roofs");
   await button(page, "Apply 1 decision").click();
   await expect(page.locator(".prisma li").last()).toContainText("Studies included1");

@@ -7,7 +7,6 @@ import { FormDialog } from "../ui/Dialog";
 import { Checkbox, TextArea, type Values } from "../ui/Form";
 import { Warnings } from "../ui/Notice";
 import { useChat } from "./context";
-import { Working } from "./Exchange";
 import { briefQuery } from "./queries";
 
 interface Props {
@@ -59,7 +58,11 @@ export function ResearchDialog({ message, agent, onClose }: Props) {
         hint="You see the plan before anything is searched for. This chat will draw on what the research reads."
       />
       <div role="status" className="brief-status">
-        {brief.isFetching && <Working>Drafting the question from this chat</Working>}
+        {brief.isFetching && (
+          <p className="status" data-tone="accent">
+            <span className="spinner" /> Drafting the question from this chat
+          </p>
+        )}
         {brief.error && <p className="hint">No question could be drafted from this chat: {brief.error.message}</p>}
         {draft && draft !== text && typed && !typed.hasSeenDraft && (
           <>
