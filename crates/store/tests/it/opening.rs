@@ -33,7 +33,8 @@ async fn runs_from_before_the_table_of_words_are_found(site: Site) {
          INSERT INTO run_texts SELECT id, 'c2', workspace_id, 'Iron rose.', 'supported', ' iron rose' FROM runs;
          DROP TABLE run_words; DROP INDEX runs_counted; DROP INDEX runs_open;
          DROP TABLE ticks; DROP TABLE hidden_log; DROP TABLE trash; DROP TABLE pending_vacuum; DROP TABLE allowances;
-         DROP TABLE spending; ALTER TABLE workspaces DROP COLUMN revision; DELETE FROM migrations WHERE version >= 6",
+         DROP TABLE spending; DROP TABLE revisions;
+         ALTER TABLE workspaces DROP COLUMN revision; DELETE FROM migrations WHERE version >= 6",
     )
     .await;
     let workspace = site.open().await;
