@@ -25,6 +25,8 @@ use crate::{Engine, ReadSource, RoleModels, Services};
 
 /// How many titles are embedded before other work gets a turn at the core.
 const TITLES_A_TURN: usize = 256;
+/// More titles than this would keep a reviewer waiting for minutes, for a slightly better order.
+const MOST_EMBEDDED: usize = 5_000;
 
 /// All of a stored review that its report needs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -81,7 +83,7 @@ impl Services {
         records: &Arc<[Record]>,
     ) -> Result<(Ranker, Vec<String>)> {
         let (mut meanings, mut warnings) = (Vec::new(), Vec::new());
-        if self.embedded.is_present(Role::Embedder) {
+        if records.len() <= MOST_EMBEDDED && self.embedded.is_present(Role::Embedder) {
             // A title ranks as well as a whole abstract, in a tenth of the time.
             let title =
                 |record: &Record| if record.title.is_empty() { &record.abstract_ } else { &record.title }.clone();
