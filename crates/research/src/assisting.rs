@@ -8,7 +8,7 @@ use researchx_workflow::{Journal, drive_in_memory};
 use crate::calls::entities::{FindEntities, NamedEntity};
 use crate::calls::request::DraftRequest;
 use crate::calls::tools::Situation;
-use crate::calls::{AskModel, ModelCall, defused};
+use crate::calls::{AskModel, ModelCall};
 use crate::executor::Executor;
 use crate::machine::tool_loop::{Move, next_move, result_entry};
 use crate::{Agent, RoleModels, Services};
@@ -68,6 +68,6 @@ impl Services {
 
     fn executor_of(&self, agent: &Agent, question: &str) -> Result<Executor> {
         let role_models = RoleModels { writer: Some(agent.clone()), ..RoleModels::default() };
-        self.standalone_executor(&defused(question), role_models, "")
+        self.executor_with(role_models, question)
     }
 }

@@ -27,7 +27,7 @@ impl Action for PoolStudies {
     async fn run(self, context: Context<'_>) -> Result<Pooled> {
         let (bytes, name) = (context.read(&self.path, MAX_BYTES).await?, self.path.name());
         let hints = Hints { content_type: None, name: Some(name.to_string()) };
-        let within = |error: Error| Error { message: format!("{name}: {error}"), ..error };
+        let within = |error| super::records::within(&self.path, error);
         let table = context.runtime.services.extractor.extract(bytes.into(), hints).await.map_err(within)?;
         // A row that was split in the wrong place would put figures in the wrong arm.
         if let Some(warning) = table.warnings.first() {

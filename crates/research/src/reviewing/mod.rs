@@ -176,7 +176,7 @@ impl Services {
         Ok(all)
     }
 
-    fn executor_with(&self, role_models: RoleModels, question: &str) -> Result<Executor> {
+    pub(crate) fn executor_with(&self, role_models: RoleModels, question: &str) -> Result<Executor> {
         self.standalone_executor(&defused(question), role_models, "")
     }
 }
